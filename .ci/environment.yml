@@ -1,0 +1,11 @@
+# The linters. .ci/run installs them into .env-lint/.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22
+  - clang-22
+  - llvm-openmp # omp.h, as Clang can parse it
+  - cuda-version=13.0
+  - libcurand-dev # Clang's CUDA headers include cuRAND's
+  - shellcheck

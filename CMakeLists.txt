@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  coalix
+  VERSION 0.1.0
+  DESCRIPTION "An exact solver for coalition structure generation"
+  LANGUAGES CXX)
+
+set(COALIX_CUDA AUTO CACHE STRING "Build for GPUs: ON, OFF, or AUTO to do so if there is a toolkit")
+option(COALIX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(COALIX_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(COALIX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(GNUInstallDirs)
+include(cmake/compilers.cmake)
+include(cmake/dependencies.cmake)
+
+# Each folder is a target that sees only the headers of those before it.
+add_subdirectory(layouts)
+add_subdirectory(solver)
+add_subdirectory(generators)
+add_subdirectory(bench)
+add_subdirectory(cli)
+include(cmake/package.cmake)
+
+if(COALIX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,78 @@
+#include <functional>
+#include <new>
+
+#include "cuda/gpu.hpp"
+#include "cuda/runtime.hpp"
+#include "gpu_ceiling.hpp"
+#include "measure.hpp"
+
+namespace coalix::bench {
+namespace {
+
+using namespace detail;
+
+const Options& on_gpu() {
+  static const Options options{.method = Method::dp, .device = Device::gpu};
+  return options;
+}
+
+/// Starts CUDA and loads the kernels, then runs `measure`. Skips if there is no GPU or no room.
+template <void (*Measure)(benchmark::State&, int)>
+void with_gpu(benchmark::State& state) try {
+  state.SetLabel(gpu_info().name);
+  solve(benchmark_game(20), on_gpu());
+  Measure(state, static_cast<int>(state.range(0)));
+} catch (const NoGpu& reason) {
+  state.SkipWithMessage(reason.what());
+} catch (const std::bad_alloc&) {
+  state.SkipWithMessage("the table does not fit");
+}
+
+Buffer<double> device_table(const Game& game) {
+  Buffer<double> table = allocate_gpu<double>(bit(game.agents()));
+  const Stream stream;
+  GameAccess::source(game).read_on_gpu({0, first_agents(game.agents())}, Sense::maximize,
+                                       table.get(), stream.get());
+  stream.wait();
+  return table;
+}
+
+void table_on_device(benchmark::State& state, int agents) {
+  const Buffer<double> table = device_table(benchmark_game(agents));
+  const double ceiling = gpu_add_max_rate();
+  measure_solve(state, Game::from_device(table.get(), bit(agents)), on_gpu());
+  state.counters["ceiling"] = ceiling;
+  state.counters["of_ceiling"] = {dp_steps(agents) / ceiling,
+                                  benchmark::Counter::kIsIterationInvariantRate};
+}
+
+void table_on_host(benchmark::State& state, int agents) {
+  const Game game = Game::from_table(host_table(benchmark_game(agents)));
+  state.counters["upload_seconds"] = measure_solve(state, game, on_gpu()).seconds.upload;
+}
+
+/// The DP alone, as it runs when near-ties defeat 32-bit scores.
+void in_doubles(benchmark::State& state, int agents) {
+  const Buffer<double> table = device_table(benchmark_game(agents));
+  const Game game = Game::from_device(table.get(), bit(agents));
+  const auto backend = gpu_backend(GameAccess::source(game), Sense::maximize, 1);
+  Monitor monitor(on_gpu());
+  while (state.KeepRunning())
+    SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), agents, monitor);
+  count_steps(state, agents);
+}
+
+void in_seconds(benchmark::Benchmark* benchmark) {
+  benchmark->ArgName("n")->UseRealTime()->Unit(benchmark::kSecond);
+}
+
+BENCHMARK(with_gpu<table_on_device>)
+    ->Name("gpu_table_on_device")
+    ->Apply(in_seconds)
+    ->Arg(20)
+    ->DenseRange(24, 32, 2);
+BENCHMARK(with_gpu<table_on_host>)->Name("gpu_table_on_host")->Apply(in_seconds)->Arg(28)->Arg(30);
+BENCHMARK(with_gpu<in_doubles>)->Name("gpu_doubles")->Apply(in_seconds)->Arg(28);
+
+}  // namespace
+}  // namespace coalix::bench

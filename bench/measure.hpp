@@ -1,0 +1,41 @@
+// What the benchmark programs share.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <coalix/coalix.hpp>
+#include <vector>
+
+#include "dp/subset_table.hpp"
+#include "model/source.hpp"
+
+namespace coalix::bench {
+
+/// Every benchmark's game: float64 `uniform`.
+inline Game benchmark_game(int agents) { return generate("uniform", agents); }
+
+inline std::vector<double> host_table(const Game& game) {
+  std::vector<double> table(bit(game.agents()));
+  detail::GameAccess::source(game).read({0, first_agents(game.agents())}, detail::Sense::maximize,
+                                        table.data());
+  return table;
+}
+
+inline void count_steps(benchmark::State& state, int agents) {
+  state.counters["steps"] = {detail::dp_steps(agents),
+                             benchmark::Counter::kIsIterationInvariantRate};
+}
+
+/// Times whole calls of `solve`: allocation, every pass, and the walk back to the partition.
+inline Result measure_solve(benchmark::State& state, const Game& game, const Options& options) {
+  Result result;
+  while (state.KeepRunning()) {
+    result = solve(game, options);
+    if (result.status != Status::optimal) state.SkipWithError(result.message);
+  }
+  count_steps(state, game.agents());
+  state.counters["optimum"] = result.value;
+  return result;
+}
+
+}  // namespace coalix::bench

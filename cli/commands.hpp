@@ -1,0 +1,72 @@
+// What the command line can ask for. Each `run` returns the exit code.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "io/read.hpp"
+
+namespace coalix::cli {
+
+/// A generated game.
+struct Recipe {
+  std::string name;
+  int agents = 0;
+  std::uint64_t seed = 1;
+};
+
+struct SolveCommand {
+  /// Exactly one of these two is set.
+  std::optional<std::string> path;
+  std::optional<Recipe> recipe;
+  detail::ReadOptions reading;
+  Options options;
+  bool json = false;
+  bool quiet = false;
+};
+
+struct GenerateCommand {
+  Recipe recipe;
+  std::string path;
+  bool quiet = false;
+};
+
+struct InfoCommand {
+  bool json = false;
+};
+
+/// Help, or the version.
+struct PrintCommand {
+  std::string text;
+};
+
+using Command = std::variant<SolveCommand, GenerateCommand, InfoCommand, PrintCommand>;
+
+/// Throws InputError for bad usage.
+Command parse_arguments(int argc, const char* const* argv);
+
+int run(const SolveCommand& command);
+int run(const GenerateCommand& command);
+int run(const InfoCommand& command);
+int run(const PrintCommand& command);
+
+constexpr int kExitOurFault = 1;
+constexpr int kExitBadInput = 2;
+constexpr int kExitInterrupted = 130;
+
+constexpr int exit_code(Status status) {
+  switch (status) {
+    case Status::optimal: return 0;
+    case Status::infeasible: return 3;
+    case Status::time_limit: return 4;
+    case Status::memory_limit:
+    case Status::no_device: return 5;
+    case Status::interrupted: return kExitInterrupted;
+  }
+  return kExitOurFault;
+}
+
+}  // namespace coalix::cli

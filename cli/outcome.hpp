@@ -1,0 +1,33 @@
+// The result of `solve`, as text and as JSON.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coalix::cli {
+
+/// What was solved.
+struct Input {
+  std::vector<std::string> names;
+  /// One line on where the game came from and how it was read.
+  std::string description;
+};
+
+struct Outcome {
+  Result result;
+  bool minimize = false;
+  /// Empty if the run ended while reading.
+  std::optional<Input> input;
+  double read_seconds = 0;
+};
+
+std::string as_text(const Outcome& outcome);
+std::string as_json(const Outcome& outcome);
+
+/// An object with the same keys, for a run that failed.
+std::string error_as_json(std::string_view message);
+
+}  // namespace coalix::cli

@@ -1,0 +1,98 @@
+#include "terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <boost/nowide/utf/utf.hpp>
+#include <cerrno>
+#include <cmath>
+#include <coalix/error.hpp>
+#include <csignal>
+#include <cstdio>
+#include <indicators/progress_bar.hpp>
+#include <iostream>
+#include <system_error>
+
+namespace coalix::cli {
+namespace {
+
+// NOLINTNEXTLINE(*-non-const-global-variables): a signal handler can reach nothing else
+std::atomic<bool> interrupt_seen = false;
+
+bool acts_on_terminal(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  namespace utf = boost::nowide::utf;
+  std::string shown;
+  for (const auto* next = text.begin(); next != text.end();) {
+    const auto* here = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    if (code == utf::illegal || code == utf::incomplete) {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(*here));
+      next = here + 1;
+    } else if (acts_on_terminal(code)) {
+      shown += fmt::format("\\u{:04x}", code);
+    } else {
+      shown.append(here, next);
+    }
+  }
+  return shown;
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error("cannot write to standard output: " + std::generic_category().message(errno));
+  }
+}
+
+void tell(std::string_view label, std::string_view text) {
+  std::cerr << label << ": " << printable(text) << '\n';
+}
+
+std::string format_duration(double seconds) {
+  if (seconds < 1) return fmt::format("{:.3f} s", seconds);
+  if (seconds < 60) return fmt::format("{:.1f} s", seconds);
+  const double minutes = std::floor(seconds / 60);
+  if (minutes < 60) return fmt::format("{} min {} s", minutes, std::floor(seconds - 60 * minutes));
+  return fmt::format("{} h {} min", std::floor(minutes / 60), std::fmod(minutes, 60));
+}
+
+ProgressLine::ProgressLine(bool quiet) : enabled_(!quiet && isatty(STDERR_FILENO) != 0) {}
+
+ProgressLine::~ProgressLine() {
+  if (bar_) std::cerr << "\r\033[K";
+}
+
+void ProgressLine::show(const Progress& progress) {
+  namespace option = indicators::option;
+  constexpr double kSecondsBeforeShowing = 0.25;
+  // A full bar would end its line, and could then not be wiped.
+  if (!enabled_ || progress.seconds < kSecondsBeforeShowing || progress.fraction >= 1) return;
+  if (!bar_) {
+    bar_ = std::make_unique<indicators::ProgressBar>(
+        option::BarWidth{30}, option::ShowPercentage{true}, option::Stream{std::cerr});
+  }
+  if (progress.seconds_left) {
+    bar_->set_option(option::PostfixText{format_duration(*progress.seconds_left) + " left"});
+  }
+  bar_->set_progress(static_cast<std::size_t>(100 * progress.fraction));
+}
+
+void catch_interrupts() {
+  static_cast<void>(std::signal(SIGINT, [](int) { interrupt_seen = true; }));
+}
+
+bool interrupted() { return interrupt_seen; }
+
+void raise_interrupt() {
+  static_cast<void>(std::signal(SIGINT, SIG_DFL));
+  static_cast<void>(std::raise(SIGINT));
+}
+
+}  // namespace coalix::cli

@@ -1,0 +1,50 @@
+// Talking to the person at the terminal.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace indicators {
+class ProgressBar;
+}
+
+namespace coalix::cli {
+
+/// Spells out what a terminal would act on: control characters, changes of writing direction, and
+/// bytes that are not UTF-8.
+std::string printable(std::string_view text);
+
+/// Writes to standard output. Throws Error if that fails.
+void print(std::string_view text);
+
+/// Writes "label: text" to standard error.
+void tell(std::string_view label, std::string_view text);
+
+/// "0.25 s", "3 min 20 s".
+std::string format_duration(double seconds);
+
+/// A progress bar on standard error, if that is a terminal and the work takes long enough to see.
+class ProgressLine {
+ public:
+  explicit ProgressLine(bool quiet);
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(const Progress& progress);
+
+ private:
+  bool enabled_;
+  std::unique_ptr<indicators::ProgressBar> bar_;
+};
+
+/// From now on Ctrl-C only makes `interrupted` true.
+void catch_interrupts();
+bool interrupted();
+
+/// Ends the process by SIGINT, so that a shell's loop or script stops too.
+void raise_interrupt();
+
+}  // namespace coalix::cli

@@ -1,0 +1,53 @@
+# Languages, and the flags that every target of this project gets.
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Contraction would make generated values and compensated sums depend on the processor.
+# The other two flags change no result, and let loops with sqrt and ceil vectorise.
+set(host_flags -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND host_flags -march=x86-64-v2) # for popcount and ceil; wider vectors are dispatched
+endif()
+if(COALIX_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-D_GLIBCXX_ASSERTIONS>")
+  add_link_options(${sanitizers})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${host_flags};-Wpedantic>")
+
+set(coalix_has_cuda ${COALIX_CUDA})
+if(COALIX_CUDA STREQUAL AUTO)
+  include(CheckLanguage)
+  check_language(CUDA)
+  set(coalix_has_cuda OFF)
+  if(CMAKE_CUDA_COMPILER)
+    set(coalix_has_cuda ON)
+  endif()
+endif()
+message(STATUS "Coalix builds for GPUs: ${coalix_has_cuda}")
+
+if(coalix_has_cuda)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Machine code for each generation, and PTX that the driver compiles for any later one.
+    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90;100-real;120-real" CACHE STRING "GPUs to build for")
+  endif()
+  enable_language(CUDA)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+  set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+  list(TRANSFORM host_flags PREPEND -Xcompiler=)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CUDA>:${host_flags};--fmad=false;--expt-relaxed-constexpr>")
+endif()

@@ -1,0 +1,21 @@
+# Everything that builds and tests Coalix. `./run` installs it into .env/.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=12 # the oldest we support, so that programs built by any later one can link
+  - sysroot_linux-64=2.28 # so that a bundle runs on any glibc from 2.28 up
+  - cmake>=3.25
+  - ninja
+  - catch2=3
+  - cli11=2
+  - libhwy
+  - benchmark
+  - libboost-headers
+  - fmt
+  - nlohmann_json
+  - indicators
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cccl
+  - cuda-cudart-static

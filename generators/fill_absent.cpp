@@ -1,0 +1,13 @@
+// Stands in for fill_gpu.cu in a build without CUDA, where no GPU backend exists to call it.
+#include <stdexcept>
+
+#include "fill.hpp"
+
+namespace coalix::detail {
+
+void fill_on_gpu(const Formula& /*formula*/, Cube /*cube*/, double /*sign*/, double* /*out*/,
+                 GpuStream /*stream*/) {
+  throw std::logic_error("this build of Coalix was made without CUDA");
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,43 @@
+#include <coalix/generate.hpp>
+#include <memory>
+
+#include "fill.hpp"
+
+namespace coalix {
+namespace detail {
+namespace {
+
+class FormulaSource final : public Source {
+ public:
+  explicit FormulaSource(const Formula& formula) : Source(formula.agents), formula_(formula) {}
+
+  [[nodiscard]] Home home() const override { return Home::anywhere; }
+
+  const double* read(Cube cube, Sense sense, double* scratch) const override {
+    fill_on_cpu(formula_, cube, sign_of(sense), scratch);
+    return scratch;
+  }
+
+  const double* read_on_gpu(Cube cube, Sense sense, double* scratch,
+                            GpuStream stream) const override {
+    fill_on_gpu(formula_, cube, sign_of(sense), scratch, stream);
+    return scratch;
+  }
+
+ private:
+  Formula formula_;
+};
+
+}  // namespace
+}  // namespace detail
+
+Game generate(std::string_view name, int agents, std::uint64_t seed) {
+  using namespace detail;
+  return GameAccess::make(std::make_shared<FormulaSource>(make_formula(name, agents, seed)));
+}
+
+std::vector<std::string_view> generator_names() {
+  return {detail::kFamilyNames.begin(), detail::kFamilyNames.end()};
+}
+
+}  // namespace coalix

@@ -1,0 +1,162 @@
+// The value of a coalition in each family of games. Seeds are a promise to users: no change to
+// this file or to random.hpp may alter a bit of any value.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "generators/random.hpp"
+#include "model/cube.hpp"
+
+namespace coalix::detail {
+
+/// The numbers take part in seeding, so new families go last.
+enum class Family : std::uint8_t {
+  uniform,
+  normal,
+  ndcs,
+  modified_uniform,
+  modified_normal,
+  exponential,
+  beta,
+  gamma,
+  agent_uniform,
+  agent_normal,
+  team_size,
+  team_skill,
+  even_size,
+  integer_ties,
+  trucks,
+  planted,
+};
+
+constexpr std::array<std::string_view, 16> kFamilyNames{
+    "uniform",         "normal",       "ndcs",      "modified-uniform",
+    "modified-normal", "exponential",  "beta",      "gamma",
+    "agent-uniform",   "agent-normal", "team-size", "team-skill",
+    "even-size",       "integer-ties", "trucks",    "planted"};
+
+/// Calls visit(std::integral_constant<Family, family>), so that loops need not branch on it.
+template <class Visit, std::size_t Index = 0>
+void with_family(Family family, Visit visit) {
+  if constexpr (Index < kFamilyNames.size()) {
+    constexpr auto kCandidate = static_cast<Family>(Index);
+    if (family == kCandidate) return visit(std::integral_constant<Family, kCandidate>{});
+    with_family<Visit, Index + 1>(family, visit);
+  }
+}
+
+/// A hidden partition that beats every other, although prices do not single it out.
+///
+/// Values are the agents' weights less a loss, and the hidden coalitions lose `gap` between them.
+/// Three agents of one hidden coalition, the core, are marked. Every partition has a coalition
+/// with an odd number of marks, and any such but the core loses more than `gap`. So does any
+/// coalition that misses the core and is not hidden. That rules out every other partition.
+/// The remaining coalitions are decoys. Their losses reach down to 0, and fractions of them can
+/// cover everyone, so the linear relaxation prefers them.
+struct Plant {
+  std::array<Mask, kMaxAgents> coalition_of{};  ///< each agent's hidden coalition
+  Mask core = 0;
+  Mask marked = 0;
+  double gap = 0;
+  double loss_per_member = 0;  ///< of a hidden coalition
+
+  [[nodiscard]] COALIX_HOST_DEVICE double loss(Mask coalition, double noise) const {
+    if (coalition == coalition_of[lowest_agent(coalition)]) {
+      return loss_per_member * size_of(coalition);
+    }
+    const bool decoy = size_of(coalition & marked) % 2 == 0 && (coalition & core) != 0;
+    return decoy ? noise : 2 * gap + noise;
+  }
+};
+
+/// One generated game.
+struct Formula {
+  Family family = Family::uniform;
+  int agents = 0;
+  std::uint64_t key = 0;
+  /// Multiples of 2^-40, so that their sums are exact in any order.
+  std::array<double, kMaxAgents> weights{};
+  /// exp(−((size − 7) / 3)²): how well a team of each size works.
+  std::array<double, kMaxAgents + 1> team_fit{};
+  Plant plant;
+
+  template <Family F>
+  static constexpr bool kUsesWeight = F == Family::agent_normal || F == Family::team_skill ||
+                                      F == Family::trucks || F == Family::planted;
+
+  [[nodiscard]] COALIX_HOST_DEVICE double weight(Mask coalition) const {
+    double sum = 0;
+    for (; coalition != 0; coalition &= coalition - 1) sum += weights[lowest_agent(coalition)];
+    return sum;
+  }
+
+  [[nodiscard]] double planted_optimum() const { return weight(first_agents(agents)) - plant.gap; }
+
+  /// v(C) for a coalition that is not empty, given its size and, if kUsesWeight, its weight.
+  /// C++ leaves the order of operands open, so no expression draws twice.
+  template <Family F>
+  [[nodiscard]] COALIX_HOST_DEVICE __attribute__((always_inline)) double value(
+      Mask coalition, int size, double weight) const {
+    Draws draws(key, coalition);
+    const double s = size;
+    if constexpr (F == Family::uniform) {
+      return s * draws.uniform();
+    } else if constexpr (F == Family::normal) {
+      return s * draws.normal(10, 0.1);
+    } else if constexpr (F == Family::ndcs) {
+      return draws.normal(s, std::sqrt(s));
+    } else if constexpr (F == Family::modified_uniform) {
+      const double base = 10 * s * draws.uniform();
+      return base + occasional_bonus(draws);
+    } else if constexpr (F == Family::modified_normal) {
+      const double base = draws.normal(10 * s, 0.1);
+      return base + occasional_bonus(draws);
+    } else if constexpr (F == Family::exponential) {
+      return s * draws.exponential();
+    } else if constexpr (F == Family::beta) {
+      return s * draws.arcsine();
+    } else if constexpr (F == Family::gamma) {
+      const double first = draws.uniform();
+      return -2 * s * portable_log(first * draws.uniform());
+    } else if constexpr (F == Family::agent_uniform) {
+      double sum = 0;
+      for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
+        sum += 2 * weights[lowest_agent(rest)] * draws.uniform();
+      }
+      return sum;
+    } else if constexpr (F == Family::agent_normal) {
+      return draws.normal(weight, 0.1 * std::sqrt(s));
+    } else if constexpr (F == Family::team_size) {
+      return s * team_fit[size] + 0.01 * draws.uniform();
+    } else if constexpr (F == Family::team_skill) {
+      return weight * team_fit[size] + 0.01 * draws.uniform();
+    } else if constexpr (F == Family::even_size) {
+      return (size % 4 == 0 ? s : s / 2) + 0.001 * draws.uniform();
+    } else if constexpr (F == Family::integer_ties) {
+      return std::floor(10 * s * draws.uniform() + 0.5);
+    } else if constexpr (F == Family::trucks) {
+      return -100 * std::ceil(weight / 30) - s * draws.uniform();
+    } else {
+      static_assert(F == Family::planted);
+      return weight - plant.loss(coalition, s * draws.uniform());
+    }
+  }
+
+ private:
+  /// U(0, 50), one time in five.
+  COALIX_HOST_DEVICE static double occasional_bonus(Draws& draws) {
+    const bool lucky = draws.uniform() < 0.2;
+    const double bonus = 50 * draws.uniform();
+    return lucky ? bonus : 0;
+  }
+};
+
+/// Throws InputError for an unknown name or an impossible number of agents.
+Formula make_formula(std::string_view name, int agents, std::uint64_t seed);
+
+}  // namespace coalix::detail

@@ -1,0 +1,2 @@
+add_library(coalix_layouts INTERFACE)
+target_include_directories(coalix_layouts INTERFACE include)

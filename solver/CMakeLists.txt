@@ -1,0 +1,52 @@
+add_library(
+  coalix_solver OBJECT
+  cpu/backend.cpp
+  cpu/convolve.cpp
+  cpu/memory.cpp
+  cpu/tile_kernel.cpp
+  dp/dp.cpp
+  dp/monitor.cpp
+  dp/opening.cpp
+  dp/scoring.cpp
+  dp/walk.cpp
+  io/csv.cpp
+  io/csv_columns.cpp
+  io/csv_records.cpp
+  io/file.cpp
+  io/key_syntax.cpp
+  io/keys.cpp
+  io/npy.cpp
+  io/numbers.cpp
+  io/output_file.cpp
+  io/raw.cpp
+  io/read.cpp
+  io/text_vector.cpp
+  io/vector.cpp
+  io/write.cpp
+  model/game.cpp
+  model/list.cpp
+  model/table.cpp
+  model/text.cpp
+  plan/report.cpp
+  plan/solve.cpp)
+target_include_directories(coalix_solver PUBLIC include .)
+target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt hwy::hwy
+                                           OpenMP::OpenMP_CXX)
+# The kernels keep arrays of vectors, which needs a width that the compiler knows, and they use
+# nothing that the later kinds of AVX-512 and NEON add.
+set(unused_targets "HWY_ALL_SVE|HWY_RVV|HWY_NEON_BF16|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2")
+target_compile_definitions(coalix_solver
+                           PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(${unused_targets})>")
+set_source_files_properties(plan/report.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                       COALIX_VERSION="${PROJECT_VERSION}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # which sees uninitialised values in std::optional<double>
+  set_source_files_properties(io/numbers.cpp PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+endif()
+
+if(coalix_has_cuda)
+  target_sources(coalix_solver PRIVATE cuda/backend.cu cuda/convolve.cu cuda/feed.cpp
+                                       cuda/gpu_table.cu cuda/runtime.cpp)
+  target_link_libraries(coalix_solver PUBLIC CUDA::cudart_static)
+else()
+  target_sources(coalix_solver PRIVATE cuda/absent.cpp)
+endif()

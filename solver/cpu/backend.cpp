@@ -1,0 +1,129 @@
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "cpu/convolve.hpp"
+#include "cpu/cpu.hpp"
+#include "cpu/memory.hpp"
+#include "cpu/scanner.hpp"
+
+namespace coalix::detail {
+namespace {
+
+template <class Scoring, class Score = typename Scoring::Score>
+class CpuKernels final : public DpKernels<Score> {
+ public:
+  CpuKernels(const Scanner& scanner, const Scoring& scoring, int threads)
+      : scanner_(scanner), scoring_(scoring), threads_(threads) {}
+
+  Buffer<Score> allocate(std::uint64_t count) override { return allocate_host<Score>(count); }
+
+  void fill(Score* out, std::uint64_t count, Score score) override {
+    std::fill_n(out, count, score);
+  }
+
+  std::vector<Score> fetch(const Score* scores, std::uint64_t count) override {
+    return {scores, scores + count};
+  }
+
+  void score(Cube coalitions, Score* out) override {
+    scanner_.for_each_block(coalitions, scoring_.prices, [&](const ScannedBlock& block) {
+      for_each_coalition(block.coalitions, [&](std::uint64_t i, Mask) {
+        out[block.offset + i] = scoring_.score(block.values[i], block.price(i));
+      });
+    });
+  }
+
+  void convolve(const Score* a, const Score* b, Score* out, int agents, Monitor& monitor) override {
+    convolve_on_cpu(a, b, out, agents, threads_, monitor);
+  }
+
+  Peak<Score> best_choice(const Choices<Score>& choices) override {
+    return scanner_.reduce(choices.coalitions, scoring_.prices, Peak<Score>{kWorstScore<Score>},
+                           [&](const ScannedBlock& block, Peak<Score>& best) {
+                             for_each_choice(choices, block,
+                                             [&](auto choice) { best.merge(choice); });
+                           });
+  }
+
+  std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,
+                                                       Score least) override {
+    std::vector<Peak<Score>> found(std::min(this->kMaxChoices, choices.coalitions.size()));
+    std::atomic<std::size_t> count = 0;
+    scanner_.for_each_block(choices.coalitions, scoring_.prices, [&](const ScannedBlock& block) {
+      if (count > found.size()) return;
+      for_each_choice(choices, block, [&](Peak<Score> choice) {
+        if (choice.score < least) return;
+        if (const std::size_t slot = count++; slot < found.size()) found[slot] = choice;
+      });
+    });
+    if (count > found.size()) return std::nullopt;
+    found.resize(count);
+    return found;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_choice(const Choices<Score>& choices, const ScannedBlock& block,
+                       Visit visit) const {
+    for_each_coalition(block.coalitions, [&](std::uint64_t i, Mask coalition) {
+      visit(choices.rate(coalition, scoring_.score(block.values[i], block.price(i))));
+    });
+  }
+
+  Scanner scanner_;
+  Scoring scoring_;
+  int threads_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(const Source& source, Sense sense, int threads)
+      : source_(source), sense_(sense), threads_(threads), scanner_(source, sense, threads) {}
+
+  /// A core does some 25 steps a nanosecond, rates a coalition in 2, and sets up a scan in 400.
+  [[nodiscard]] Costs costs() const override {
+    return {.chunk_bits = 20, .per_value = 50, .per_call = 1e4};
+  }
+
+  [[nodiscard]] std::string memory_name() const override { return "main memory"; }
+  [[nodiscard]] double free_bytes() const override { return free_host_bytes(); }
+
+  double value(Mask coalition) override { return source_.value(coalition, sense_); }
+
+  Survey survey(Cube coalitions, const Prices& prices) override {
+    return scanner_.reduce(
+        coalitions, prices, Survey{}, [](const ScannedBlock& block, Survey& total) {
+          Survey survey = total;  // a copy, which can stay in registers
+          for_each_coalition(block.coalitions, [&](std::uint64_t i, Mask coalition) {
+            survey.observe(coalition, block.values[i], block.price(i));
+          });
+          total = survey;
+        });
+  }
+
+  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
+    return std::make_unique<CpuKernels<Quantiser>>(scanner_, scoring, threads_);
+  }
+
+  std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) override {
+    return std::make_unique<CpuKernels<Verbatim>>(scanner_, scoring, threads_);
+  }
+
+ private:
+  const Source& source_;
+  Sense sense_;
+  int threads_;
+  Scanner scanner_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads) {
+  return std::make_unique<CpuBackend>(source, sense, threads);
+}
+
+int default_threads() { return omp_get_max_threads(); }
+
+}  // namespace coalix::detail

@@ -1,0 +1,25 @@
+// Stands in for the rest of this folder in a build without CUDA.
+#include <coalix/error.hpp>
+
+#include "cuda/gpu.hpp"
+
+namespace coalix::detail {
+namespace {
+
+constexpr const char* kReason = "this build of Coalix was made without CUDA";
+
+}  // namespace
+
+GpuInfo gpu_info() { throw NoGpu(kReason); }
+
+std::unique_ptr<Backend> gpu_backend(const Source& /*source*/, Sense /*sense*/, int /*threads*/) {
+  throw NoGpu(kReason);
+}
+
+std::shared_ptr<const Source> gpu_table_source(const void* /*table*/, NumberType /*type*/,
+                                               int /*agents*/, int /*device*/,
+                                               GpuStream /*stream*/) {
+  throw InputError(std::string("cannot use a table on a GPU: ") + kReason);
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,190 @@
+#include <cub/block/block_reduce.cuh>
+
+#include "cuda/convolve.hpp"
+#include "cuda/feed.hpp"
+#include "cuda/gpu.hpp"
+#include "cuda/grid.cuh"
+
+namespace coalix::detail {
+namespace {
+
+/// Merges the threads' states, and writes the block's.
+template <class State>
+__device__ void merge_block(const State& own, State* of_block) {
+  using Reduce = cub::BlockReduce<State, kScanThreads>;
+  __shared__ typename Reduce::TempStorage storage;
+  const State merged = Reduce(storage).Reduce(own, [](State a, const State& b) {
+    a.merge(b);
+    return a;
+  });
+  if (threadIdx.x == 0) of_block[blockIdx.x] = merged;
+}
+
+template <class State>
+State merge_blocks(const Stream& stream, const State* of_block, int blocks) {
+  const std::vector<State> states = stream.fetch(of_block, blocks);
+  State merged = states.front();
+  for (const State& state : states) merged.merge(state);
+  return merged;
+}
+
+__global__ void survey_kernel(Cube cube, const double* values,
+                              const __grid_constant__ Prices prices, Survey* of_block) {
+  Survey survey;
+  scan(cube, prices, [&](std::uint64_t i, Mask coalition, double price) {
+    survey.observe(coalition, values[i], price);
+  });
+  merge_block(survey, of_block);
+}
+
+template <class Score>
+__global__ void fill_kernel(Score* out, std::uint64_t count, Score score) {
+  for (std::uint64_t i = thread_index(); i < count; i += gridDim.x * blockDim.x) out[i] = score;
+}
+
+template <class Scoring, class Score>
+__global__ void score_kernel(Cube cube, const double* values,
+                             const __grid_constant__ Scoring scoring, Score* out) {
+  scan(cube, scoring.prices,
+       [&](std::uint64_t i, Mask, double price) { out[i] = scoring.score(values[i], price); });
+}
+
+template <class Scoring, class Score>
+__global__ void best_choice_kernel(Choices<Score> choices, const double* values,
+                                   const __grid_constant__ Scoring scoring, Peak<Score>* of_block) {
+  Peak<Score> best{kWorstScore<Score>};
+  scan(choices.coalitions, scoring.prices, [&](std::uint64_t i, Mask coalition, double price) {
+    best.merge(choices.rate(coalition, scoring.score(values[i], price)));
+  });
+  merge_block(best, of_block);
+}
+
+template <class Scoring, class Score>
+__global__ void choices_from_kernel(Choices<Score> choices, const double* values,
+                                    const __grid_constant__ Scoring scoring, Score least,
+                                    Peak<Score>* found, unsigned* count) {
+  scan(choices.coalitions, scoring.prices, [&](std::uint64_t i, Mask coalition, double price) {
+    const Peak<Score> choice = choices.rate(coalition, scoring.score(values[i], price));
+    if (choice.score < least) return;
+    const unsigned slot = atomicAdd(count, 1);
+    if (slot < DpKernels<Score>::kMaxChoices) found[slot] = choice;
+  });
+}
+
+template <class Scoring, class Score = typename Scoring::Score>
+class GpuKernels final : public DpKernels<Score> {
+ public:
+  GpuKernels(Feed& feed, const Stream& stream, const Scoring& scoring)
+      : feed_(feed), stream_(stream), scoring_(scoring) {}
+
+  Buffer<Score> allocate(std::uint64_t count) override { return allocate_gpu<Score>(count); }
+
+  void fill(Score* out, std::uint64_t count, Score score) override {
+    fill_kernel<<<scan_blocks(count), kScanThreads, 0, stream_.get()>>>(out, count, score);
+    check_launch();
+  }
+
+  std::vector<Score> fetch(const Score* scores, std::uint64_t count) override {
+    return stream_.fetch(scores, count);
+  }
+
+  void score(Cube coalitions, Score* out) override {
+    const double* values = feed_.read(coalitions);
+    score_kernel<<<scan_blocks(coalitions.size()), kScanThreads, 0, stream_.get()>>>(
+        coalitions, values, scoring_, out);
+    check_launch();
+  }
+
+  void convolve(const Score* a, const Score* b, Score* out, int agents, Monitor& monitor) override {
+    convolve_on_gpu(a, b, out, agents, stream_, second_stream_, monitor);
+  }
+
+  Peak<Score> best_choice(const Choices<Score>& choices) override {
+    const double* values = feed_.read(choices.coalitions);
+    const int blocks = scan_blocks(choices.coalitions.size());
+    best_choice_kernel<<<blocks, kScanThreads, 0, stream_.get()>>>(choices, values, scoring_,
+                                                                   peaks_.get());
+    check_launch();
+    return merge_blocks(stream_, peaks_.get(), blocks);
+  }
+
+  std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,
+                                                       Score least) override {
+    const double* values = feed_.read(choices.coalitions);
+    check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream_.get()));
+    choices_from_kernel<<<scan_blocks(choices.coalitions.size()), kScanThreads, 0, stream_.get()>>>(
+        choices, values, scoring_, least, peaks_.get(), count_.get());
+    check_launch();
+    const unsigned count = stream_.fetch(count_.get(), 1).front();
+    if (count > this->kMaxChoices) return std::nullopt;
+    return stream_.fetch(peaks_.get(), count);
+  }
+
+ private:
+  static_assert(DpKernels<Score>::kMaxChoices >= kMaxScanBlocks);
+
+  Feed& feed_;
+  const Stream& stream_;
+  Stream second_stream_;
+  Scoring scoring_;
+  Buffer<Peak<Score>> peaks_ = allocate_gpu<Peak<Score>>(DpKernels<Score>::kMaxChoices);
+  Buffer<unsigned> count_ = allocate_gpu<unsigned>(1);
+};
+
+class GpuBackend final : public Backend {
+ public:
+  GpuBackend(const Source& source, Sense sense, int threads)
+      : current_(source.gpu()), feed_(source, sense, threads, stream_) {}
+
+  /// An H100 does 15,000 steps a nanosecond. In that time it rates 150 coalitions or is sent 3,
+  /// and a launch with its wait takes 20,000 nanoseconds.
+  [[nodiscard]] Costs costs() const override {
+    return {.chunk_bits = feed_.chunk_bits(),
+            .per_value = feed_.uploads() ? 5000.0 : 100.0,
+            .per_call = 3e8};
+  }
+
+  [[nodiscard]] std::string memory_name() const override { return "the " + gpu_info().name; }
+
+  [[nodiscard]] double free_bytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return static_cast<double>(free);
+  }
+
+  [[nodiscard]] double upload_seconds() const override { return feed_.upload_seconds(); }
+
+  double value(Mask coalition) override { return feed_.value(coalition); }
+
+  Survey survey(Cube coalitions, const Prices& prices) override {
+    const double* values = feed_.read(coalitions);
+    const int blocks = scan_blocks(coalitions.size());
+    survey_kernel<<<blocks, kScanThreads, 0, stream_.get()>>>(coalitions, values, prices,
+                                                              surveys_.get());
+    check_launch();
+    return merge_blocks(stream_, surveys_.get(), blocks);
+  }
+
+  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
+    return std::make_unique<GpuKernels<Quantiser>>(feed_, stream_, scoring);
+  }
+
+  std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) override {
+    return std::make_unique<GpuKernels<Verbatim>>(feed_, stream_, scoring);
+  }
+
+ private:
+  CurrentGpu current_;
+  Stream stream_;
+  Feed feed_;
+  Buffer<Survey> surveys_ = allocate_gpu<Survey>(kMaxScanBlocks);
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads) {
+  return std::make_unique<GpuBackend>(source, sense, threads);
+}
+
+}  // namespace coalix::detail

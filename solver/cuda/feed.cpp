@@ -1,0 +1,63 @@
+#include "cuda/feed.hpp"
+
+#include <algorithm>
+
+#include "cpu/scanner.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// 8 MiB: long enough to reach the speed of the bus, and quick to pin.
+constexpr int kStageBits = 20;
+
+/// Reading 2^24 values takes longer than a launch. A smaller game gets a smaller chunk, so that
+/// scratch stays within half a byte a coalition.
+int chunk_bits_for(int agents) { return std::clamp(agents - 4, 16, 24); }
+
+}  // namespace
+
+Feed::Feed(const Source& source, Sense sense, int threads, const Stream& stream)
+    : source_(source),
+      sense_(sense),
+      threads_(threads),
+      stream_(stream),
+      chunk_bits_(chunk_bits_for(source.agents())),
+      scratch_(allocate_gpu<double>(bit(chunk_bits_))) {}
+
+const double* Feed::read(Cube cube) {
+  if (!uploads()) return source_.read_on_gpu(cube, sense_, scratch_.get(), stream_.get());
+  stream_.wait();  // for the kernels that read the last chunk
+  const Stopwatch watch;
+  upload(cube);
+  upload_seconds_ += watch.seconds();
+  return scratch_.get();
+}
+
+double Feed::value(Mask coalition) {
+  if (source_.home() != Home::gpu) return source_.value(coalition, sense_);
+  return stream_.fetch(read({coalition, 0}), 1).front();
+}
+
+void Feed::upload(Cube cube) {
+  if (!stages_) {
+    stages_ = std::make_unique<std::array<Stage, 2>>();
+    for (Stage& stage : *stages_) {
+      stage.values = allocate_pinned<double>(bit(std::min(kStageBits, chunk_bits_)));
+    }
+  }
+  const Scanner scanner(source_, sense_, threads_);
+  const Blocks pieces(cube, kStageBits);
+  for (std::uint64_t i = 0; i < pieces.count(); ++i) {
+    const Stage& stage = (*stages_)[i % 2];
+    stage.stream.wait();
+    scanner.for_each_block(pieces[i], {}, [&](const ScannedBlock& block) {
+      std::copy_n(block.values, block.coalitions.size(), stage.values.get() + block.offset);
+    });
+    check(cudaMemcpyAsync(scratch_.get() + i * pieces.block_size(), stage.values.get(),
+                          pieces.block_size() * sizeof(double), cudaMemcpyHostToDevice,
+                          stage.stream.get()));
+  }
+  for (const Stage& stage : *stages_) stage.stream.wait();
+}
+
+}  // namespace coalix::detail

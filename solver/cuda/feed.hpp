@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "cuda/runtime.hpp"
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+/// Brings any source's values into GPU memory, a chunk at a time, so that a table in host memory
+/// need not fit there.
+class Feed {
+ public:
+  Feed(const Source& source, Sense sense, int threads, const Stream& stream);
+
+  [[nodiscard]] int chunk_bits() const { return chunk_bits_; }
+  [[nodiscard]] bool uploads() const { return source_.home() == Home::host; }
+  [[nodiscard]] double upload_seconds() const { return upload_seconds_; }
+
+  /// The values of at most a chunk, for kernels on the stream. Valid until the next call.
+  const double* read(Cube cube);
+
+  double value(Mask coalition);
+
+ private:
+  /// While the bus empties one of these, the CPU's threads fill the other.
+  struct Stage {
+    Buffer<double> values{nullptr, nullptr};
+    Stream stream;
+  };
+
+  void upload(Cube cube);
+
+  const Source& source_;
+  Sense sense_;
+  int threads_;
+  const Stream& stream_;
+  int chunk_bits_;
+  Buffer<double> scratch_;
+  std::unique_ptr<std::array<Stage, 2>> stages_;
+  double upload_seconds_ = 0;
+};
+
+}  // namespace coalix::detail

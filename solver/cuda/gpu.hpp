@@ -1,0 +1,37 @@
+// The GPU as the rest of the library sees it. A build without CUDA has all of this too.
+#pragma once
+
+#include <coalix/game.hpp>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "dp/backend.hpp"
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+/// No GPU can be used, and the message says why.
+struct NoGpu : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct GpuInfo {
+  std::string name;
+  int architecture = 0;  ///< 90 for sm_90
+  double total_bytes = 0;
+  double free_bytes = 0;
+};
+
+/// Describes the calling thread's current CUDA device. Throws NoGpu.
+GpuInfo gpu_info();
+
+/// Works on the GPU that holds the source, or else on the current one. `threads` CPU threads feed
+/// it a source that lives on the host. The source must outlive the backend. Throws NoGpu.
+std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads);
+
+/// Views a table in GPU memory, after waiting for `stream`. Throws InputError if it is not there.
+std::shared_ptr<const Source> gpu_table_source(const void* table, NumberType type, int agents,
+                                               int device, GpuStream stream);
+
+}  // namespace coalix::detail

@@ -1,0 +1,115 @@
+// All that the algorithms ask of a device. cpu/ and cuda/ implement it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "dp/monitor.hpp"
+#include "dp/scoring.hpp"
+#include "dp/survey.hpp"
+#include "model/cube.hpp"
+
+namespace coalix::detail {
+
+/// An array in the memory of some device.
+template <class T>
+using Buffer = std::unique_ptr<T, void (*)(void*)>;
+
+/// The work does not fit in a device's memory. The message says what it needs and what there is.
+struct OutOfMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The options of the highest agent in a set, as the DP's table rates them.
+template <class Score>
+struct Choices {
+  Cube coalitions;     ///< at most a chunk of that agent's coalitions
+  Mask agents;         ///< the set
+  const Score* table;  ///< the best score of each set without that agent
+
+  /// A coalition's own score plus the best for those whom it leaves.
+  [[nodiscard]] COALIX_HOST_DEVICE Peak<Score> rate(Mask coalition, Score own) const {
+    return {own + table[agents ^ coalition], coalition};
+  }
+};
+
+/// The kernels of the DP for one game and one scoring. Pointers are into the device's memory.
+template <class Score>
+class DpKernels {
+ public:
+  DpKernels() = default;
+  DpKernels(const DpKernels&) = delete;
+  DpKernels& operator=(const DpKernels&) = delete;
+  virtual ~DpKernels() = default;
+
+  /// Not initialised. Throws std::bad_alloc.
+  virtual Buffer<Score> allocate(std::uint64_t count) = 0;
+
+  virtual void fill(Score* out, std::uint64_t count, Score score) = 0;
+
+  /// Copies scores to the host.
+  virtual std::vector<Score> fetch(const Score* scores, std::uint64_t count) = 0;
+
+  /// Writes the scores of at most a chunk of coalitions.
+  virtual void score(Cube coalitions, Score* out) = 0;
+
+  /// out[S] = max(out[S], a[T] + b[S − T]) for all T ⊆ S among the first `agents` agents.
+  /// Each array starts a multiple of 2^agents scores into a buffer, and `out` overlaps no other.
+  virtual void convolve(const Score* a, const Score* b, Score* out, int agents,
+                        Monitor& monitor) = 0;
+
+  /// The best choice. Its score is at most kWorstScore if none is allowed.
+  virtual Peak<Score> best_choice(const Choices<Score>& choices) = 0;
+
+  /// The choices that score at least `least`, in any order, or nothing if there are too many.
+  virtual std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,
+                                                               Score least) = 0;
+
+  static constexpr std::size_t kMaxChoices = 4096;
+};
+
+/// What things cost on a device, in add+max steps. Decisions rest on these and not on the clock,
+/// so that a run repeats.
+struct Costs {
+  int chunk_bits;    ///< a kernel reads up to 2^chunk_bits values, a chunk, in one call
+  double per_value;  ///< reading and rating one coalition
+  double per_call;   ///< starting a kernel and waiting for it
+
+  [[nodiscard]] double of(Cube cube) const {
+    return per_call + per_value * static_cast<double>(cube.size());
+  }
+};
+
+/// One game on one device.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual Costs costs() const = 0;
+
+  /// "main memory", or the GPU's name.
+  [[nodiscard]] virtual std::string memory_name() const = 0;
+  [[nodiscard]] virtual double free_bytes() const = 0;
+
+  /// The time spent so far on sending values from the host.
+  [[nodiscard]] virtual double upload_seconds() const { return 0; }
+
+  virtual double value(Mask coalition) = 0;
+
+  /// Surveys at most a chunk of coalitions.
+  virtual Survey survey(Cube coalitions, const Prices& prices) = 0;
+
+  /// The kernels must not outlive the backend.
+  virtual std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) = 0;
+  virtual std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) = 0;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,34 @@
+#include "dp/monitor.hpp"
+
+#include <algorithm>
+
+namespace coalix::detail {
+
+void Monitor::advance(double steps, double grace) {
+  constexpr double kReportInterval = 0.05;
+  done_ += steps;
+  const double now = seconds();
+  if (!stop_ && options_.progress && now >= next_report_) {
+    next_report_ = now + kReportInterval;
+    if (!options_.progress(progress(now))) stop_ = Stop{Status::interrupted, now};
+  }
+  if (!stop_ && now >= options_.time_limit) stop_ = Stop{Status::time_limit, options_.time_limit};
+  if (stop_ && now >= stop_->due + grace) throw Stopped(stop_->status);
+}
+
+void Monitor::finish() const {
+  if (options_.progress && !stop_) {
+    options_.progress({.fraction = 1, .seconds = seconds(), .seconds_left = 0});
+  }
+}
+
+Progress Monitor::progress(double now) const {
+  Progress progress{.seconds = now};
+  if (planned_ > 0 && done_ > 0) {
+    progress.fraction = std::min(done_ / planned_, 1.0);
+    progress.seconds_left = now * (1 / progress.fraction - 1);
+  }
+  return progress;
+}
+
+}  // namespace coalix::detail

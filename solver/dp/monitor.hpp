@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <coalix/solve.hpp>
+#include <exception>
+#include <optional>
+
+namespace coalix::detail {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+/// Unwinds work that the time limit or the user has stopped.
+struct Stopped : std::exception {
+  explicit Stopped(Status why) : status(why) {}
+  Status status;
+};
+
+/// Keeps one solve's clock and progress, and stops it. Work is counted in add+max steps.
+/// Only the thread that called `solve` uses it.
+class Monitor {
+ public:
+  explicit Monitor(const Options& options) : options_(options) {}
+
+  /// Adds to the work that is expected.
+  void plan(double steps) { planned_ += steps; }
+
+  /// Records work done. Throws Stopped once a stop has been due for `grace` seconds.
+  void advance(double steps, double grace = 0);
+
+  /// Reports that no work is left.
+  void finish() const;
+
+  [[nodiscard]] double seconds() const { return watch_.seconds(); }
+
+ private:
+  struct Stop {
+    Status status;
+    double due;
+  };
+
+  [[nodiscard]] Progress progress(double now) const;
+
+  const Options& options_;
+  Stopwatch watch_;
+  double planned_ = 0;
+  double done_ = 0;
+  double next_report_ = 0;
+  std::optional<Stop> stop_;
+};
+
+}  // namespace coalix::detail

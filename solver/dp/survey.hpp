@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cmath>
+#include <coalix/layouts/mask.hpp>
+
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+constexpr Mask kNoCoalition = ~Mask{0};
+
+/// Sums of values up to this size cannot overflow.
+constexpr double kLargestValue = 1e300;
+
+/// The coalition with the highest score. Ties go to the lowest mask, so the order in which
+/// threads look and merge makes no difference.
+template <class Score>
+struct Peak {
+  Score score;
+  Mask coalition = kNoCoalition;
+
+  COALIX_HOST_DEVICE void merge(const Peak& other) {
+    if (other.score >= score && (other.score > score || other.coalition < coalition)) *this = other;
+  }
+};
+
+/// What one pass over some coalitions learns about them.
+struct Survey {
+  /// The most value for each member.
+  Peak<double> value_share{kForbidden};
+  /// The most value beyond the coalition's price, for each member.
+  Peak<double> surplus_share{kForbidden};
+  /// The lowest value of a coalition that is allowed.
+  double lowest = kInfinity;
+  /// The first coalition whose value is NaN or above kLargestValue.
+  Mask invalid = kNoCoalition;
+  /// Whether all values are whole numbers.
+  bool integral = true;
+
+  COALIX_HOST_DEVICE void observe(Mask coalition, double value, double price) {
+    if (coalition == 0 || value == kForbidden) return;
+    if (!(value <= kLargestValue)) {
+      invalid = coalition < invalid ? coalition : invalid;
+      return;
+    }
+    const double size = size_of(coalition);
+    value_share.merge({value / size, coalition});
+    surplus_share.merge({(value - price) / size, coalition});
+    lowest = value < lowest ? value : lowest;
+    integral = integral && value == std::floor(value);
+  }
+
+  COALIX_HOST_DEVICE void merge(const Survey& other) {
+    value_share.merge(other.value_share);
+    surplus_share.merge(other.surplus_share);
+    lowest = other.lowest < lowest ? other.lowest : lowest;
+    invalid = other.invalid < invalid ? other.invalid : invalid;
+    integral = integral && other.integral;
+  }
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <coalix/api.hpp>
+#include <coalix/game.hpp>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace coalix {
+
+/// A seeded random game. It is never stored: values are computed on the device that needs them,
+/// and are the same to the bit on every device and in every release.
+/// Throws InputError for an unknown name, or a number of agents outside 0 to 62.
+COALIX_API Game generate(std::string_view name, int agents, std::uint64_t seed = 1);
+
+/// The names that `generate` knows.
+COALIX_API std::vector<std::string_view> generator_names();
+
+}  // namespace coalix

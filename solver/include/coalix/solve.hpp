@@ -1,0 +1,93 @@
+#pragma once
+
+#include <coalix/api.hpp>
+#include <coalix/game.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coalix {
+
+enum class Device : std::uint8_t { automatic, cpu, gpu };
+
+enum class Method : std::uint8_t { automatic, dp };
+
+enum class Status : std::uint8_t {
+  optimal,       ///< Proved: exactly for integers, otherwise up to double rounding.
+  infeasible,    ///< Every partition holds a forbidden coalition.
+  time_limit,    ///< The result holds the best partition so far, and a bound.
+  interrupted,   ///< The progress callback returned false. Otherwise as `time_limit`.
+  memory_limit,  ///< The message says what is needed and what there is.
+  no_device,     ///< A GPU was asked for, and the message says why there is none.
+};
+
+struct Progress {
+  /// The share of the planned work that is done. It drops if near-ties call for another round.
+  double fraction = 0;
+  double seconds = 0;
+  std::optional<double> seconds_left = {};
+};
+
+struct Options {
+  /// Treat the values as costs.
+  bool minimize = false;
+  Method method = Method::automatic;
+  Device device = Device::automatic;
+  /// CPU threads, up to 1024. With 0, one for each core.
+  int threads = 0;
+  /// In seconds.
+  double time_limit = std::numeric_limits<double>::infinity();
+  /// Called on the thread that called `solve`, up to 20 times a second. Return false to cancel.
+  std::function<bool(const Progress&)> progress = {};
+};
+
+struct Coalition {
+  /// Agent indices, in increasing order.
+  std::vector<int> members;
+  double value = 0;
+  /// The line that gave the value, for a game that was read from a list.
+  std::optional<std::size_t> line = {};
+};
+
+struct Seconds {
+  double solve = 0;
+  /// The part of `solve` that went into sending a table from the host to the GPU.
+  double upload = 0;
+};
+
+struct Result {
+  Status status = Status::infeasible;
+  /// The sum of the coalitions' values, or NaN if no partition is known.
+  double value = std::numeric_limits<double>::quiet_NaN();
+  /// No partition is better than this. Equal to `value` when optimal, and NaN if unknown.
+  double bound = std::numeric_limits<double>::quiet_NaN();
+  /// Ordered by their lowest members.
+  std::vector<Coalition> coalitions;
+  /// What did the work. These are `automatic` and empty if the work never began.
+  Method method = Method::automatic;
+  Device device = Device::automatic;
+  std::string layout;
+  Seconds seconds;
+  /// Why the status is not `optimal`.
+  std::string message;
+};
+
+/// Finds the partition of the agents whose coalitions' values have the best sum.
+/// Throws InputError for a value or an option that is not valid, and DeviceError if the GPU fails.
+/// Any number of threads may call it at once.
+COALIX_API Result solve(const Game& game, const Options& options = {});
+
+/// These give the spellings of the command line: "auto", "gpu", "dp", "time_limit".
+COALIX_API std::string_view to_string(Device device);
+COALIX_API std::string_view to_string(Method method);
+COALIX_API std::string_view to_string(Status status);
+
+/// The library's version, as "major.minor.patch".
+COALIX_API std::string_view version();
+
+}  // namespace coalix

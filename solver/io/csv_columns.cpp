@@ -1,0 +1,161 @@
+#include "io/csv_columns.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <coalix/error.hpp>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "io/csv_records.hpp"
+#include "io/numbers.hpp"
+#include "io/strings.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+constexpr std::size_t kSampleRows = 100;
+
+/// Among equally good readings the earlier wins: a;1,5 is more likely 1.5 for a than 5 for a;1.
+constexpr std::string_view kDelimiters = "\t;,|";
+
+std::size_t filled_cells(const Record& record) {
+  return record.cells.size() - std::ranges::count(record.cells, std::string_view{});
+}
+
+bool has_number(const Record& record) {
+  return record.cells.size() >= 2 && std::ranges::any_of(record.cells, is_number);
+}
+
+/// The start of the file, as one delimiter splits it.
+struct Sample {
+  Sample(std::string_view text, char delimiter) : delimiter(delimiter), reader(text, delimiter) {
+    try {
+      for (Record record; rows.size() < kSampleRows && reader.next(record);) rows.push_back(record);
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+      // If this is the right delimiter, reading the whole file meets the fault again.
+    }
+    score = std::ranges::count_if(rows, has_number);
+  }
+
+  char delimiter;
+  RecordReader reader;
+  std::vector<Record> rows;
+  std::ptrdiff_t score = 0;
+};
+
+std::optional<std::size_t> find_heading(const Record& row, std::string_view heading) {
+  auto found = std::ranges::find(row.cells, trim(heading));
+  if (found == row.cells.end())
+    found = std::ranges::find(row.cells, lower_case(trim(heading)), lower_case);
+  return found != row.cells.end() ? std::optional<std::size_t>(found - row.cells.begin())
+                                  : std::nullopt;
+}
+
+Columns under_header(char delimiter, const Record& header, std::size_t coalition,
+                     std::size_t value) {
+  return {delimiter,
+          coalition,
+          value,
+          std::max({header.cells.size(), coalition + 1, value + 1}),
+          header.line + 1,
+          std::string(header.cell(coalition)),
+          std::string(header.cell(value))};
+}
+
+/// The other heading, in a header of two.
+std::optional<std::size_t> other_heading(const Record& row, std::size_t column) {
+  if (filled_cells(row) != 2 || has_number(row)) return std::nullopt;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    if (i != column && !row.cells[i].empty()) return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<Columns> by_headings(const Sample& sample, const ReadOptions& options) {
+  for (const Record& row : sample.rows) {
+    auto coalition = find_heading(row, options.coalition_column.value_or("coalition"));
+    auto value = find_heading(row, options.value_column.value_or("value"));
+    if (coalition && !value && !options.value_column) value = other_heading(row, *coalition);
+    if (value && !coalition && !options.coalition_column) coalition = other_heading(row, *value);
+    if (!coalition || !value || coalition == value) continue;
+    for (const std::size_t column : {*coalition, *value}) {
+      if (std::ranges::count(row.cells, row.cells[column]) > 1) {
+        throw InputError(fmt::format("line {}: two columns are headed {}; rename one", row.line,
+                                     quote(row.cells[column])));
+      }
+    }
+    return under_header(sample.delimiter, row, *coalition, *value);
+  }
+  return std::nullopt;
+}
+
+std::optional<Columns> by_position(const Sample& sample) {
+  const std::span data(std::ranges::find_if(sample.rows, has_number), sample.rows.end());
+  std::set<std::size_t> used;
+  for (const Record& row : data) {
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      if (!row.cells[i].empty()) used.insert(i);
+    }
+  }
+  if (used.size() != 2) return std::nullopt;
+  std::size_t coalition = *used.begin();
+  std::size_t value = *used.rbegin();
+  const auto numbers_in = [&](std::size_t column) {
+    return std::ranges::count_if(data,
+                                 [&](const Record& row) { return is_number(row.cell(column)); });
+  };
+  if (numbers_in(coalition) > 2 * numbers_in(value)) std::swap(coalition, value);
+
+  // A title has one cell. The first row with more is the header, unless it has a value.
+  const Record& first =
+      *std::ranges::find_if(sample.rows, [](auto& row) { return row.cells.size() > 1; });
+  if (!is_number(first.cell(value))) return under_header(sample.delimiter, first, coalition, value);
+  return Columns{sample.delimiter, coalition, value, *used.rbegin() + 1, first.line};
+}
+
+[[noreturn]] void ask_for_columns(const Sample& sample, const ReadOptions& options) {
+  constexpr std::size_t kMostListed = 20;
+  const auto header =
+      std::ranges::find_if(sample.rows, [](auto& row) { return filled_cells(row) > 1; });
+  if (header == sample.rows.end()) {
+    throw InputError(
+        "found no columns of coalitions and values, split by commas, semicolons or "
+        "tabs; for a bare vector of values give --format text");
+  }
+  if (has_number(*header) && !options.coalition_column && !options.value_column) {
+    throw InputError(
+        "the rows are not two cells each, a coalition and its value; put quotes round "
+        "coalitions that hold commas, add a header, or for a bare vector of values "
+        "give --format text");
+  }
+  std::vector<std::string> headings;
+  for (const std::string_view cell : header->cells) {
+    if (headings.size() < kMostListed) headings.push_back(quote(cell));
+  }
+  throw InputError(fmt::format(
+      "line {}: looked for columns headed {} and {}, and found {}; choose with --coalition-column "
+      "and --value-column",
+      header->line, quote(options.coalition_column.value_or("coalition")),
+      quote(options.value_column.value_or("value")), fmt::join(headings, ", ")));
+}
+
+}  // namespace
+
+Columns find_columns(std::string_view text, const ReadOptions& options) {
+  std::deque<Sample> samples;
+  for (const char delimiter : kDelimiters) {
+    if (auto columns = by_headings(samples.emplace_back(text, delimiter), options)) return *columns;
+  }
+  const Sample& best = *std::ranges::max_element(samples, {}, &Sample::score);
+  if (!options.coalition_column && !options.value_column) {
+    if (auto columns = by_position(best)) return *columns;
+  }
+  ask_for_columns(best, options);
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,65 @@
+#include "io/csv_records.hpp"
+
+#include <fmt/format.h>
+
+#include <coalix/error.hpp>
+
+#include "io/strings.hpp"
+
+namespace coalix::detail {
+
+bool RecordReader::next(Record& record) {
+  record.cells.clear();
+  while (record.cells.empty() && !rest_.empty()) {
+    record.line = line_;
+    may_close_ = true;
+    do {
+      record.cells.push_back(trim(take_cell()));
+    } while (skip_prefix(rest_, {&delimiter_, 1}));
+    skip_line_ending(rest_);
+    ++line_;
+    while (!record.cells.empty() && record.cells.back().empty()) record.cells.pop_back();
+  }
+  return !record.cells.empty();
+}
+
+std::string_view RecordReader::take_cell() {
+  take_until(rest_, [](char c) { return c != ' '; });
+  if (skip_prefix(rest_, "\"")) return take_quoted();
+
+  const std::string_view start = rest_;
+  if (may_close_ && !rest_.empty() && has("{[(", rest_.front())) {
+    take_until(rest_, [](char c) { return has("}])\r\n", c); });
+    may_close_ = !rest_.empty() && has("}])", rest_.front());
+    if (!may_close_) rest_ = start;
+  }
+  take_until(rest_, [this](char c) { return ends_cell(c); });
+  return {start.begin(), rest_.begin()};
+}
+
+std::string_view RecordReader::take_quoted() {
+  const std::size_t first_line = line_;
+  const auto take_piece = [&] {
+    const std::string_view piece = rest_.substr(0, rest_.find('"'));
+    rest_.remove_prefix(piece.size());
+    line_ += std::ranges::count(piece, '\n');
+    if (!skip_prefix(rest_, "\"")) {
+      throw InputError(
+          fmt::format("line {}: a quote is never closed; is the file cut off?", first_line));
+    }
+    return piece;
+  };
+  std::string_view cell = take_piece();
+  if (rest_.starts_with('"')) {
+    std::string& joined = unescaped_.emplace_back(cell);
+    while (skip_prefix(rest_, "\"")) joined.append("\"").append(take_piece());
+    cell = joined;
+  }
+  if (!trim(take_until(rest_, [this](char c) { return ends_cell(c); })).empty()) {
+    throw InputError(fmt::format(
+        "line {}: text follows a closing quote; a quote within a cell is written twice", line_));
+  }
+  return cell;
+}
+
+}  // namespace coalix::detail

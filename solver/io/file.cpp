@@ -1,0 +1,85 @@
+#include "io/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/nowide/utf/utf.hpp>
+#include <boost/scope/unique_fd.hpp>
+#include <cerrno>
+#include <coalix/error.hpp>
+#include <filesystem>
+#include <system_error>
+
+#include "cpu/memory.hpp"
+#include "io/strings.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+[[noreturn]] void fail_to_read() {
+  if (errno == ENOMEM) throw OutOfMemory("the file does not fit in this process's address space");
+  throw InputError("cannot read it: " + std::generic_category().message(errno));
+}
+
+FileBytes map_file(int file, std::size_t size) {
+  void* start = mmap(nullptr, size, PROT_READ, MAP_SHARED, file, 0);
+  if (start == MAP_FAILED) fail_to_read();
+  return {{static_cast<const char*>(start), size},
+          std::shared_ptr<void>(start, [size](void* p) { munmap(p, size); })};
+}
+
+FileBytes read_stream(int file, const std::function<void()>& poll_caller) {
+  constexpr int kPollMilliseconds = 50;
+  const double limit = free_host_bytes() / 4;  // a string needs three times its size to grow
+  const auto bytes = std::make_shared<std::string>();
+  std::array<char, 1 << 16> buffer{};
+  for (pollfd waiting{file, POLLIN, 0};; poll_caller()) {
+    if (poll(&waiting, 1, kPollMilliseconds) <= 0) continue;
+    const ssize_t count = read(file, buffer.data(), buffer.size());
+    if (count == 0) return {*bytes, bytes};
+    if (count < 0) fail_to_read();
+    bytes->append(buffer.data(), count);
+    if (static_cast<double>(bytes->size()) > limit) {
+      throw OutOfMemory(fmt::format("a pipe may bring {}, a quarter of free memory; use a file",
+                                    format_bytes(limit)));
+    }
+  }
+}
+
+}  // namespace
+
+FileBytes open_file(const std::string& path, const std::function<void()>& poll) {
+  if (path == "-") return read_stream(STDIN_FILENO, poll);
+  const boost::scope::unique_fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0) fail_to_read();
+  if (S_ISREG(status.st_mode) && status.st_size > 0) return map_file(file.get(), status.st_size);
+  return read_stream(file.get(), poll);
+}
+
+std::string_view as_text(std::string_view bytes) {
+  namespace utf = boost::nowide::utf;
+  skip_prefix(bytes, "\xEF\xBB\xBF");
+  for (const auto* next = bytes.begin(); next != bytes.end();) {
+    const auto* here = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, bytes.end());
+    if (code == utf::illegal || code == utf::incomplete || code == 0) {
+      throw InputError(fmt::format("line {}: this is not UTF-8 text; save the file as UTF-8",
+                                   1 + std::count(bytes.begin(), here, '\n')));
+    }
+  }
+  return bytes;
+}
+
+std::string extension_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
+
+}  // namespace coalix::detail

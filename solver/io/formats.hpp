@@ -1,0 +1,20 @@
+// One reader for each format. Each throws InputError.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "io/file.hpp"
+#include "io/read.hpp"
+
+namespace coalix::detail {
+
+Reading read_npy(const FileBytes& file, const ReadOptions& options);
+Reading read_raw(const FileBytes& file, const ReadOptions& options);
+Reading read_text_vector(std::string_view text, const ReadOptions& options);
+Reading read_csv(std::string_view text, const ReadOptions& options);
+
+/// What comes before `count` native doubles in an .npy file.
+std::string npy_header(std::uint64_t count);
+
+}  // namespace coalix::detail

@@ -1,0 +1,25 @@
+// Taking one key apart.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace coalix::detail {
+
+using Members = std::vector<std::string_view>;
+
+/// What lies within a key's brackets: {a,b}, (a,b), [a,b], c(a,b) or frozenset({a,b}).
+/// Empty for each spelling of the empty coalition. A key without brackets is returned whole.
+std::string_view unwrap_key(std::string_view key);
+
+/// Splits at commas, or if there are none at semicolons, or else at plus signs, so that a name may
+/// hold the marks that come later. Names in quotes may hold any. Returns the mark, or 0 for none.
+char split_names(std::string_view key, Members& members);
+
+/// Splits at white space, commas, semicolons and plus signs.
+void split_words(std::string_view key, Members& members);
+
+/// Takes each character that `split_words` keeps as a name.
+void split_characters(std::string_view key, Members& members);
+
+}  // namespace coalix::detail

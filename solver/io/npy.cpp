@@ -1,0 +1,107 @@
+// NumPy's .npy: a magic string, a version, the length of the header, a header that is a Python
+// dict with the keys descr, fortran_order and shape, and the array's bytes.
+#include <fmt/format.h>
+
+#include <coalix/error.hpp>
+
+#include "io/formats.hpp"
+#include "io/strings.hpp"
+#include "io/vector.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+
+std::string_view take_bytes(std::string_view& bytes, std::size_t count) {
+  if (bytes.size() < count) throw InputError("the file is cut off within its .npy header");
+  const std::string_view taken = bytes.substr(0, count);
+  bytes.remove_prefix(count);
+  return taken;
+}
+
+std::string_view take_header(std::string_view& bytes) {
+  if (!skip_prefix(bytes, kMagic)) {
+    throw InputError("this is not an .npy file; write it with numpy.save, or give its --format");
+  }
+  const int version = static_cast<unsigned char>(take_bytes(bytes, 2).front());
+  if (version < 1 || version > 3) {
+    throw InputError(fmt::format("this is version {} of .npy, and only 1 to 3 are known", version));
+  }
+  std::size_t length = 0;
+  for (int shift = 0; const char byte : take_bytes(bytes, version == 1 ? 2 : 4)) {
+    length |= std::size_t{static_cast<unsigned char>(byte)} << shift;
+    shift += 8;
+  }
+  return take_bytes(bytes, length);
+}
+
+/// The value of `key` in the header, without its quotes or brackets.
+std::string_view header_field(std::string_view header, std::string_view key) {
+  const std::size_t colon = header.find(':', header.find(key));
+  std::string_view value = colon == std::string_view::npos ? "" : trim(header.substr(colon + 1));
+  if (value.empty()) throw InputError(fmt::format("the .npy header is damaged: it has no {}", key));
+  const char closing = value.front() == '(' ? ')' : value.front();
+  value.remove_prefix(1);
+  return trim(take_until(value, [&](char c) { return c == closing; }));
+}
+
+/// Reads a descr such as <f8.
+Table table_of_type(std::string_view descr) {
+  constexpr std::string_view kKinds = "fiub";
+  constexpr std::array kKindOf{NumberKind::floating, NumberKind::signed_integer,
+                               NumberKind::unsigned_integer, NumberKind::unsigned_integer};
+  if (descr.size() == 3 && has("<>|", descr[0]) && has(kKinds, descr[1]) && is_digit(descr[2])) {
+    const NumberType type{kKindOf[kKinds.find(descr[1])], static_cast<std::size_t>(descr[2] - '0')};
+    if (is_supported(type)) {
+      return {.type = type, .endian = descr[0] == '>' ? std::endian::big : std::endian::little};
+    }
+  }
+  throw InputError(
+      fmt::format("the array's type is {}, but values must be float32, float64 or "
+                  "integers; convert it with astype(float)",
+                  quote(descr)));
+}
+
+std::uint64_t length_of(std::string_view shape) {
+  std::string_view length = shape;
+  skip_suffix(length, ",");
+  if (const auto count = parse_whole<std::uint64_t>(trim(length))) return *count;
+  throw InputError(
+      fmt::format("the array's shape is {}, but a game is a vector with one "
+                  "dimension; flatten it with ravel()",
+                  quote(fmt::format("({})", shape))));
+}
+
+}  // namespace
+
+Reading read_npy(const FileBytes& file, const ReadOptions& options) {
+  std::string_view bytes = file.bytes;
+  const std::string_view header = take_header(bytes);
+  Table table = table_of_type(header_field(header, "descr"));
+  const std::uint64_t count = length_of(header_field(header, "shape"));
+  const std::uint64_t present = bytes.size() / table.type.bytes;
+  if (present < count) {
+    throw InputError(fmt::format(
+        "the file is cut off: its header promises {} values, and it holds {}", count, present));
+  }
+  if (bytes.size() > count * table.type.bytes) {
+    throw InputError(fmt::format("{} follow the array; save one array to a file",
+                                 format_count(bytes.size() - count * table.type.bytes, "byte")));
+  }
+  table.data = bytes.data();
+  table.owner = file.owner;
+  return read_vector(table, count, std::nullopt, ".npy of " + type_name(table.type), options);
+}
+
+std::string npy_header(std::uint64_t count) {
+  // Version 1.0, padded so that the array starts at byte 128.
+  constexpr int kLength = 128 - 10;
+  const std::string dict =
+      fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({},), }}",
+                  std::endian::native == std::endian::big ? '>' : '<', count);
+  return fmt::format("{}{:c}{:c}{:c}{:c}{:{}}\n", kMagic, 1, 0, kLength, 0, dict, kLength - 1);
+}
+
+}  // namespace coalix::detail

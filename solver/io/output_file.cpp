@@ -1,0 +1,57 @@
+#include "io/output_file.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <coalix/error.hpp>
+#include <random>
+#include <system_error>
+
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+[[noreturn]] void fail(const std::filesystem::path& path, std::string_view reason) {
+  throw InputError(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
+void require(bool success, const std::filesystem::path& path) {
+  if (!success) fail(path, std::generic_category().message(errno));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::filesystem::path& path, double least_bytes)
+    : file_(nullptr, [](std::FILE* file) { static_cast<void>(std::fclose(file)); }) {
+  std::error_code error;
+  path_ = weakly_canonical(absolute(path), error);  // so as to write through a symbolic link
+  if (error) fail(path, error.message());
+  if (exists(path_) && !is_regular_file(path_)) fail(path, "it is not a regular file");
+  const auto room = static_cast<double>(space(path_.parent_path(), error).available);
+  if (error) fail(path, error.message());
+  if (least_bytes > room) {
+    fail(path, fmt::format("it needs at least {}, and the disk has {} free",
+                           format_bytes(least_bytes), format_bytes(room)));
+  }
+  temporary_ = path_.parent_path() / fmt::format(".coalix-{:08x}.part", std::random_device()());
+  file_.reset(std::fopen(temporary_.c_str(), "wbx"));
+  require(file_ != nullptr, path_);
+}
+
+OutputFile::~OutputFile() {
+  std::error_code ignored;
+  remove(temporary_, ignored);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size(), path_);
+}
+
+void OutputFile::commit() {
+  require(std::fflush(file_.get()) == 0 && fsync(fileno(file_.get())) == 0, path_);
+  require(std::rename(temporary_.c_str(), path_.c_str()) == 0, path_);
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace coalix::detail {
+
+/// A file that appears whole or not at all. Until `commit`, the bytes go to a temporary file
+/// beside it, and whatever was at the path stays as it was. Failures throw InputError.
+class OutputFile {
+ public:
+  /// Refuses at once if the disk has no room for `least_bytes`.
+  explicit OutputFile(const std::filesystem::path& path, double least_bytes = 0);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+  std::unique_ptr<std::FILE, void (*)(std::FILE*)> file_;
+};
+
+}  // namespace coalix::detail

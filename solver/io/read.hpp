@@ -1,0 +1,51 @@
+#pragma once
+
+#include <coalix/game.hpp>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/list.hpp"
+#include "model/table.hpp"
+
+namespace coalix::detail {
+
+enum class Format : std::uint8_t { npy, raw, text, csv };
+
+/// How a coalition is spelled in a list.
+enum class KeyStyle : std::uint8_t {
+  names,  ///< Ada,Ben
+  words,  ///< Ada Ben
+  chars,  ///< AB
+  mask,   ///< 3
+};
+
+/// What is not set is worked out from the file, or asked for if that would take a guess.
+struct ReadOptions {
+  std::optional<Format> format = {};
+  std::optional<Order> order = {};
+  std::optional<NumberType> dtype = {};
+  std::optional<KeyStyle> keys = {};
+  std::optional<Missing> missing = {};
+  std::vector<std::string> names = {};
+  std::optional<std::string> coalition_column = {};
+  std::optional<std::string> value_column = {};
+  /// Called now and then. It may throw to stop the reading.
+  std::function<void()> poll = [] {};
+};
+
+struct Reading {
+  Game game;
+  /// How the file was understood, to follow "read as".
+  std::string description;
+  /// What the user may not have meant.
+  std::vector<std::string> notes;
+};
+
+/// Reads a file, or standard input for "-". Throws InputError, with a message that leaves the
+/// file's name to the caller.
+Reading read_game(const std::string& path, const ReadOptions& options);
+
+}  // namespace coalix::detail

@@ -1,0 +1,86 @@
+#include "io/vector.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <coalix/error.hpp>
+#include <utility>
+
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+void check_length(std::uint64_t count, std::optional<int> agents, std::string_view who_says) {
+  if (is_vector_length(count, agents)) return;
+  const std::string found = format_count(count, "value");
+  if (agents) {
+    throw InputError(fmt::format("found {}, but {} {}, who need 2^{} values or one fewer", found,
+                                 who_says, format_count(*agents, "agent"), *agents));
+  }
+  if (count == 0) throw InputError("found no values");
+  const int fewer = static_cast<int>(std::bit_width(count)) - 1;
+  throw InputError(
+      fmt::format("found {}, but n agents need 2^n or 2^n - 1: {} for {} agents, {} for {}; is the "
+                  "file cut off?",
+                  found, bit(fewer), fewer, bit(fewer + 1), fewer + 1));
+}
+
+double first_value(Table table) {
+  table.agents = 0;
+  table.has_empty = true;
+  return table_source(std::move(table))->value(0, Sense::maximize);
+}
+
+}  // namespace
+
+bool is_vector_length(std::uint64_t count, std::optional<int> agents) {
+  if (count == 0 || agents > kMaxAgents) return false;
+  if (agents) return count == bit(*agents) || count == bit(*agents) - 1;
+  return std::has_single_bit(count) || std::has_single_bit(count + 1);
+}
+
+Reading read_vector(Table table, std::uint64_t count, std::optional<int> declared_agents,
+                    std::string_view format, const ReadOptions& options) {
+  std::optional<int> agents = declared_agents;
+  check_length(count, agents, "the header says");
+  if (!options.names.empty()) {
+    if (agents && std::cmp_not_equal(*agents, options.names.size())) {
+      throw InputError(fmt::format("the header says {}, but --names has {}",
+                                   format_count(*agents, "agent"), options.names.size()));
+    }
+    agents = static_cast<int>(options.names.size());
+    check_length(count, agents, "--names has");
+  }
+  // One value is both 2^0 and 2^1 − 1. It is an agent's if it is not 0 and has an order.
+  const double first = first_value(table);
+  if (!agents && count == 1) agents = options.order && first != 0 ? 1 : 0;
+
+  table.agents = agents.value_or(std::bit_width(count - 1));
+  table.has_empty = count == bit(table.agents);
+  if (!table.has_empty && !options.order && table.agents > 1) {
+    throw InputError(fmt::format(
+        "{} values are {} agents' without the empty coalition, and their order cannot be told; "
+        "give --order binary (1, 2, 12, 3, ...) or --order size (1, 2, 3, 12, ...)",
+        count, table.agents));
+  }
+  table.order = options.order.value_or(Order::binary);
+
+  Reading reading{GameAccess::make(table_source(table), options.names),
+                  fmt::format("{}, {} in {} order", format, format_count(count, "value"),
+                              table.order == Order::binary ? "binary" : "size"),
+                  {}};
+  if (table.has_empty && first != 0) {
+    reading.notes.push_back(
+        fmt::format("the first value, {}, is the empty coalition's and was ignored", first));
+  }
+  return reading;
+}
+
+std::string type_name(NumberType type) {
+  if (type.kind == NumberKind::floating) return fmt::format("float{}", 8 * type.bytes);
+  return fmt::format("{}int{}", type.kind == NumberKind::unsigned_integer ? "u" : "",
+                     8 * type.bytes);
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <coalix/game.hpp>
+#include <string>
+
+#include "dp/monitor.hpp"
+
+namespace coalix::detail {
+
+/// Writes every value of a game in host memory, whole or not at all, as .npy, .txt or .csv by the
+/// path's extension. Each reads back to the same bits. Agents go by their numbers.
+/// Throws InputError and Stopped.
+void write_game(const Game& game, const std::string& path, Monitor& monitor);
+
+}  // namespace coalix::detail

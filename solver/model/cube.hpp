@@ -1,0 +1,63 @@
+#pragma once
+
+#include <coalix/layouts/mask.hpp>
+#include <cstdint>
+
+namespace coalix::detail {
+
+/// The most agents whose coalitions can be numbered by masks. Memory runs out long before.
+constexpr int kMaxAgents = 62;
+
+/// The coalitions that hold all of `fixed` and any part of `free`, in increasing order.
+/// Values are always read by the cube: a run of a table is one, and so are an agent's options
+/// among the agents who are left.
+struct Cube {
+  Mask fixed = 0;
+  Mask free = 0;
+
+  [[nodiscard]] COALIX_HOST_DEVICE std::uint64_t size() const { return bit(size_of(free)); }
+
+  [[nodiscard]] COALIX_HOST_DEVICE Mask operator[](std::uint64_t index) const {
+    return fixed | nth_subset(index, free);
+  }
+
+  /// Whether the masks are consecutive numbers.
+  [[nodiscard]] COALIX_HOST_DEVICE bool is_run() const { return (free & (free + 1)) == 0; }
+};
+
+/// A cube cut into equal blocks of at most 2^bits coalitions, in order.
+class Blocks {
+ public:
+  COALIX_HOST_DEVICE Blocks(Cube cube, int bits)
+      : inner_(lowest_members(cube.free, bits)), outer_{cube.fixed, cube.free ^ inner_} {}
+
+  [[nodiscard]] COALIX_HOST_DEVICE std::uint64_t count() const { return outer_.size(); }
+  [[nodiscard]] COALIX_HOST_DEVICE std::uint64_t block_size() const { return bit(size_of(inner_)); }
+
+  /// The agents who vary within a block.
+  [[nodiscard]] COALIX_HOST_DEVICE Mask inner() const { return inner_; }
+
+  [[nodiscard]] COALIX_HOST_DEVICE Cube operator[](std::uint64_t index) const {
+    return {outer_[index], inner_};
+  }
+
+ private:
+  Mask inner_;
+  Cube outer_;
+};
+
+/// Calls visit(index, coalition) for each coalition of the cube, in order.
+template <class Visit>
+void for_each_coalition(Cube cube, Visit visit) {
+  const std::uint64_t size = cube.size();
+  if (cube.is_run()) {  // a loop that compilers can vectorise
+    for (std::uint64_t i = 0; i < size; ++i) visit(i, cube.fixed + i);
+    return;
+  }
+  Mask part = 0;
+  for (std::uint64_t i = 0; i < size; ++i, part = next_subset(part, cube.free)) {
+    visit(i, cube.fixed | part);
+  }
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,46 @@
+#include "model/list.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace coalix::detail {
+namespace {
+
+/// The listing that counts for `coalition`, if any. Drops it and all before it from `rest`.
+const Listing* take_best(std::span<const Listing>& rest, Mask coalition, Sense sense) {
+  if (!rest.empty() && rest.front().coalition < coalition) {
+    rest = {std::ranges::lower_bound(rest, coalition, {}, &Listing::coalition), rest.end()};
+  }
+  const double sign = sign_of(sense);
+  const Listing* best = nullptr;
+  for (; !rest.empty() && rest.front().coalition == coalition; rest = rest.subspan(1)) {
+    if (best == nullptr || sign * rest.front().value > sign * best->value) best = rest.data();
+  }
+  return best;
+}
+
+}  // namespace
+
+ListSource::ListSource(int agents, std::vector<Listing> listings, Missing missing)
+    : Source(agents), listings_(std::move(listings)), missing_(missing) {
+  std::ranges::sort(listings_, {}, [](const Listing& x) { return std::tie(x.coalition, x.line); });
+}
+
+const double* ListSource::read(Cube cube, Sense sense, double* scratch) const {
+  const double unlisted = missing_ == Missing::zero ? 0 : kForbidden;
+  std::span<const Listing> rest = listings_;
+  for_each_coalition(cube, [&](std::uint64_t i, Mask coalition) {
+    const Listing* best = take_best(rest, coalition, sense);
+    scratch[i] = best != nullptr ? sign_of(sense) * best->value : unlisted;
+  });
+  return scratch;
+}
+
+std::optional<std::size_t> ListSource::line(Mask coalition, Sense sense) const {
+  std::span<const Listing> rest = listings_;
+  const Listing* best = take_best(rest, coalition, sense);
+  return best != nullptr ? std::optional(best->line) : std::nullopt;
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+/// What a coalition that a list leaves out is worth.
+enum class Missing : std::uint8_t { forbid, zero };
+
+struct Listing {
+  Mask coalition = 0;
+  double value = 0;
+  std::size_t line = 0;
+};
+
+/// Listed coalitions. It takes memory for those alone.
+/// Of several listings of one coalition the best counts, and of equal ones the first.
+class ListSource final : public Source {
+ public:
+  ListSource(int agents, std::vector<Listing> listings, Missing missing);
+
+  const double* read(Cube cube, Sense sense, double* scratch) const override;
+  [[nodiscard]] std::optional<std::size_t> line(Mask coalition, Sense sense) const override;
+
+  /// Ordered by coalition, then by line.
+  [[nodiscard]] std::span<const Listing> listings() const { return listings_; }
+
+ private:
+  std::vector<Listing> listings_;
+  Missing missing_;
+};
+
+}  // namespace coalix::detail

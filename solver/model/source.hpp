@@ -1,0 +1,86 @@
+#pragma once
+
+#include <coalix/game.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/cube.hpp"
+
+struct CUstream_st;  // NOLINT(readability-identifier-naming): CUDA's name
+
+namespace coalix::detail {
+
+using GpuStream = CUstream_st*;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// What algorithms see in place of a forbidden coalition's value.
+constexpr double kForbidden = -kInfinity;
+
+/// Algorithms only maximise. Sources multiply each value by this, and results undo it.
+enum class Sense : std::int8_t { maximize = 1, minimize = -1 };
+
+COALIX_HOST_DEVICE constexpr double sign_of(Sense sense) { return static_cast<int>(sense); }
+
+/// Where a source can produce values without moving them between devices.
+enum class Home : std::uint8_t { host, gpu, anywhere };
+
+/// A game's values as algorithms see them: doubles to maximise, a cube at a time.
+class Source {
+ public:
+  explicit Source(int agents) : agents_(agents) {}
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  [[nodiscard]] int agents() const { return agents_; }
+  [[nodiscard]] virtual Home home() const { return Home::host; }
+
+  /// The GPU that holds the values, if one does.
+  [[nodiscard]] virtual std::optional<int> gpu() const { return std::nullopt; }
+
+  /// The cube's values in host memory: in place if they are stored that way, otherwise written to
+  /// `scratch`, which has room for them. Many threads may read at once. Not for Home::gpu.
+  virtual const double* read(Cube /*cube*/, Sense /*sense*/, double* /*scratch*/) const {
+    throw std::logic_error("these values cannot be read on the host");
+  }
+
+  /// The same in GPU memory, valid once `stream` has caught up. Not for Home::host.
+  virtual const double* read_on_gpu(Cube /*cube*/, Sense /*sense*/, double* /*scratch*/,
+                                    GpuStream /*stream*/) const {
+    throw std::logic_error("these values cannot be read on the GPU");
+  }
+
+  /// The line of the user's file that gave this coalition its value.
+  [[nodiscard]] virtual std::optional<std::size_t> line(Mask /*coalition*/, Sense /*sense*/) const {
+    return std::nullopt;
+  }
+
+  /// One value, by way of `read`.
+  [[nodiscard]] double value(Mask coalition, Sense sense) const {
+    double scratch = 0;
+    return *read({coalition, 0}, sense, &scratch);
+  }
+
+ private:
+  int agents_;
+};
+
+/// The way in and out of a Game, for the library's own code.
+struct GameAccess {
+  /// Without names, the agents are numbered.
+  static Game make(std::shared_ptr<const Source> source, std::vector<std::string> names = {}) {
+    return {std::move(source), std::move(names)};
+  }
+
+  static const Source& source(const Game& game) { return *game.source_; }
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cmath>
+#include <compare>
+
+namespace coalix::detail {
+
+/// A compensated sum: twice a double's digits, so that large terms do not swamp small ones.
+class Sum {
+ public:
+  Sum& operator+=(double term) {
+    const Sum step = exact_sum(high_, term);
+    *this = exact_sum(step.high_, step.low_ + low_);
+    return *this;
+  }
+
+  /// The nearest double.
+  [[nodiscard]] double rounded() const { return high_; }
+
+  /// What `rounded` leaves out.
+  [[nodiscard]] double remainder() const { return low_; }
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the comparison with 0 for a pointer's
+  auto operator<=>(const Sum&) const = default;
+
+ private:
+  /// Knuth's TwoSum.
+  static Sum exact_sum(double a, double b) {
+    Sum sum;
+    sum.high_ = a + b;
+    if (std::isfinite(sum.high_)) {
+      const double b_part = sum.high_ - a;
+      sum.low_ = (a - (sum.high_ - b_part)) + (b - b_part);
+    }
+    return sum;
+  }
+
+  double high_ = 0;
+  double low_ = 0;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,24 @@
+// Wording that messages all over the program share.
+#pragma once
+
+#include <coalix/layouts/mask.hpp>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace coalix::detail {
+
+/// "512 B", "1.5 GiB".
+std::string format_bytes(double bytes);
+
+/// "1 agent", "2 agents".
+std::string format_count(std::uint64_t count, std::string_view noun);
+
+/// "{Ada, Ben}".
+std::string format_coalition(Mask coalition, std::span<const std::string> names);
+
+/// Some of the user's text in quotes, shortened if it is long.
+std::string quote(std::string_view text);
+
+}  // namespace coalix::detail

@@ -1,0 +1,18 @@
+// From the algorithms' terms (masks, values to maximise) back to the user's.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <string>
+
+#include "model/partition.hpp"
+
+namespace coalix::detail {
+
+/// Fills in the value, bound and coalitions of a result whose status is set.
+/// Throws std::logic_error if the findings hold something that is no partition.
+void report(const Findings& findings, const Source& source, Sense sense, Result& result);
+
+std::string describe_invalid(const Game& game, Sense sense, Part part);
+std::string describe_overflow(Sense sense);
+
+}  // namespace coalix::detail

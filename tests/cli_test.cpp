@@ -1,0 +1,171 @@
+// The program, run from a shell.
+#include <fmt/format.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_floating_point.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "support/files.hpp"
+#include "support/games.hpp"
+
+namespace coalix::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Json = nlohmann::json;
+
+constexpr std::string_view kTeams = "coalition,value\nAda,2\nBen,3\n\"Ada,Ben\",4\n";
+
+TEST_CASE("solve prints how it read the file, and the partition") {
+  const Folder folder;
+  folder.write("teams.csv", kTeams);
+  const Run run = shell(folder, "coalix solve teams.csv");
+  CHECK(run.exit == 0);
+  CHECK(run.err.empty());
+  CHECK_THAT(
+      run.out,
+      ContainsSubstring(
+          "Read teams.csv as CSV with columns 'coalition' and 'value', all 3 coalitions listed: 2 "
+          "agents.\n"
+          "The optimal partition, with value 5:\n  2  {Ada}\n  3  {Ben}\nProved by dp on the CPU"));
+}
+
+TEST_CASE("solve --json prints one object") {
+  const Folder folder;
+  folder.write("teams.csv", kTeams);
+  Json result = Json::parse(shell(folder, "coalix solve teams.csv --minimize --json").out);
+  CHECK(result["seconds"].contains("read"));
+  CHECK(result["seconds"].contains("solve"));
+  result.erase("seconds");
+  result.erase("input");
+  CHECK(result == Json::parse(R"({"status": "optimal", "sense": "minimize", "value": 4, "bound": 4,
+      "agents": 2, "coalitions": [{"members": ["Ada", "Ben"], "value": 4, "line": 4}],
+      "method": "dp", "device": "cpu", "layout": "tiled"})"));
+}
+
+TEST_CASE("Each ending has its status, exit code and message") {
+  const auto [command, exit, status, message] =
+      GENERATE(table<std::string, int, std::string, std::string>({
+          {"echo 0 -inf 1 -inf | coalix solve - --format text", 3, "infeasible", "no partition"},
+          {"coalix solve --generate uniform -n 14 --time-limit 0", 4, "time_limit", "time limit"},
+          {"sleep 1 | coalix solve - --format text --time-limit 0.01", 4, "time_limit",
+           "while reading"},
+          {"coalix solve --generate uniform -n 50", 5, "memory_limit", "needs 3 PiB"},
+          {"CUDA_VISIBLE_DEVICES= coalix solve --generate uniform -n 4 --device gpu", 5,
+           "no_device", "cannot use a GPU"},
+          {"coalix solve absent.npy", 2, "error", "absent.npy: cannot read it: No such file"},
+          {"coalix solve . --format csv", 2, "error", "Is a directory"},
+          {"echo x > a.xlsx; coalix solve a.xlsx", 2, "error", "save the sheet as CSV"},
+          {"echo 0 1 | coalix solve -", 2, "error", "--format"},
+          {"echo 0 1 1 inf > a.txt; coalix solve a.txt", 2, "error",
+           "a.txt: the value of {0, 1} is inf"},
+          {"coalix solve", 2, "error", "takes one game"},
+          {"coalix solve --generate uniform", 2, "error", "needs -n"},
+          {"coalix solve --generate unifrom -n 3", 2, "error", "choose one of uniform"},
+          {"coalix solve --generate uniform -n 3 --seed -1", 2, "error", "--seed"},
+          {"coalix solve --generate uniform -n 3 --order size", 2, "error", "only to files"},
+          {"coalix solve a.txt --device tpu", 2, "error", "auto, cpu, gpu"},
+          {"coalix solve a.txt --time-limit nan", 2, "error", "--time-limit"},
+          {"coalix solve a.txt --fast", 2, "error", "--fast"},
+      }));
+  CAPTURE(command);
+  const Run run = shell(Folder(), command + " --json");
+  const Json result = Json::parse(run.out);
+  CHECK(run.exit == exit);
+  CHECK(result["status"] == status);
+  CHECK_THAT(result["message"], ContainsSubstring(message));
+  CHECK_THAT(run.err, ContainsSubstring(message));
+}
+
+TEST_CASE("Ctrl-C prints the best partition so far, and ends the program by SIGINT") {
+  // The note on the empty coalition's value says that reading is over.
+  const Run run = shell(Folder(), R"(
+      printf '\1' > a.raw; head -c 67108863 /dev/urandom | tr '\200-\377' '\0-\177' >> a.raw
+      mkfifo notes
+      coalix solve a.raw --format raw --dtype int32 --device cpu --threads 1 --json 2> notes &
+      { read -r note; kill -INT $!; cat; } < notes >&2
+      wait $!)");
+  CHECK(run.exit == 130);
+  const Json result = Json::parse(run.out);
+  CHECK(result["status"] == "interrupted");
+  CHECK(result["value"] > 0);
+  CHECK_FALSE(result["coalitions"].empty());
+}
+
+TEST_CASE("A generated file is the game that --generate solves") {
+  const std::string name = GENERATE("a.npy", "a.txt", "a.csv");
+  const Folder folder;
+  const Run wrote = shell(folder, "coalix generate planted -n 10 --seed 010 -o " + name);
+  const Json from_file = Json::parse(shell(folder, "coalix solve --json " + name).out);
+  const Json direct =
+      Json::parse(shell(folder, "coalix solve --json --generate planted -n 10 --seed 10").out);
+  CHECK(folder.list() == std::vector{name});
+  CHECK(from_file["value"] == direct["value"]);
+  CHECK_THAT(wrote.out,
+             ContainsSubstring(fmt::format("optimum is {}.", direct["value"].get<double>())));
+}
+
+TEST_CASE("Output that cannot be written is an error") {
+  const Folder folder;
+  CHECK(shell(folder, "coalix generate uniform -n 3 -o a.pdf").exit == 2);
+  CHECK(shell(folder, "coalix generate uniform -n 3 -o no/a.npy").exit == 2);
+  CHECK(shell(folder, "trap '' XFSZ; ulimit -f 8; coalix generate uniform -n 16 -o a.npy").exit ==
+        2);
+  CHECK(shell(folder, "coalix solve --generate uniform -n 3 > /dev/full").exit == 1);
+  CHECK(folder.list().empty());
+}
+
+TEST_CASE("Names cannot act on the terminal") {
+  const Folder folder;
+  folder.write("a.csv", "coalition,value\n\"\033c\u202E,\u009Bb\",1\n\"\033c\u202E,\u009Bb\",2\n");
+  const Run text = shell(folder, "coalix solve a.csv");
+  CHECK_THAT(text.out, ContainsSubstring("{\\u001bc\\u202e, \\u009bb}"));
+  CHECK_THAT(text.err, ContainsSubstring("{\\u001bc\\u202e, \\u009bb}"));
+  const Run json = shell(folder, "coalix solve a.csv --json --quiet");
+  CHECK(Json::parse(json.out)["coalitions"][0]["members"][1] == "\u009Bb");
+  CHECK_THAT(json.out, !ContainsSubstring("\u009B"));
+  CHECK(json.err.empty());
+}
+
+TEST_CASE("info and each --help say what there is") {
+  const Folder folder;
+  CHECK_THAT(shell(folder, "coalix info").out,
+             ContainsSubstring("largest n") && ContainsSubstring("trucks"));
+  const Json info = Json::parse(shell(folder, "coalix info --json").out);
+  CHECK(info["version"] == version());
+  CHECK(info["gpu"]["available"] == has_gpu());
+  for (const std::string command : {"", "solve", "generate", "info"}) {
+    const Run help = shell(folder, fmt::format("coalix {} --help", command));
+    CHECK(help.exit == 0);
+    CHECK_THAT(help.out,
+               ContainsSubstring("Example") && ContainsSubstring("\n  coalix " + command));
+  }
+}
+
+TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answers") {
+  const char* data = std::getenv("COALIX_TEST_DATA");
+  if (data == nullptr) SKIP("COALIX_TEST_DATA is not set");
+  const std::filesystem::path folder = std::filesystem::absolute(data);
+  std::ifstream table(folder / "expected.tsv");
+  int checked = 0;
+  for (std::string group, arguments, field, expected;
+       std::getline(table, group, '\t') && std::getline(table, arguments, '\t') &&
+       std::getline(table, field, '\t') && std::getline(table, expected);) {
+    if (group != "core") continue;
+    CAPTURE(arguments);
+    const Run run = shell(Folder(), fmt::format("cd '{}' && coalix {} --json --device {}",
+                                                folder.string(), arguments, to_string(device)));
+    const double found = field == "exit" ? run.exit : Json::parse(run.out)[field].get<double>();
+    CHECK_THAT(found, Catch::Matchers::WithinRel(std::stod(expected), 1e-9));
+    ++checked;
+  }
+  CHECK(checked > 0);
+}
+
+}  // namespace
+}  // namespace coalix::test

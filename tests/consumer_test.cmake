@@ -1,0 +1,35 @@
+# Installs BUILD, moves the installation, then builds and runs EXAMPLE against it with COMPILER.
+
+execute_process(COMMAND ${COMPILER} -dumpversion OUTPUT_VARIABLE version RESULT_VARIABLE failed)
+if(failed OR version VERSION_LESS 12)
+  message("Skipped: ${COMPILER} is missing, or older than version 12")
+  return()
+endif()
+
+function(run)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output ECHO_OUTPUT_VARIABLE
+                  COMMAND_ERROR_IS_FATAL ANY)
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(expect pattern)
+  if(NOT output MATCHES "${pattern}")
+    message(FATAL_ERROR "The output does not match: ${pattern}")
+  endif()
+endfunction()
+
+set(work ${BUILD}/consumer)
+file(REMOVE_RECURSE ${work})
+unset(ENV{CMAKE_PREFIX_PATH}) # the consumer must need none of our dependencies
+run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/installed)
+file(RENAME ${work}/installed ${work}/moved)
+
+run(${CMAKE_COMMAND} -S ${EXAMPLE} -B ${work}/build -G Ninja -DCMAKE_CXX_COMPILER=${COMPILER}
+    -DCMAKE_PREFIX_PATH=${work}/moved)
+run(${CMAKE_COMMAND} --build ${work}/build)
+run(${work}/build/example)
+expect("^optimal: 9\n0 2 earn 6\n1 earn 3\noptimal: [0-9.]+\nrefused: the table has 3 values")
+
+run(${work}/moved/bin/coalix solve --generate planted -n 12)
+expect("The optimal partition")
+file(REMOVE_RECURSE ${work})

@@ -1,0 +1,187 @@
+// The answer is the optimum, whatever the values are like.
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+#include <functional>
+
+#include "cpu/cpu.hpp"
+#include "dp/dp.hpp"
+#include "support/games.hpp"
+
+namespace coalix::test {
+namespace {
+
+using namespace detail;
+
+/// Maximises the values, and minimises their negation.
+void check_both_senses(const Values& values, long double optimum, Device device) {
+  check_optimal(solve(Game::from_table(values), {.device = device}), values, optimum);
+  const Values costs = negated(values);
+  check_optimal(solve(Game::from_table(costs), {.minimize = true, .device = device}), costs,
+                -optimum);
+}
+
+TEST_ON_EACH_DEVICE(against_brute_force, "Small nasty games have brute force's optimum") {
+  for (const std::string_view kind : nasty_kinds()) {
+    for (int agents = 0; agents <= 8; ++agents) {
+      for (std::uint64_t seed = 0; seed < (device == Device::cpu ? 12 : 1); ++seed) {
+        CAPTURE(kind, agents, seed);
+        const Values values = nasty_game(kind, agents, seed);
+        check_both_senses(values, brute_force(values), device);
+      }
+    }
+  }
+}
+
+TEST_ON_EACH_DEVICE(against_plain_dp,
+                    "Nasty games on both sides of each tile edge have the plain DP's optimum") {
+  for (const std::string_view kind : nasty_kinds()) {
+    for (int agents = 9; agents <= 15; ++agents) {
+      CAPTURE(kind, agents);
+      const Values values = nasty_game(kind, agents, 1);
+      check_both_senses(values, plain_dp(values), device);
+    }
+  }
+}
+
+TEST_ON_EACH_DEVICE(generated, "Each generator's game has the plain DP's optimum") {
+  for (const std::string_view name : generator_names()) {
+    CAPTURE(name);
+    const Game game = generate(name, 14, 5);
+    const Values values = values_of(game);
+    check_optimal(solve(game, {.device = device}), values, plain_dp(values));
+    check_optimal(solve(game, {.minimize = true, .device = device}), values,
+                  -plain_dp(negated(values)));
+  }
+}
+
+TEST_CASE("Nasty games of many chunks have one optimum on both devices", "[gpu][large]") {
+  skip_without_gpu();
+  for (const std::string_view kind : nasty_kinds()) {
+    CAPTURE(kind);
+    const Values values = nasty_game(kind, 22, 1);
+    const Game game = Game::from_table(values);
+    const Result on_cpu = solve(game, {.device = Device::cpu});
+    const long double optimum =
+        on_cpu.status == Status::optimal ? check_partition(on_cpu, values) : kForbidden;
+    check_optimal(solve(game, {.device = Device::gpu}), values, optimum);
+  }
+}
+
+TEST_CASE("A near-tie in another chunk is found") {
+  // Two partitions in halves, far apart in the table, that differ by far less than a unit.
+  constexpr int kAgents = 22;
+  const Mask all = first_agents(kAgents);
+  for (const Mask better : {Mask{0x0007FF}, Mask{0x1FFC00}}) {
+    Values values = nasty_game("all negative", kAgents, 1);
+    for (const Mask half : {Mask{0x0007FF}, Mask{0x1FFC00}})
+      values[half] = values[all ^ half] = 5.1;
+    values[better] += 1e-12;
+    values[1 | bit(20)] = 4.1;  // draws the greedy start away
+    const Result result = solve(Game::from_table(values), {.device = Device::cpu});
+    CHECK(std::ranges::count(masks_of(result), better) == 1);
+  }
+}
+
+TEST_CASE("The partition does not depend on the number of threads") {
+  for (const std::string_view kind : {"uniform", "integer ties", "decimal ties", "ties of pairs",
+                                      "a few near-ties", "mostly penalties"}) {
+    CAPTURE(kind);
+    const Game game = Game::from_table(nasty_game(kind, 17, 4));
+    const std::vector<Mask> expected = masks_of(solve(game, {.device = Device::cpu, .threads = 1}));
+    for (const int threads : {2, 3, 8}) {
+      CHECK(masks_of(solve(game, {.device = Device::cpu, .threads = threads})) == expected);
+    }
+  }
+}
+
+TEST_CASE("Sums keep small values beside large ones") {
+  const double no = kForbidden;
+  const Result result = solve(Game::from_table({0, 1e18, 3, no, -1e18, no, no, no}));
+  CHECK(result.value == 3);
+}
+
+TEST_CASE("A score never understates a value, and overstates it by less than a unit") {
+  Prices prices;
+  prices.of_agent[0] = 1e18;
+  const Quantiser quantiser(prices, 2e18);
+  const double price = quantiser.prices.of(1);
+  for (const double value : {0.0, 3.0, -3.0, 1e-320, -1e-320, 1e18, -1e18, 123456789e9}) {
+    CAPTURE(value);
+    const std::int32_t score = quantiser.score(value, price);
+    CHECK(quantiser.bound(1, score) >= value);
+    CHECK(quantiser.bound(1, score - 1) < value);
+    Sum sum;
+    sum += value;
+    CHECK(quantiser.bound(1, quantiser.score_to_beat(1, sum)) > value);
+    CHECK(quantiser.bound(1, quantiser.score_to_beat(1, sum) - 1) <= value);
+  }
+  CHECK(quantiser.score(kForbidden, price) == kWorstScore<std::int32_t>);
+}
+
+/// The CPU, with a record of the rounds that it is asked for and any amount of memory.
+class Spy final : public Backend {
+ public:
+  explicit Spy(const Game& game) : cpu_(backend_for(game, Device::cpu)) {}
+
+  std::string rounds;
+  double memory = kInfinity;
+
+  [[nodiscard]] Costs costs() const override { return cpu_->costs(); }
+  [[nodiscard]] std::string memory_name() const override { return "the spy"; }
+  [[nodiscard]] double free_bytes() const override { return memory; }
+  double value(Mask coalition) override { return cpu_->value(coalition); }
+  Survey survey(Cube cube, const Prices& prices) override { return cpu_->survey(cube, prices); }
+
+  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
+    rounds += 'i';
+    return cpu_->dp_kernels(scoring);
+  }
+
+  std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) override {
+    rounds += 'd';
+    return cpu_->dp_kernels(scoring);
+  }
+
+ private:
+  std::unique_ptr<Backend> cpu_;
+};
+
+TEST_CASE("A game takes no more rounds than its values call for") {
+  const auto rounds = [](std::string_view kind) {
+    const Game game = Game::from_table(nasty_game(kind, 17, 1));
+    Spy spy(game);
+    const Options options;
+    Monitor monitor(options);
+    Findings findings;
+    solve_by_dp(spy, spy, game.agents(), monitor, findings);
+    return spy.rounds;
+  };
+  CHECK(rounds("all ties").empty());
+  CHECK(rounds("ties of a tenth").empty());
+  CHECK(rounds("uniform") == "i");
+  CHECK(rounds("times 1e-12") == "i");
+  CHECK(rounds("plus 1e9 a member") == "i");
+  CHECK(rounds("plus unequal billions") == "i");
+  CHECK(rounds("some penalties") == "i");
+  CHECK(rounds("only pairs") == "i");
+  CHECK(rounds("penalties alone") == "ii");
+  CHECK(rounds("near-ties under a wide gap") == "id");
+}
+
+TEST_CASE("Without memory for doubles, the integer round's partition and bound remain") {
+  const Values values = nasty_game("near-ties under a wide gap", 18, 1);
+  const Game game = Game::from_table(values);
+  Spy spy(game);
+  spy.memory = 4.0 * static_cast<double>(values.size());
+  const Options options;
+  Monitor monitor(options);
+  Findings findings;
+  CHECK_THROWS_AS(solve_by_dp(spy, spy, game.agents(), monitor, findings), OutOfMemory);
+  const double optimum = solve(game).value;
+  CHECK(findings.best.value_or(Partition{}).value().rounded() > optimum - 1e-6);
+  CHECK((findings.bound >= optimum && findings.bound < optimum + 1e-6));
+}
+
+}  // namespace
+}  // namespace coalix::test

@@ -1,0 +1,163 @@
+// Each device's kernels against plain loops, on whole tables.
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <boost/scope/scope_exit.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+
+#include "dp/subset_table.hpp"
+#include "reference/reference.hpp"
+#include "support/games.hpp"
+
+namespace coalix::test {
+namespace {
+
+using namespace detail;
+
+/// 1.5 for each agent covers every kind of game that these tests use.
+Quantiser quantiser_for(int agents) {
+  Prices prices;
+  std::fill_n(prices.of_agent.begin(), agents, 1.5);
+  return {prices, 0.9 * agents};  // tight enough that many scores are capped
+}
+
+template <class Scoring, class Score = typename Scoring::Score>
+std::vector<Score> scores_of(const Values& values, const Scoring& scoring) {
+  std::vector<Score> scores(values.size());
+  for (Mask mask = 0; mask < values.size(); ++mask) {
+    scores[mask] = scoring.score(values[mask], scoring.prices.of(mask));
+  }
+  return scores;
+}
+
+template <class Scoring, class Score = typename Scoring::Score>
+void check_whole_table(const Values& values, const Scoring& scoring, Device device, int threads) {
+  const Game game = Game::from_table(values);
+  const auto backend = backend_for(game, device, threads);
+  const Options options;
+  Monitor monitor(options);
+  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), game.agents(), monitor);
+  const std::size_t half = values.size() / 2;
+  const std::vector<Score> scores = scores_of(values, scoring);
+  const bool same =
+      table.kernels().fetch(table.data(), half) ==
+      reference::best_values<Score>(std::span(scores).first(half), kWorstScore<Score>);
+  REQUIRE(same);
+}
+
+void check_whole_tables(Device device, int least_agents, int most_agents) {
+  for (int agents = least_agents; agents <= most_agents; ++agents) {
+    for (const std::string_view kind : {"uniform", "mixed signs", "mostly forbidden"}) {
+      CAPTURE(kind, agents);
+      const Values values = nasty_game(kind, agents, 1);
+      const int threads = 1 + agents % 3;
+      check_whole_table(values, quantiser_for(agents), device, threads);
+      check_whole_table(values, Verbatim{}, device, threads);
+    }
+  }
+}
+
+// The last convolution of n agents has n − 2 bits. Tiles have 8 to 12.
+TEST_ON_EACH_DEVICE(whole_tables,
+                    "The DP's table equals the plain loop's, across every tile edge") {
+  check_whole_tables(device, 1, 17);
+}
+
+TEST_CASE("Every vector width fills the same table") {
+  const boost::scope::scope_exit restore([] { hwy::SetSupportedTargetsForTest(0); });
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    CAPTURE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check_whole_tables(Device::cpu, 10, 15);
+  }
+}
+
+// Only from here up does a GPU block work through several pairs of tiles.
+TEST_CASE("The GPU's table equals the CPU's when items are long and launches many",
+          "[gpu][large]") {
+  skip_without_gpu();
+  const auto check = [](int agents, const auto& scoring) {
+    const Game game = generate("uniform", agents);
+    const auto table_on = [&](Device device) {
+      const auto backend = backend_for(game, device, 16);
+      const Options options;
+      Monitor monitor(options);
+      const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), agents, monitor);
+      return table.kernels().fetch(table.data(), bit(agents - 1));
+    };
+    const bool same = table_on(Device::gpu) == table_on(Device::cpu);
+    CHECK(same);
+  };
+  check(27, quantiser_for(27));
+  check(26, Verbatim{});
+}
+
+TEST_ON_EACH_DEVICE(surveys, "A survey finds what a plain loop finds") {
+  constexpr int kAgents = 16;
+  Values values = nasty_game("mostly forbidden", kAgents, 2);
+  values[0] = std::nan("");
+  const Game game = Game::from_table(values);
+  const auto backend = backend_for(game, device);
+  Prices prices;
+  for (int i = 0; i < kAgents; ++i) prices.of_agent[i] = 0.125 * (i % 5);
+
+  for (const Cube cube : {Cube{0, first_agents(kAgents)}, Cube{0x104, 0xFE7B}, Cube{0, 0x0FF0}}) {
+    Mask most_surplus = kNoCoalition;
+    double surplus = kForbidden;
+    double share = kForbidden;
+    double lowest = kInfinity;
+    for (Mask mask = 1; mask < values.size(); ++mask) {
+      if ((mask & ~cube.free) != cube.fixed || values[mask] == kForbidden) continue;
+      const double own = (values[mask] - prices.of(mask)) / size_of(mask);
+      if (own > surplus) most_surplus = mask;
+      surplus = std::max(surplus, own);
+      share = std::max(share, values[mask] / size_of(mask));
+      lowest = std::min(lowest, values[mask]);
+    }
+    const Survey survey = backend->survey(cube, prices);
+    CHECK(survey.surplus_share.coalition == most_surplus);
+    CHECK(survey.surplus_share.score == surplus);
+    CHECK(survey.value_share.score == share);
+    CHECK(survey.lowest == lowest);
+    CHECK(survey.invalid == kNoCoalition);
+    CHECK_FALSE(survey.integral);
+  }
+}
+
+TEST_ON_EACH_DEVICE(choices, "The best choices are those that a plain loop finds") {
+  constexpr int kAgents = 16;
+  const Values values = nasty_game("uniform", kAgents, 3);
+  const Game game = Game::from_table(values);
+  const auto backend = backend_for(game, device);
+  const Quantiser quantiser = quantiser_for(kAgents);
+  const Options options;
+  Monitor monitor(options);
+  const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), kAgents, monitor);
+  const auto scores = scores_of(values, quantiser);
+  const auto rest = table.kernels().fetch(table.data(), bit(kAgents - 1));
+
+  for (const Mask agents : {first_agents(kAgents), Mask{0x7DF7}}) {
+    const Choices<std::int32_t> choices = table.choices(agents).at(0);
+    std::vector<std::pair<std::int32_t, Mask>> expected;
+    for_each_coalition(choices.coalitions, [&](std::uint64_t, Mask coalition) {
+      expected.emplace_back(-(scores[coalition] + rest[agents ^ coalition]), coalition);
+    });
+    std::ranges::sort(expected);
+    CHECK(table.kernels().best_choice(choices).coalition == expected[0].second);
+
+    const auto top = table.kernels().choices_from(choices, -expected[99].first);
+    std::vector<std::pair<std::int32_t, Mask>> found;
+    for (const auto peak : top.value_or(std::vector<Peak<std::int32_t>>{})) {
+      found.emplace_back(-peak.score, peak.coalition);
+    }
+    std::ranges::sort(found);
+    expected.resize(100);
+    CHECK(found == expected);
+  }
+  CHECK_FALSE(table.kernels().choices_from(table.choices(first_agents(kAgents)).at(0),
+                                           2 * kWorstScore<std::int32_t>));
+}
+
+}  // namespace
+}  // namespace coalix::test

@@ -1,0 +1,56 @@
+// Games to test on, the devices to test them on, and what a right answer is.
+#pragma once
+
+#include <coalix/coalix.hpp>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dp/backend.hpp"
+#include "model/source.hpp"
+
+/// Defines a test that runs once on each device, with the device in `device`. The GPU's is tagged
+/// [gpu], and skips if there is none.
+// NOLINTBEGIN(*-macro-*)
+#define TEST_ON_EACH_DEVICE(function, name)                   \
+  void function(coalix::Device device);                       \
+  TEST_CASE(name " (CPU)") { function(coalix::Device::cpu); } \
+  TEST_CASE(name " (GPU)", "[gpu]") {                         \
+    coalix::test::skip_without_gpu();                         \
+    function(coalix::Device::gpu);                            \
+  }                                                           \
+  void function(coalix::Device device)
+// NOLINTEND(*-macro-*)
+
+namespace coalix::test {
+
+using Values = std::vector<double>;
+
+bool has_gpu();
+void skip_without_gpu();
+
+std::unique_ptr<detail::Backend> backend_for(const Game& game, Device device, int threads = 2);
+
+/// The kinds of game that have broken solvers: ties, tiny and huge values, penalties and so on.
+std::vector<std::string_view> nasty_kinds();
+Values nasty_game(std::string_view kind, int agents, std::uint64_t seed);
+
+Values values_of(const Game& game, detail::Sense sense = detail::Sense::maximize);
+Values negated(Values values);
+Mask mask_of(const Coalition& coalition);
+std::vector<Mask> masks_of(const Result& result);
+
+/// Optima in extended precision, or −infinity.
+long double brute_force(const Values& values);
+long double plain_dp(const Values& values);
+
+/// Checks that the result holds a partition with the values that it states, and returns their sum.
+long double check_partition(const Result& result, const Values& values);
+
+/// Checks that the result is the optimum: exactly for whole numbers, otherwise up to rounding.
+void check_optimal(const Result& result, const Values& values, long double optimum);
+
+}  // namespace coalix::test
