@@ -13,6 +13,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# One search path for built and installed programs: first beside them, then where they were linked.
+# Otherwise CMake pads it with empty entries, which mean the working directory.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Contraction would make generated values and compensated sums depend on the processor.
 # The other two flags change no result, and let loops with sqrt and ceil vectorise.

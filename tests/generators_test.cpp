@@ -31,7 +31,22 @@ std::uint64_t fingerprint(std::string_view name) {
 }
 
 TEST_CASE("Seeds give the values that they always gave, on every vector unit") {
-  const std::map<std::string_view, std::uint64_t> pinned{{"uniform", 0}};
+  const std::map<std::string_view, std::uint64_t> pinned{{"uniform", 0x24df3248d24a074d},
+                                                         {"normal", 0x1fb17c5ee40500e4},
+                                                         {"ndcs", 0xd68c1e68853c98d4},
+                                                         {"modified-uniform", 0x7f0a91a750773e87},
+                                                         {"modified-normal", 0x07b1ce33317cde29},
+                                                         {"exponential", 0xf62e13877b7effba},
+                                                         {"beta", 0xceeb51fdb350cb87},
+                                                         {"gamma", 0x1ce247d11dc85045},
+                                                         {"agent-uniform", 0x9665a48a2d741151},
+                                                         {"agent-normal", 0xd7056f6c239007ec},
+                                                         {"team-size", 0x42e16c3a10dc7c46},
+                                                         {"team-skill", 0xc8056c78bf2106b7},
+                                                         {"even-size", 0x8002babac689537d},
+                                                         {"integer-ties", 0x4a71b6baa53e22fd},
+                                                         {"trucks", 0xaaf04d943af9fadc},
+                                                         {"planted", 0xd92448b1156239cb}};
   const boost::scope::scope_exit restore([] { hwy::SetSupportedTargetsForTest(0); });
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);

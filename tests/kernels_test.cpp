@@ -6,6 +6,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
+#include "cpu/memory.hpp"
+#include "cpu/tile_kernel.hpp"
 #include "dp/subset_table.hpp"
 #include "reference/reference.hpp"
 #include "support/games.hpp"
@@ -58,10 +60,30 @@ void check_whole_tables(Device device, int least_agents, int most_agents) {
   }
 }
 
-// The last convolution of n agents has n − 2 bits. Tiles have 8 to 12.
+// The last convolution of n agents has n − 2 bits. Tiles have 8 to 13.
 TEST_ON_EACH_DEVICE(whole_tables,
                     "The DP's table equals the plain loop's, across every tile edge") {
-  check_whole_tables(device, 1, 17);
+  check_whole_tables(device, 1, 18);
+}
+
+/// Items of 1 to 32 pairs of small tiles, so that the shared lanes fill up and start again.
+template <class Scoring, class Score = typename Scoring::Score>
+void check_long_items(const Scoring& scoring) {
+  constexpr int kBits = kMinTileBits + 5;
+  const std::vector<Score> scores = scores_of(nasty_game("uniform", kBits + 1, 1), scoring);
+  const Buffer<Score> inputs = allocate_host<Score>(scores.size());
+  std::ranges::copy(scores, inputs.get());
+  std::vector<Score> expected(bit(kBits), kWorstScore<Score>);
+  reference::convolve<Score>(std::span(scores).first(bit(kBits)),
+                             std::span(scores).last(bit(kBits)), expected);
+
+  const Buffer<Score> found = allocate_host<Score>(tile_workspace(kMinTileBits));
+  for (Mask tile = 0; tile < bit(kBits - kMinTileBits); ++tile) {
+    convolve_tiles(inputs.get(), inputs.get() + bit(kBits), {tile, {0, tile}}, kMinTileBits,
+                   found.get());
+    REQUIRE(
+        std::equal(found.get(), found.get() + bit(kMinTileBits), &expected[tile << kMinTileBits]));
+  }
 }
 
 TEST_CASE("Every vector width fills the same table") {
@@ -69,7 +91,9 @@ TEST_CASE("Every vector width fills the same table") {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     CAPTURE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
-    check_whole_tables(Device::cpu, 10, 15);
+    check_whole_tables(Device::cpu, 10, 16);
+    check_long_items(quantiser_for(14));
+    check_long_items(Verbatim{});
   }
 }
 

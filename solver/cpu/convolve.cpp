@@ -19,8 +19,8 @@ constexpr int kMaxItemBits = 7;
 /// Enough that threads finish a stage together.
 constexpr std::uint64_t kItemsPerThread = 16;
 
-/// Pairs of tiles between two looks at the clock: a twentieth of a second or so.
-constexpr std::uint64_t kBatchPairsPerThread = 4096;
+/// Pairs of tiles between two looks at the clock: a tenth of a second or so.
+constexpr std::uint64_t kBatchPairsPerThread = 2048;
 
 }  // namespace
 

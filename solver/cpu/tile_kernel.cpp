@@ -31,20 +31,27 @@ class TileKernel {
     const int size = 1 << tile_bits;
     Score* first = workspace;
     Score* second = first + size;
-    Score* maxima = second + size;
+    Score* shared_first = second + size;
+    Score* shared_second = shared_first + size;
+    Score* maxima = shared_second + size;
     std::fill_n(maxima, kGroups * size, kWorstScore<Score>);
 
-    Mask part = 0;
-    do {
-      const Mask tile = item.first.fixed | part;
-      for (int group = 0; group < kGroups; ++group) {
-        shuffle(a + (tile << tile_bits), kLaneSets.first[group], size, first);
-        shuffle(b + ((item.output ^ tile) << tile_bits), kLaneSets.second[group], size, second);
+    const std::uint64_t pairs = item.first.size();
+    for (std::uint64_t pair = 0; pair < pairs; ++pair) {
+      const Score* tile_a = a + (item.first[pair] << tile_bits);
+      const Score* tile_b = b + ((item.output ^ item.first[pair]) << tile_bits);
+      for (int group = 0; group < kShared; ++group) {
+        shuffle(tile_a, kLaneSets.first[group], 0, size, first);
+        shuffle(tile_b, kLaneSets.second[group], 0, size, second);
         convolve_lanes(first, second, size, maxima + group * size);
       }
-      part = next_subset(part, item.first.free);
-    } while (part != 0);
-
+      const int taken = pair % kSharers * kLeftOver;
+      shuffle(tile_a, kLaneSets.first[kShared], taken, size, shared_first);
+      shuffle(tile_b, kLaneSets.second[kShared], taken, size, shared_second);
+      if ((pair + 1) % kSharers == 0 || pair + 1 == pairs) {
+        convolve_lanes(shared_first, shared_second, size, maxima + kShared * size);
+      }
+    }
     merge_lanes(maxima, size, workspace);
   }
 
@@ -57,13 +64,19 @@ class TileKernel {
   static constexpr int kSplittings = splitting_count(kLaneBits);
   static constexpr int kGroups = (kSplittings + kLanes - 1) / kLanes;
 
+  /// The last group is not full: 16 lanes leave 1 of 81 splittings over. So several pairs of tiles
+  /// share it, each in lanes of its own, and it is convolved once for all of them.
+  static constexpr int kShared = kGroups - 1;
+  static constexpr int kLeftOver = kSplittings - kShared * kLanes;
+  static constexpr int kSharers = kLanes / kLeftOver;
+
   /// Maxima and live operands take 16 + 9 of 32 vector registers, or 8 + 5 of 16.
   static constexpr int kRegisterBits = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 3 : 4;
   static constexpr int kRegisters = 1 << kRegisterBits;
   static constexpr int kRow = kRegisters * kLanes;
 
   static_assert(kLaneBits + kRegisterBits <= kMinTileBits);
-  static_assert(2 + kGroups <= tile_workspace(0));
+  static_assert(4 + kGroups <= tile_workspace(0));
 
   using LaneIndices = std::array<hwy::MakeSigned<Score>, kLanes>;
 
@@ -75,20 +88,27 @@ class TileKernel {
 
   static constexpr LaneSets kLaneSets = [] {
     LaneSets sets{};
-    for (int i = 0; i < kGroups * kLanes; ++i) {
-      sets.first[i / kLanes][i % kLanes] = nth_splitting(i, kLaneBits).first;
-      sets.second[i / kLanes][i % kLanes] = nth_splitting(i, kLaneBits).second;
+    for (int group = 0; group < kGroups; ++group) {
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const int index = group * kLanes + (group == kShared ? lane % kLeftOver : lane);
+        sets.first[group][lane] = nth_splitting(index, kLaneBits).first;
+        sets.second[group][lane] = nth_splitting(index, kLaneBits).second;
+      }
     }
     return sets;
   }();
 
-  static void shuffle(const Score* HWY_RESTRICT tile, const LaneIndices& lanes, int size,
-                      Score* HWY_RESTRICT out) {
+  /// Shuffles each vector of the tile into `out`, except for the lanes that are already `taken`.
+  static HWY_INLINE void shuffle(const Score* HWY_RESTRICT tile, const LaneIndices& lanes,
+                                 int taken, int size, Score* HWY_RESTRICT out) {
     const Tag tag;
     const auto indices = hn::SetTableIndices(tag, lanes.data());
+    const auto kept = hn::FirstN(tag, taken);
     HWY_UNROLL(8)
     for (int i = 0; i < size; i += kLanes) {
-      hn::Store(hn::TableLookupLanes(hn::Load(tag, tile + i), indices), tag, out + i);
+      const Vector shuffled = hn::TableLookupLanes(hn::Load(tag, tile + i), indices);
+      hn::Store(taken == 0 ? shuffled : hn::IfThenElse(kept, hn::Load(tag, out + i), shuffled), tag,
+                out + i);
     }
   }
 
@@ -123,8 +143,8 @@ class TileKernel {
     for (int i = 0; i < size; i += kLanes) {
       std::array<Score, kLanes> best{};
       best.fill(kWorstScore<Score>);
-      HWY_UNROLL(81)
-      for (int lane = 0; lane < kSplittings; ++lane) {
+      HWY_UNROLL(96)
+      for (int lane = 0; lane < kGroups * kLanes; ++lane) {
         const int group = lane / kLanes;
         const int at = lane % kLanes;
         Score& set = best[kLaneSets.first[group][at] | kLaneSets.second[group][at]];
