@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "cpu/cpu.hpp"
 #include "io/csv_records.hpp"
 #include "io/file.hpp"
 #include "io/strings.hpp"
@@ -41,13 +42,14 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
 /// An option that takes a decimal number. CLI11 on its own reads 010 as 8.
 template <class T>
 CLI::Option* add_number(CLI::App& app, const std::string& name, T& target, const std::string& what,
-                        const std::string& help) {
+                        const std::string& help, std::optional<T> most = {}) {
   const auto parse = [=, &target](const std::string& text) {
     const std::optional<T> number = parse_whole<T>(text);
     if (!number || !(*number >= 0)) {
       throw InputError(fmt::format("{} takes a {}number of 0 or more, not {}", name,
                                    std::integral<T> ? "whole " : "", quote(text)));
     }
+    if (most && *number > *most) throw InputError(fmt::format("{} takes at most {}", name, *most));
     target = *number;
   };
   return app.add_option_function<std::string>(name, parse, help)->type_name(what);
@@ -126,7 +128,8 @@ void add_solving_options(CLI::App& app, Options& options) {
         add_choice<Method>(app, "--method", options.method,
                            {{"auto", Method::automatic}, {"dp", Method::dp}},
                            "dp is the dynamic program over all subsets"),
-        add_number(app, "--threads", options.threads, "N", "CPU threads (default: all cores)"),
+        add_number(app, "--threads", options.threads, "N", "CPU threads (default: all cores)",
+                   {kMaxThreads}),
         add_number(app, "--time-limit", options.time_limit, "SECONDS",
                    "Then give the best partition so far, and a bound")}) {
     option->group("Solving");

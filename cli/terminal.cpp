@@ -18,7 +18,7 @@ namespace coalix::cli {
 namespace {
 
 // NOLINTNEXTLINE(*-non-const-global-variables): a signal handler can reach nothing else
-std::atomic<bool> interrupt_seen = false;
+std::atomic<int> signal_seen = 0;
 
 bool acts_on_terminal(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
@@ -56,6 +56,7 @@ void tell(std::string_view label, std::string_view text) {
 }
 
 std::string format_duration(double seconds) {
+  if (seconds < 0.001) return "under 0.001 s";
   if (seconds < 1) return fmt::format("{:.3f} s", seconds);
   if (seconds < 60) return fmt::format("{:.1f} s", seconds);
   const double minutes = std::floor(seconds / 60);
@@ -85,14 +86,16 @@ void ProgressLine::show(const Progress& progress) {
 }
 
 void catch_interrupts() {
-  static_cast<void>(std::signal(SIGINT, [](int) { interrupt_seen = true; }));
+  for (const int signal : {SIGINT, SIGTERM}) {
+    static_cast<void>(std::signal(signal, [](int seen) { signal_seen = seen; }));
+  }
 }
 
-bool interrupted() { return interrupt_seen; }
+bool interrupted() { return signal_seen != 0; }
 
 void raise_interrupt() {
-  static_cast<void>(std::signal(SIGINT, SIG_DFL));
-  static_cast<void>(std::raise(SIGINT));
+  static_cast<void>(std::signal(signal_seen, SIG_DFL));
+  static_cast<void>(std::raise(signal_seen));
 }
 
 }  // namespace coalix::cli

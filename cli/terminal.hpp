@@ -40,11 +40,11 @@ class ProgressLine {
   std::unique_ptr<indicators::ProgressBar> bar_;
 };
 
-/// From now on Ctrl-C only makes `interrupted` true.
+/// From now on Ctrl-C and SIGTERM only make `interrupted` true.
 void catch_interrupts();
 bool interrupted();
 
-/// Ends the process by SIGINT, so that a shell's loop or script stops too.
+/// Ends the process by that signal, so that a shell's loop or script stops too.
 void raise_interrupt();
 
 }  // namespace coalix::cli

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <coalix/error.hpp>
+#include <coalix/generate.hpp>
 #include <numeric>
 #include <vector>
 
@@ -54,10 +55,10 @@ Plant make_plant(int agents, Draws draws) {
 }  // namespace
 
 Formula make_formula(std::string_view name, int agents, std::uint64_t seed) {
-  const auto index = std::ranges::find(kFamilyNames, name) - kFamilyNames.begin();
-  if (index == std::ssize(kFamilyNames)) {
+  const auto index = std::ranges::find(kFamilies, name, &FamilyFacts::name) - kFamilies.begin();
+  if (index == std::ssize(kFamilies)) {
     throw InputError(fmt::format("there is no generator {}; choose one of {}", quote(name),
-                                 fmt::join(kFamilyNames, ", ")));
+                                 fmt::join(generator_names(), ", ")));
   }
   if (agents < 0 || agents > kMaxAgents) {
     throw InputError(

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <coalix/generate.hpp>
 #include <memory>
 
@@ -12,6 +13,11 @@ class FormulaSource final : public Source {
   explicit FormulaSource(const Formula& formula) : Source(formula.agents), formula_(formula) {}
 
   [[nodiscard]] Home home() const override { return Home::anywhere; }
+
+  [[nodiscard]] double most_per_member(Sense sense) const override {
+    const FamilyFacts& facts = kFamilies[static_cast<std::size_t>(formula_.family)];
+    return sense == Sense::maximize ? facts.most_per_member : -facts.least_per_member;
+  }
 
   const double* read(Cube cube, Sense sense, double* scratch) const override {
     fill_on_cpu(formula_, cube, sign_of(sense), scratch);
@@ -37,7 +43,9 @@ Game generate(std::string_view name, int agents, std::uint64_t seed) {
 }
 
 std::vector<std::string_view> generator_names() {
-  return {detail::kFamilyNames.begin(), detail::kFamilyNames.end()};
+  std::vector<std::string_view> names(detail::kFamilies.size());
+  std::ranges::transform(detail::kFamilies, names.begin(), &detail::FamilyFacts::name);
+  return names;
 }
 
 }  // namespace coalix

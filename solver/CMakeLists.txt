@@ -15,6 +15,7 @@ add_library(
   io/file.cpp
   io/key_syntax.cpp
   io/keys.cpp
+  io/list_review.cpp
   io/npy.cpp
   io/numbers.cpp
   io/output_file.cpp

@@ -6,6 +6,7 @@
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -71,6 +72,7 @@ TEST_CASE("Each ending has its status, exit code and message") {
           {"coalix solve --generate uniform -n 3 --order size", 2, "error", "only to files"},
           {"coalix solve a.txt --device tpu", 2, "error", "auto, cpu, gpu"},
           {"coalix solve a.txt --time-limit nan", 2, "error", "--time-limit"},
+          {"coalix solve a.txt --threads 5000", 2, "error", "--threads takes at most 1024"},
           {"coalix solve a.txt --fast", 2, "error", "--fast"},
       }));
   CAPTURE(command);
@@ -87,10 +89,9 @@ TEST_CASE("Ctrl-C prints the best partition so far, and ends the program by SIGI
   const Run run = shell(Folder(), R"(
       printf '\1' > a.raw; head -c 67108863 /dev/urandom | tr '\200-\377' '\0-\177' >> a.raw
       mkfifo notes
-      coalix solve a.raw --format raw --dtype int32 --device cpu --threads 1 --json 2> notes &
-      { read -r note; kill -INT $!; cat; } < notes >&2
-      wait $!)");
-  CHECK(run.exit == 130);
+      { read -r note; kill -INT $$; cat; } < notes >&2 &
+      exec coalix solve a.raw --format raw --dtype int32 --device cpu --threads 1 --json 2> notes)");
+  CHECK(run.exit == -SIGINT);
   const Json result = Json::parse(run.out);
   CHECK(result["status"] == "interrupted");
   CHECK(result["value"] > 0);

@@ -64,6 +64,14 @@ TEST_CASE("Names come back as typed") {
   check_game("coalition;value\n'Lee, Anna';2.5\nb;-3\n('Lee, Anna', 'b');1400", {"Lee, Anna", "b"});
 }
 
+TEST_CASE("Slips in names are mended or noted") {
+  check_game("coalition,value\nAnna Lee,2.5\nb,-3\n# c,4\nAnna\u00A0Lee+b,1400", {"Anna Lee", "b"});
+  CHECK(read_bytes("a.csv", "Ada,1\nbob,2\nagent7,3\nZoë,4").game.agents() == 4);
+  CHECK(read_bytes("a.csv", "c,\nAnna,1\nanna+b,2\n").notes ==
+        Names{"line 1: skipped 'c' as a title", "these agents are only listed alone: {Anna}",
+              "'Anna' and 'anna' were read as two agents"});
+}
+
 TEST_CASE("Agents who are numbers are put in order") {
   check_game("coalition,value\n\"(10, 9)\",1400\n\"(10,)\",-3\n\"(9,)\",2.5", {"9", "10"});
 }
@@ -126,6 +134,14 @@ TEST_CASE("CSV that is wrong or could mean two things is refused with the line a
       {"coalition,value\n\"a,,b\",1", "empty name"},
       {"coalition,value\n\"{a,b\",1", "brackets"},
       {"coalition,value\na,1\nb,2\na|b,1", "--keys"},
+      {"a|b,1\nc|d,2", "--keys"},
+      {"ab,1\ncd,2", "--keys"},
+      {"{12},1\n{34},2", "--keys"},
+      {"P1,1\nP2,2\nP1P2,4", "--keys"},
+      {"0,0\n1,1\n2,2\n4,1\n7,3", "--keys"},
+      {"coalition,value\n#1,1\n#1,#2,5", "line 3: found 3 cells"},
+      {"coalition,value\n,5\n,7", "no row names an agent"},
+      {"coalition,value\na+b,2\nAverage,2\nc,1", "line 3: 'Average' looks like"},
       {"coalition,value\na,\"1,234\"", "decimals or thousands"},
       {"coalition;value\na;1.5\nb;2,5", "use one throughout"},
       {"coalition,value\na,1\na+b,2\nTotal,3", "line 4: 'Total' looks like a row of totals"},

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
-#include <functional>
+#include <limits>
 
 #include "cpu/cpu.hpp"
 #include "dp/dp.hpp"
@@ -24,7 +24,7 @@ void check_both_senses(const Values& values, long double optimum, Device device)
 TEST_ON_EACH_DEVICE(against_brute_force, "Small nasty games have brute force's optimum") {
   for (const std::string_view kind : nasty_kinds()) {
     for (int agents = 0; agents <= 8; ++agents) {
-      for (std::uint64_t seed = 0; seed < (device == Device::cpu ? 12 : 1); ++seed) {
+      for (int seed = 0; seed < (device == Device::cpu ? 12 : 1); ++seed) {
         CAPTURE(kind, agents, seed);
         const Values values = nasty_game(kind, agents, seed);
         check_both_senses(values, brute_force(values), device);
@@ -99,6 +99,16 @@ TEST_CASE("Sums keep small values beside large ones") {
   const double no = kForbidden;
   const Result result = solve(Game::from_table({0, 1e18, 3, no, -1e18, no, no, no}));
   CHECK(result.value == 3);
+  // The singletons are worth 0, and come within 1e18's rounding of the bound.
+  CHECK(solve(Game::from_table({0, 1e18, -1e18, 500, 0, no, no, no})).value == 500);
+  CHECK(solve(Game::from_table({0, 1e16, -1e16, 5, 0, no, no, no})).value == 5);
+}
+
+TEST_CASE("Sums that would overflow do not pass for forbidden") {
+  const double no = kForbidden;
+  const double lowest = std::numeric_limits<double>::lowest();
+  CHECK(solve(Game::from_table({0, no, lowest, no})).status == Status::infeasible);
+  CHECK(solve(Game::from_table({0, lowest, lowest, lowest})).value == lowest);
 }
 
 TEST_CASE("A score never understates a value, and overstates it by less than a unit") {

@@ -72,6 +72,23 @@ TEST_CASE("A value depends on the seed, and not on how it is read") {
   }
 }
 
+TEST_CASE("A generated game has a bound before any value is read") {
+  for (const std::string_view name : generator_names()) {
+    const Game game = generate(name, 14, 1);
+    for (const Sense sense : {Sense::maximize, Sense::minimize}) {
+      const Values values = values_of(game, sense);
+      double most = kForbidden;
+      for (Mask mask = 1; mask < values.size(); ++mask)
+        most = std::max(most, values[mask] / size_of(mask));
+      CAPTURE(name, sense);
+      CHECK(most <= GameAccess::source(game).most_per_member(sense));
+    }
+  }
+  const Result stopped =
+      solve(generate("agent-uniform", 27), {.device = Device::cpu, .threads = 1, .time_limit = 0});
+  CHECK(stopped.bound >= stopped.value);
+}
+
 TEST_CASE("The portable functions agree with the library's") {
   Draws draws(1, 1);
   for (int i = 0; i < 2000; ++i) {
@@ -95,65 +112,26 @@ TEST_CASE("Each family has its distribution's mean and variance") {
   };
   constexpr double kBonusVariance = 0.2 * 2500 / 3 - 25;
   const std::map<std::string_view, std::function<Moments(Members)>> families{
-      {"uniform",
-       [](Members c) {
-         return Moments{c.s / 2, c.s * c.s / 12};
-       }},
-      {"normal",
-       [](Members c) {
-         return Moments{10 * c.s, 0.01 * c.s * c.s};
-       }},
-      {"ndcs",
-       [](Members c) {
-         return Moments{c.s, c.s};
-       }},
+      {"uniform", [](Members c) { return Moments{c.s / 2, c.s * c.s / 12}; }},
+      {"normal", [](Members c) { return Moments{10 * c.s, 0.01 * c.s * c.s}; }},
+      {"ndcs", [](Members c) { return Moments{c.s, c.s}; }},
       {"modified-uniform",
-       [](Members c) {
-         return Moments{5 * c.s + 5, 100 * c.s * c.s / 12 + kBonusVariance};
-       }},
-      {"modified-normal",
-       [](Members c) {
-         return Moments{10 * c.s + 5, 0.01 + kBonusVariance};
-       }},
-      {"exponential",
-       [](Members c) {
-         return Moments{c.s, c.s * c.s};
-       }},
-      {"beta",
-       [](Members c) {
-         return Moments{c.s / 2, c.s * c.s / 8};
-       }},
-      {"gamma",
-       [](Members c) {
-         return Moments{4 * c.s, 8 * c.s * c.s};
-       }},
-      {"agent-uniform",
-       [](Members c) {
-         return Moments{c.w, c.squares / 3};
-       }},
-      {"agent-normal",
-       [](Members c) {
-         return Moments{c.w, 0.01 * c.s};
-       }},
-      {"team-size",
-       [](Members c) {
-         return Moments{c.s * c.g + 0.005, 1e-4 / 12};
-       }},
-      {"team-skill",
-       [](Members c) {
-         return Moments{c.w * c.g + 0.005, 1e-4 / 12};
-       }},
+       [](Members c) { return Moments{5 * c.s + 5, 100 * c.s * c.s / 12 + kBonusVariance}; }},
+      {"modified-normal", [](Members c) { return Moments{10 * c.s + 5, 0.01 + kBonusVariance}; }},
+      {"exponential", [](Members c) { return Moments{c.s, c.s * c.s}; }},
+      {"beta", [](Members c) { return Moments{c.s / 2, c.s * c.s / 8}; }},
+      {"gamma", [](Members c) { return Moments{4 * c.s, 8 * c.s * c.s}; }},
+      {"agent-uniform", [](Members c) { return Moments{c.w, c.squares / 3}; }},
+      {"agent-normal", [](Members c) { return Moments{c.w, 0.01 * c.s}; }},
+      {"team-size", [](Members c) { return Moments{c.s * c.g + 0.005, 1e-4 / 12}; }},
+      {"team-skill", [](Members c) { return Moments{c.w * c.g + 0.005, 1e-4 / 12}; }},
       {"even-size",
        [](Members c) {
          return Moments{(std::fmod(c.s, 4) == 0 ? c.s : c.s / 2) + 5e-4, 1e-6 / 12};
        }},
-      {"integer-ties",
-       [](Members c) {
-         return Moments{5 * c.s, 100 * c.s * c.s / 12};
-       }},
-      {"trucks", [](Members c) {
-         return Moments{-100 * std::ceil(c.w / 30) - c.s / 2, c.s * c.s / 12};
-       }}};
+      {"integer-ties", [](Members c) { return Moments{5 * c.s, 100 * c.s * c.s / 12}; }},
+      {"trucks",
+       [](Members c) { return Moments{-100 * std::ceil(c.w / 30) - c.s / 2, c.s * c.s / 12}; }}};
 
   constexpr int kAgents = 16;
   for (const auto& [name, moments_of] : families) {

@@ -117,6 +117,15 @@ TEST_CASE("The GPU's table equals the CPU's when items are long and launches man
   check(26, Verbatim{});
 }
 
+// The least work that takes every kernel through every barrier, for a race checker.
+TEST_CASE("Items of a few pairs give the CPU's optimum in integers and in doubles",
+          "[gpu][races]") {
+  skip_without_gpu();
+  const Game game = Game::from_table(nasty_game("near-ties under a wide gap", 21, 1));
+  CHECK(std::abs(solve(game, {.device = Device::gpu}).value -
+                 solve(game, {.device = Device::cpu}).value) < 2e-13);
+}
+
 TEST_ON_EACH_DEVICE(surveys, "A survey finds what a plain loop finds") {
   constexpr int kAgents = 16;
   Values values = nasty_game("mostly forbidden", kAgents, 2);

@@ -8,6 +8,8 @@
 
 namespace coalix::detail {
 
+constexpr int kMaxThreads = 1024;
+
 /// The source must outlive the backend.
 std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads);
 

@@ -48,7 +48,7 @@ class Scanner {
     {
       State state = start;
       Values scratch;  // NOLINT(*-member-init): written before it is read
-#pragma omp for schedule(dynamic, kLeastBlocksToShare / 2) nowait
+#pragma omp for schedule(monotonic : dynamic, kLeastBlocksToShare / 2) nowait
       for (std::uint64_t i = 0; i < blocks.count(); ++i) {
         const Cube block = blocks[i];
         visit(ScannedBlock{block, i * blocks.block_size(),

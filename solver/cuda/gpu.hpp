@@ -19,7 +19,7 @@ struct NoGpu : std::runtime_error {
 struct GpuInfo {
   std::string name;
   int architecture = 0;  ///< 90 for sm_90
-  double total_bytes = 0;
+
   double free_bytes = 0;
 };
 

@@ -68,7 +68,7 @@ GpuInfo gpu_info() {
   check(cudaGetDevice(&device));
   check(cudaGetDeviceProperties(&properties, device));
   check(cudaMemGetInfo(&free, &total));
-  return {properties.name, architecture(), static_cast<double>(total), static_cast<double>(free)};
+  return {properties.name, architecture(), static_cast<double>(free)};
 }
 
 }  // namespace coalix::detail

@@ -89,9 +89,9 @@ __global__ __launch_bounds__(Tile::kThreads, Tile::kBlocksPerMultiprocessor) voi
     std::array<Pack, Tile::kPacks> second;
   };
   __shared__ __align__(128) std::array<Pair, 2> pairs;
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ Barrier arrived;
-  __shared__ Mask item_masks[3];
+  __shared__ __align__(8) std::array<std::byte, sizeof(Barrier)> barrier_bytes;
+  __shared__ std::array<Mask, 3> item_masks;
+  auto& arrived = *reinterpret_cast<Barrier*>(barrier_bytes.data());
 
   const auto block = cooperative_groups::this_thread_block();
   if (threadIdx.x == 0) {

@@ -60,12 +60,15 @@ bool solve_in_integers(Backend& backend, int agents, const Opening& opening, Mon
   return false;
 }
 
-void solve_in_doubles(Backend& backend, int agents, Monitor& monitor, Findings& findings) {
+void solve_in_doubles(Backend& backend, int agents, const Opening& opening, Monitor& monitor,
+                      Findings& findings) {
   require_memory<double>(backend, agents, "settling near-ties in double precision");
   monitor.plan(round_steps(backend, agents));
-  const SubsetTable table(backend.dp_kernels(Verbatim{}), backend.costs(), agents, monitor);
+  const Verbatim scoring{.scale = opening.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
+  const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), agents, monitor);
   if (auto partition = trace_back(table, backend, agents, monitor)) {
     findings.offer(*std::move(partition));
+    if (!findings.best) throw SumOverflow();
   }
 }
 
@@ -86,11 +89,7 @@ void solve_by_dp(Backend& surveyor, Backend& worker, int agents, Monitor& monito
   if (opening.lowest == kInfinity) return;
   if (!opening.is_settled(findings, agents) &&
       !solve_in_integers(worker, agents, opening, monitor, findings)) {
-    solve_in_doubles(worker, agents, monitor, findings);
-  }
-  if (opening.lowest < -kLargestValue &&
-      (!findings.best || findings.best->value().rounded() < -kLargestValue)) {
-    throw SumOverflow();
+    solve_in_doubles(worker, agents, opening, monitor, findings);
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace coalix::detail {
 
-/// Values below −kLargestValue could not be avoided, so sums may have overflowed.
+/// The best partition's value is too far below zero for a double.
 struct SumOverflow : std::exception {};
 
 /// Throws OutOfMemory unless the backend has room for `solve_by_dp` to start.

@@ -1,5 +1,6 @@
 #include "dp/opening.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -70,10 +71,10 @@ void offer_greedy(Backend& backend, Mask left, Mask coalition, const Prices& pri
 
 bool Opening::is_settled(const Findings& findings, int agents) const {
   if (!findings.best) return false;
-  const double magnitude = findings.best->magnitude();
-  const double gap = findings.bound - findings.best->value().rounded();
-  if (integral && magnitude < 0x1p53) return gap < 1;
-  return gap <= agents * 0x1p-52 * magnitude;
+  const double value = findings.best->value().rounded();
+  const double gap = findings.bound - value;
+  if (integral && std::abs(value) < 0x1p53) return gap < 1;
+  return gap <= agents * 0x1p-52 * std::abs(value);
 }
 
 Opening open_game(Backend& backend, int agents, Monitor& monitor, Findings& findings) {
@@ -97,7 +98,7 @@ Opening open_game(Backend& backend, int agents, Monitor& monitor, Findings& find
   const bool use_equal =
       !(survey.surplus_share.score > -kLargestValue) || total_above(equal) <= total_above(unequal);
   const Opening opening{use_equal ? equal : unequal, survey.lowest, survey.integral};
-  findings.bound = total_above(opening.ceiling);
+  findings.bound = std::min(findings.bound, total_above(opening.ceiling));
   if (opening.integral) findings.bound = std::floor(findings.bound);
 
   if (!opening.is_settled(findings, agents)) {

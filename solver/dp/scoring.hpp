@@ -20,10 +20,12 @@ inline constexpr std::int32_t kWorstScore<std::int32_t> = -((1 << 30) - 1);
 struct Verbatim {
   using Score = double;
 
-  Prices prices;  ///< all zero
+  /// A power of two, which is below 1 only where sums could overflow.
+  double scale = 1;
+  Prices prices = {};  ///< all zero
 
-  [[nodiscard]] COALIX_HOST_DEVICE static Score score(double value, double /*price*/) {
-    return value;
+  [[nodiscard]] COALIX_HOST_DEVICE Score score(double value, double /*price*/) const {
+    return scale * value;
   }
 };
 

@@ -53,6 +53,7 @@ class SubsetTable {
     const Mask highest = std::bit_floor(agents);
     const Blocks chunks({highest, agents ^ highest}, costs_.chunk_bits);
     std::vector<Choices<Score>> choices;
+    choices.reserve(chunks.count());
     for (std::uint64_t i = 0; i < chunks.count(); ++i) {
       choices.push_back({chunks[i], agents, table_.get()});
     }

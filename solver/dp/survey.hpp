@@ -37,6 +37,8 @@ struct Survey {
   /// Whether all values are whole numbers.
   bool integral = true;
 
+  /// Takes coalitions in increasing order. The products spare nearly all of them a division, and
+  /// hide at most a tie, which the earlier coalition wins anyway.
   COALIX_HOST_DEVICE void observe(Mask coalition, double value, double price) {
     if (coalition == 0 || value == kForbidden) return;
     if (!(value <= kLargestValue)) {
@@ -44,8 +46,9 @@ struct Survey {
       return;
     }
     const double size = size_of(coalition);
-    value_share.merge({value / size, coalition});
-    surplus_share.merge({(value - price) / size, coalition});
+    if (value >= value_share.score * size) value_share.merge({value / size, coalition});
+    if (value - price >= surplus_share.score * size)
+      surplus_share.merge({(value - price) / size, coalition});
     lowest = value < lowest ? value : lowest;
     integral = integral && value == std::floor(value);
   }

@@ -10,6 +10,7 @@
 #include "io/formats.hpp"
 #include "io/key_syntax.hpp"
 #include "io/keys.hpp"
+#include "io/list_review.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
@@ -24,12 +25,17 @@ struct Rows {
   NumberColumn values;
 };
 
-Rows read_rows(RecordReader& reader, const Columns& columns, const ReadOptions& options) {
+Rows read_rows(RecordReader& reader, const Columns& columns, const ReadOptions& options,
+               std::vector<std::string>& notes) {
   Rows rows;
   for (Record record; reader.next(record);) {
     const std::string_view key = record.cell(columns.coalition);
     const std::string_view value = record.cell(columns.value);
-    const bool comment = record.cells.front().starts_with('#') && !is_number(value);
+    if (record.line < columns.first_line && columns.value_heading.empty()) {
+      notes.push_back(
+          fmt::format("line {}: skipped {} as a title", record.line, quote(record.cells.front())));
+    }
+    const bool comment = record.cells.front().starts_with("# ");
     const bool header = key == columns.coalition_heading && value == columns.value_heading;
     if (record.line < columns.first_line || comment || header || (key.empty() && value.empty()))
       continue;
@@ -60,48 +66,6 @@ void check_header(const Columns& columns, const std::vector<std::string>& names)
   }
 }
 
-/// A spreadsheet's last row of totals would become an agent.
-void check_no_total(const Rows& rows, const ParsedKeys& parsed, const ReadOptions& options) {
-  const Key& last = rows.keys.back();
-  std::string_view label = last.text;
-  skip_suffix(label, ":");
-  const std::string word = lower_case(label);
-  if (!options.names.empty() || (word != "total" && word != "sum" && word != "grand total")) return;
-  const auto has_it = [&](Mask coalition) { return (coalition & parsed.coalitions.back()) != 0; };
-  if (std::ranges::count_if(parsed.coalitions, has_it) > 1) return;
-  throw InputError(fmt::format(
-      "line {}: {} looks like a row of totals; remove it, or if it is an agent, give --names",
-      last.line, quote(last.text)));
-}
-
-/// Notes what is odd about the list, and returns the number of different coalitions in it.
-std::uint64_t review(std::span<const Listing> listings, const std::vector<std::string>& names,
-                     std::vector<std::string>& notes) {
-  std::uint64_t different = 0;
-  std::uint64_t repeats = 0;
-  const Listing* repeat = nullptr;
-  const Listing* empty = nullptr;
-  for (std::size_t i = 0; i < listings.size(); ++i) {
-    if (listings[i].coalition == 0) {
-      if (listings[i].value != 0) empty = &listings[i];
-    } else if (i == 0 || listings[i].coalition != listings[i - 1].coalition) {
-      ++different;
-    } else if (repeats++ == 0) {
-      repeat = &listings[i];
-    }
-  }
-  if (empty != nullptr) {
-    notes.push_back(fmt::format("line {}: the empty coalition's value, {}, was ignored",
-                                empty->line, empty->value));
-  }
-  if (repeat != nullptr) {
-    notes.push_back(fmt::format("line {}: {} is listed again ({} in all); the better value counts",
-                                repeat->line, format_coalition(repeat->coalition, names),
-                                format_count(repeats, "repeat")));
-  }
-  return different;
-}
-
 std::string describe(const Columns& columns, std::uint64_t listed, int agents, Missing missing) {
   const std::string headings =
       columns.value_heading.empty()
@@ -120,14 +84,15 @@ std::string describe(const Columns& columns, std::uint64_t listed, int agents, M
 Reading read_csv(std::string_view text, const ReadOptions& options) {
   const Columns columns = find_columns(text, options);
   RecordReader reader(text, columns.delimiter);
-  Rows rows = read_rows(reader, columns, options);
+  std::vector<std::string> notes;
+  Rows rows = read_rows(reader, columns, options, notes);
   ParsedKeys parsed = parse_keys(rows.keys, options);
   if (!options.coalition_column && lower_case(columns.coalition_heading) != "coalition") {
     check_header(columns, parsed.names);
   }
-  check_no_total(rows, parsed, options);
+  if (parsed.names.empty() && rows.keys.size() > 1)
+    throw InputError("no row names an agent; is the coalition column empty?");
 
-  std::vector<std::string> notes;
   const std::vector<double> values = std::move(rows.values).finish(columns.delimiter == ';', notes);
   std::vector<Listing> listings(values.size());
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -136,7 +101,8 @@ Reading read_csv(std::string_view text, const ReadOptions& options) {
   const int agents = static_cast<int>(parsed.names.size());
   const Missing missing = options.missing.value_or(Missing::forbid);
   const auto list = std::make_shared<ListSource>(agents, std::move(listings), missing);
-  const std::uint64_t listed = review(list->listings(), parsed.names, notes);
+  if (options.names.empty()) review_agents(list->listings(), parsed.names, notes);
+  const std::uint64_t listed = review_coalitions(list->listings(), parsed.names, notes);
   return {GameAccess::make(list, std::move(parsed.names)),
           describe(columns, listed, agents, missing), std::move(notes)};
 }

@@ -58,7 +58,7 @@ FileBytes read_stream(int file, const std::function<void()>& poll_caller) {
 FileBytes open_file(const std::string& path, const std::function<void()>& poll) {
   if (path == "-") return read_stream(STDIN_FILENO, poll);
   const boost::scope::unique_fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) fail_to_read();
   if (S_ISREG(status.st_mode) && status.st_size > 0) return map_file(file.get(), status.st_size);
   return read_stream(file.get(), poll);

@@ -14,11 +14,6 @@ constexpr bool is_quote(char c) { return c == '\'' || c == '"'; }
 constexpr bool separates_words(char c) { return is_space(c) || c == ',' || c == ';' || c == '+'; }
 constexpr bool starts_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }
 
-std::string_view unquote(std::string_view name) {
-  const bool quoted = name.size() >= 2 && is_quote(name.front()) && name.back() == name.front();
-  return quoted ? trim(name.substr(1, name.size() - 2)) : name;
-}
-
 void split_at(std::string_view key, char mark, Members& members) {
   members.clear();
   bool may_close = true;
@@ -36,6 +31,11 @@ void split_at(std::string_view key, char mark, Members& members) {
 }
 
 }  // namespace
+
+std::string_view unquote(std::string_view name) {
+  const bool quoted = name.size() >= 2 && is_quote(name.front()) && name.back() == name.front();
+  return quoted ? trim(name.substr(1, name.size() - 2)) : name;
+}
 
 std::string_view unwrap_key(std::string_view key) {
   using Brackets = std::pair<std::string_view, std::string_view>;

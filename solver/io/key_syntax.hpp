@@ -12,6 +12,9 @@ using Members = std::vector<std::string_view>;
 /// Empty for each spelling of the empty coalition. A key without brackets is returned whole.
 std::string_view unwrap_key(std::string_view key);
 
+/// Takes a name out of its quotes, if it has any.
+std::string_view unquote(std::string_view name);
+
 /// Splits at commas, or if there are none at semicolons, or else at plus signs, so that a name may
 /// hold the marks that come later. Names in quotes may hold any. Returns the mark, or 0 for none.
 char split_names(std::string_view key, Members& members);

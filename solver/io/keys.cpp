@@ -25,17 +25,25 @@ using NameSet = boost::unordered_flat_set<std::string_view>;
   throw InputError(fmt::format("line {}: {} {}", key.line, quote(key.text), problem));
 }
 
-/// Whether a key without a separator looks like several agents. `keys` holds all of the file's.
-bool could_be_several(std::string_view key, bool bracketed, const NameSet& keys) {
-  Members parts;
-  split_characters(key, parts);
-  if (parts.size() < 2) return false;
+/// Whether a key that has no separator is plainly one agent: a character, or a word such as Ada or
+/// agent7 that is not made of the file's other `keys`.
+bool is_plainly_one(std::string_view key, const NameSet& keys) {
+  constexpr std::size_t kLongestName = 64;
+  Members characters;
+  split_characters(key.substr(0, kLongestName), characters);
+  if (characters.size() <= 1) return true;
   const auto is_key = [&](std::string_view part) { return keys.contains(part); };
-  if (std::ranges::any_of(key, is_space) || std::ranges::all_of(parts, is_key)) return true;
-  if (!bracketed && (is_digits(key) || std::ranges::all_of(key, is_upper))) return true;
-  const std::size_t mark = key.find_first_of("|&/-_:");
-  return mark != std::string_view::npos && is_key(key.substr(0, mark)) &&
-         is_key(key.substr(mark + 1));
+  if (key.size() > kLongestName || std::ranges::all_of(characters, is_key)) return false;
+  for (std::size_t cut = 1; cut < key.size(); ++cut) {
+    if (is_key(key.substr(0, cut)) && is_key(key.substr(cut))) return false;
+  }
+  std::string_view number = key;
+  const std::string_view word = take_until(number, is_digit);
+  const auto is_small = [](char c) { return is_lower(c) || static_cast<unsigned char>(c) >= 0x80; };
+  if (word.empty() || !std::ranges::all_of(word.substr(1), is_small)) return false;
+  // Letters that stand for agents are written in order, and those of a name seldom are.
+  return number.empty() ? is_upper(word.front()) || !std::ranges::is_sorted(word)
+                        : is_digits(number);
 }
 
 /// Without a separator in any key, the list would be of single agents only. That is rarely meant.
@@ -47,17 +55,15 @@ void check_unambiguous(std::span<const Key> keys, const NameSet& declared) {
     if (split_names(inside, members) != 0) return;
     if (!inside.empty()) all.insert(inside);
   }
-  const bool like_masks = declared.empty() && all.contains("1") && all.contains("2") &&
-                          all.contains("3") && std::ranges::all_of(all, is_digits) &&
-                          std::has_single_bit(all.size() + (all.contains("0") ? 0 : 1));
   for (const Key& key : keys) {
     const std::string_view inside = unwrap_key(key.text);
-    if (declared.contains(inside)) continue;
-    if (could_be_several(inside, inside != key.text, all) || (like_masks && key.text == "3")) {
-      fail(key,
-           "could be one agent or several; separate members by commas, or give --keys names (it is "
-           "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");
-    }
+    const bool like_mask = all.size() > 2 && is_digits(key.text) &&
+                           !std::has_single_bit(parse_whole<Mask>(key.text).value_or(0)) &&
+                           key.text != "0";
+    if (declared.contains(inside) || (!like_mask && is_plainly_one(unquote(inside), all))) continue;
+    fail(key,
+         "could be one agent or several; separate members by commas, or give --keys names (it is "
+         "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");
   }
 }
 
@@ -71,6 +77,19 @@ void add_names_with_marks(std::span<const Key> keys, NameSet& names) {
       if (has(name, '+') || has(name, ';')) names.insert(name);
     }
   }
+}
+
+std::string spaced_plainly(std::string_view name) {
+  std::string plain;
+  while (!name.empty()) {
+    if (!skip_prefix(name, " ") && !skip_prefix(name, kNoBreakSpace)) {
+      plain += name.front();
+      name.remove_prefix(1);
+    } else if (!plain.ends_with(' ')) {
+      plain += ' ';
+    }
+  }
+  return plain;
 }
 
 /// Numbers the agents as they appear.
@@ -120,6 +139,9 @@ class Roster {
 
   int admit(std::string_view name, const Key& key) {
     if (name.empty()) fail(key, "has an empty name between its separators");
+    // A name typed with a no-break space or two spaces is still that name.
+    const auto same = std::ranges::find(names_, spaced_plainly(name), spaced_plainly);
+    if (same != names_.end()) return agents_[name] = static_cast<int>(same - names_.begin());
     if (closed_) fail(key, fmt::format("names {}, who is not in --names", quote(name)));
     const auto count = [&](std::string_view marks) {
       return std::ranges::count_if(name, [&](char c) { return has(marks, c); });

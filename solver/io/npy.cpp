@@ -68,10 +68,9 @@ std::uint64_t length_of(std::string_view shape) {
   std::string_view length = shape;
   skip_suffix(length, ",");
   if (const auto count = parse_whole<std::uint64_t>(trim(length))) return *count;
-  throw InputError(
-      fmt::format("the array's shape is {}, but a game is a vector with one "
-                  "dimension; flatten it with ravel()",
-                  quote(fmt::format("({})", shape))));
+  throw InputError(fmt::format(
+      "the array's shape is {}, but a game has one dimension; save one game's values as a vector",
+      quote(fmt::format("({})", shape))));
 }
 
 }  // namespace

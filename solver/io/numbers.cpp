@@ -82,8 +82,7 @@ void NumberColumn::add(std::string_view text, std::size_t line) {
   auto& kind = [&]() -> auto& {
     if (!point || !comma) return point ? needs_point_ : needs_comma_;
     return has(text, '.') ? open_point_ : open_comma_;
-  }
-  ();
+  }();
   if (!kind) kind = Sighting{text, line};
 }
 

@@ -20,16 +20,21 @@ constexpr bool is_name_character(char c) {
   return is_lower(c) || is_upper(c) || is_digit(c) || c == '_' || c == '.';
 }
 
-/// Removes `name` and one of `endings` from the start of the line, if they are there.
-bool skip_name_before(std::string_view& line, std::initializer_list<std::string_view> endings) {
+/// Removes the "v =" or "v <-" that a line may start with.
+void skip_assignment(std::string_view& line) {
   std::string_view rest = line;
-  if (take_until(rest, std::not_fn(is_name_character)).empty() || is_digit(line.front()))
-    return false;
+  if (take_until(rest, std::not_fn(is_name_character)).empty() || is_digit(line.front())) return;
   rest = trim(rest);
-  if (std::ranges::none_of(endings, [&](auto ending) { return skip_prefix(rest, ending); }))
-    return false;
-  line = trim(rest);
-  return true;
+  if (skip_prefix(rest, "=") || skip_prefix(rest, "<-")) line = rest;
+}
+
+/// A percent sign straight after a number starts no comment.
+std::string_view without_comment(std::string_view line) {
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '#' || (line[i] == '%' && (i == 0 || !is_digit(line[i - 1]))))
+      return trim(line.substr(0, i));
+  }
+  return trim(line);
 }
 
 /// R starts each line with the index of its first value: [1] 0 2 3 4
@@ -58,7 +63,7 @@ class Tokens {
       : commas_separate_(commas_separate), options_(options) {
     for (line_ = 1; !text.empty(); ++line_, skip_line_ending(text)) {
       std::string_view line = take_until(text, [](char c) { return c == '\n' || c == '\r'; });
-      read_line(trim(take_until(line, [](char c) { return c == '#' || c == '%'; })));
+      read_line(without_comment(line));
     }
   }
 
@@ -68,9 +73,20 @@ class Tokens {
 
   [[nodiscard]] bool fits() const { return is_vector_length(numbers.size(), agents); }
 
-  /// Whether it looks like an index beside each value, which would double the count unnoticed.
-  [[nodiscard]] bool has_two_columns() const {
-    return two_a_line_ && numbers.size() > 4 && !agents;
+  /// Throws InputError for a layout that gives more values than its writer may have meant.
+  void check_layout() const {
+    if (agents) return;
+    constexpr std::string_view kMend = "start the file with a line N = <agents>";
+    if (lines_of_two_ == lines_ && lines_ > 2) {
+      throw InputError(
+          fmt::format("every line has two numbers; if both are values, {}, and if the first is a "
+                      "bitmask, give --format csv --keys mask",
+                      kMend));
+    }
+    if (lines_of_one_ > 1 && lines_like_one_ > 0 && lines_of_one_ + lines_like_one_ == lines_) {
+      throw InputError(fmt::format(
+          "spaces could separate values or thousands; remove them from the numbers, or {}", kMend));
+    }
   }
 
  private:
@@ -79,27 +95,38 @@ class Tokens {
     return is_space(c) || has(";[](){}\"", c) || (c == ',' && commas_separate_);
   }
 
-  std::string_view take_token(std::string_view& line) const {
-    return take_until(line, [&](char c) { return separates(c); });
+  struct Token {
+    std::string_view gap;  ///< the separators before it
+    std::string_view text;
+  };
+
+  /// Passes over the names of functions, as in c(0, 2) and np.float64(3). Empty at the end.
+  Token take_token(std::string_view& line) const {
+    for (;;) {
+      const std::string_view gap = take_until(line, [&](char c) { return !separates(c); });
+      const std::string_view text = trim(take_until(line, [&](char c) { return separates(c); }));
+      const bool called = line.starts_with('(') && !text.empty() && is_lower(text.front());
+      if (line.empty() || (!called && !text.empty())) return {gap, text};
+    }
   }
 
   void read_line(std::string_view line) {
     if (numbers.size() == 0 && !read_preamble(line)) return;
     skip_r_index(line);
-    const std::size_t before = numbers.size();
-    for (;;) {
-      const std::string_view gap = take_until(line, [&](char c) { return !separates(c); });
-      if (line.empty()) break;
-      if (numbers.size() > before &&
-          (std::ranges::count(gap, ',') > 1 || std::ranges::count(gap, ';') > 1)) {
+    const std::string_view whole = line;
+    std::size_t count = 0;
+    for (Token token; !(token = take_token(line)).text.empty(); ++count) {
+      if (count > 0 &&
+          (std::ranges::count(token.gap, ',') > 1 || std::ranges::count(token.gap, ';') > 1)) {
         throw InputError(fmt::format("line {}: a value is missing between two separators", line_));
       }
-      if (const std::string_view token = trim(take_token(line)); !token.empty()) {
-        numbers.add(token, line_);
-      }
+      numbers.add(token.text, line_);
       if (numbers.size() % kPollInterval == 0) options_.poll();
     }
-    two_a_line_ = two_a_line_ && (numbers.size() == before || numbers.size() == before + 2);
+    if (count > 0) ++lines_;
+    if (count == 1) ++lines_of_one_;
+    if (count == 2) ++lines_of_two_;
+    if (count > 1 && !has(whole, ',') && is_number(whole)) ++lines_like_one_;
   }
 
   /// Takes what may come before the values. Returns whether the rest of the line may hold some.
@@ -109,26 +136,38 @@ class Tokens {
       agents = declared;
       return false;
     }
-    std::string_view rest = line;
-    const bool assigned = skip_name_before(rest, {"=", "<-"});
-    const bool called = skip_name_before(rest, {"("});
-    const std::string_view values = rest;
-    take_until(rest, [&](char c) { return !separates(c); });
-    const std::string_view first = take_token(rest);
-    if (first.empty() || is_number(first)) {
-      line = assigned || called ? values : line;
+    std::string_view values = line;
+    skip_assignment(values);
+    if (!is_title(values)) {
+      line = values;
       return true;
     }
-    if (is_digit(first.front()) || first.front() == '-') return true;  // a mistyped number
     if (notes.empty())
       notes.push_back(fmt::format("line {}: skipped {} as a title", line_, quote(line)));
     return false;
   }
 
+  /// A title starts with a word, and is not mostly numbers. Anything else is values, if mistyped.
+  [[nodiscard]] bool is_title(std::string_view line) const {
+    const std::string_view first = take_token(line).text;
+    if (first.empty() || is_number(first) || is_digit(first.front()) || first.front() == '-' ||
+        first == "NA") {
+      return false;
+    }
+    std::ptrdiff_t words_ahead = 1;
+    for (Token token; !(token = take_token(line)).text.empty();)
+      words_ahead += is_number(token.text) ? -1 : 1;
+    return words_ahead >= -1;
+  }
+
   bool commas_separate_;
   const ReadOptions& options_;
   std::size_t line_ = 0;
-  bool two_a_line_ = true;
+  /// Lines with any values, with one, with two, and with several that look like 1 234 567.
+  std::size_t lines_ = 0;
+  std::size_t lines_of_one_ = 0;
+  std::size_t lines_of_two_ = 0;
+  std::size_t lines_like_one_ = 0;
 };
 
 /// The reading in which commas lie within numbers, if there is a sensible one.
@@ -158,11 +197,7 @@ Tokens read_tokens(std::string_view text, const ReadOptions& options) {
 
 Reading read_text_vector(std::string_view text, const ReadOptions& options) {
   Tokens tokens = read_tokens(text, options);
-  if (tokens.has_two_columns()) {
-    throw InputError(
-        "every line has two numbers; if both are values, start the file with a line "
-        "N = <agents>, and if the first is a bitmask, give --format csv --keys mask");
-  }
+  tokens.check_layout();
   const auto values = std::make_shared<const std::vector<double>>(
       std::move(tokens.numbers).finish(false, tokens.notes));
   Reading reading = read_vector({.data = values->data(), .owner = values}, values->size(),

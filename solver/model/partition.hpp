@@ -23,13 +23,6 @@ struct Partition {
     for (const Part& part : parts) sum += part.value;
     return sum;
   }
-
-  /// The sum of the values' sizes, which is what rounding errors are relative to.
-  [[nodiscard]] double magnitude() const {
-    double sum = 0;
-    for (const Part& part : parts) sum += std::abs(part.value);
-    return sum;
-  }
 };
 
 /// What a search has established so far. It stays true however the search ends.

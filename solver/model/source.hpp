@@ -58,6 +58,9 @@ class Source {
     throw std::logic_error("these values cannot be read on the GPU");
   }
 
+  /// The most that any coalition is worth for each member, if that is known without reading.
+  [[nodiscard]] virtual double most_per_member(Sense /*sense*/) const { return kInfinity; }
+
   /// The line of the user's file that gave this coalition its value.
   [[nodiscard]] virtual std::optional<std::size_t> line(Mask /*coalition*/, Sense /*sense*/) const {
     return std::nullopt;

@@ -72,9 +72,9 @@ std::string describe_invalid(const Game& game, Sense sense, Part part) {
 
 std::string describe_overflow(Sense sense) {
   return fmt::format(
-      "no partition is worth better than {}, and such sums can overflow; scale the values down, "
-      "or write {} to forbid a coalition",
-      as_given(-kLargestValue, sense), forbidding_value(sense));
+      "the best partition's sum overflows a double; scale the values down, or write {} to forbid a "
+      "coalition",
+      forbidding_value(sense));
 }
 
 }  // namespace detail

@@ -16,8 +16,6 @@ namespace coalix {
 namespace detail {
 namespace {
 
-constexpr int kMaxThreads = 1024;
-
 /// Below this, a few cores are done before CUDA has started. It does not depend on the number of
 /// threads, because the device can decide which of two equal partitions is returned.
 constexpr int kLeastAgentsForGpu = 24;
@@ -78,6 +76,7 @@ Result solve(const Game& game, const Options& options) {
     result.device = gpu ? Device::gpu : Device::cpu;
     result.layout = "tiled";
 
+    findings.bound = source.agents() * source.most_per_member(sense);
     Backend& worker = gpu ? *gpu : *cpu;
     solve_by_dp(source.home() == Home::host ? *cpu : worker, worker, source.agents(), monitor,
                 findings);

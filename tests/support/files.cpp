@@ -66,12 +66,14 @@ Run shell(const Folder& folder, const std::string& command) {
   const Folder streams;
   streams.write("script", command);
   const std::string line = fmt::format(
-      "cd '{0}' && PATH='{1}':\"$PATH\" sh '{2}/script' </dev/null >'{2}/out' 2>'{2}/err'",
+      "cd '{0}' && export PATH='{1}':\"$PATH\" && exec sh '{2}/script' </dev/null >'{2}/out' "
+      "2>'{2}/err'",
       folder.path().string(), fs::read_symlink("/proc/self/exe").parent_path().string(),
       streams.path().string());
   // NOLINTNEXTLINE(bugprone-command-processor): running commands as a user types them is the point
   const int status = std::system(line.c_str());
-  return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
+  return {WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status), streams.read("out"),
+          streams.read("err")};
 }
 
 }  // namespace coalix::test

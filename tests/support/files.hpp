@@ -45,7 +45,7 @@ std::string bytes_of(const std::vector<T>& values) {
 std::string npy_file(std::string_view descr, std::string_view shape, std::string_view data);
 
 struct Run {
-  int exit = 0;
+  int exit = 0;  ///< or minus the signal that ended it
   std::string out;
   std::string err;
 };

@@ -26,6 +26,7 @@ struct Draw {
   double chance;  ///< another
 };
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): a flat list
 const std::map<std::string_view, std::function<double(Draw)>>& kinds() {
   static const std::map<std::string_view, std::function<double(Draw)>> all{
       {"uniform", [](Draw d) { return d.size * d.u; }},

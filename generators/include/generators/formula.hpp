@@ -34,16 +34,37 @@ enum class Family : std::uint8_t {
   planted,
 };
 
-constexpr std::array<std::string_view, 16> kFamilyNames{
-    "uniform",         "normal",       "ndcs",      "modified-uniform",
-    "modified-normal", "exponential",  "beta",      "gamma",
-    "agent-uniform",   "agent-normal", "team-size", "team-skill",
-    "even-size",       "integer-ties", "trucks",    "planted"};
+struct FamilyFacts {
+  std::string_view name;
+  /// v(C) / |C| lies between these, since no normal draw is 9 deviations out and no exponential
+  /// one reaches 37.
+  double least_per_member;
+  double most_per_member;
+};
+
+constexpr std::array<FamilyFacts, 16> kFamilies{{
+    {"uniform", 0, 1},
+    {"normal", 9, 11},
+    {"ndcs", -8, 10},
+    {"modified-uniform", 0, 60},
+    {"modified-normal", 9, 61},
+    {"exponential", 0, 37},
+    {"beta", 0, 1.125},
+    {"gamma", 0, 148},
+    {"agent-uniform", 0, 20},
+    {"agent-normal", 8, 12},
+    {"team-size", 0, 1.125},
+    {"team-skill", 0, 10.125},
+    {"even-size", 0.5, 1.125},
+    {"integer-ties", 0, 10},
+    {"trucks", -101, 0},
+    {"planted", -3, 10},
+}};
 
 /// Calls visit(std::integral_constant<Family, family>), so that loops need not branch on it.
 template <class Visit, std::size_t Index = 0>
 void with_family(Family family, Visit visit) {
-  if constexpr (Index < kFamilyNames.size()) {
+  if constexpr (Index < kFamilies.size()) {
     constexpr auto kCandidate = static_cast<Family>(Index);
     if (family == kCandidate) return visit(std::integral_constant<Family, kCandidate>{});
     with_family<Visit, Index + 1>(family, visit);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <coalix/layouts/mask.hpp>
 #include <cstdint>
+#include <numbers>
 
 namespace coalix::detail {
 
@@ -21,12 +22,12 @@ COALIX_HOST_DEVICE inline double portable_log(double x) {
   const double s = t * t;
   const double tail = 1. / 11 + s * (1. / 13 + s * (1. / 15 + s * (1. / 17 + s * (1. / 19))));
   const double series = 1 + s * (1. / 3 + s * (1. / 5 + s * (1. / 7 + s * (1. / 9 + s * tail))));
-  return static_cast<double>(k) * 0x1.62e42fefa39efp-1 + 2 * t * series;
+  return static_cast<double>(k) * std::numbers::ln2 + 2 * t * series;
 }
 
 /// sin(π/2 · x) for x in [−1, 1], by its Taylor series.
 COALIX_HOST_DEVICE inline double portable_sin_quarter_turn(double x) {
-  const double angle = 0x1.921fb54442d18p0 * x;
+  const double angle = std::numbers::pi / 2 * x;
   const double s = angle * angle;
   const auto term = [s](double factor, double rest) { return 1 - s * factor * rest; };
   const double tail =

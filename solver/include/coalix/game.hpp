@@ -17,7 +17,7 @@ namespace coalix {
 /// What a table may hold: float, double, or signed integers of 32 or 64 bits.
 template <class T>
 concept Number = std::same_as<T, float> || std::same_as<T, double> ||
-    (std::signed_integral<T> && (sizeof(T) == 4 || sizeof(T) == 8));
+                 (std::signed_integral<T> && (sizeof(T) == 4 || sizeof(T) == 8));
 
 namespace detail {
 
@@ -48,7 +48,7 @@ class COALIX_API Game {
   /// A table in host memory. An lvalue or a span is viewed, and must outlive the game.
   /// An rvalue container is moved into the game.
   template <std::ranges::contiguous_range Table>
-  requires Number<std::ranges::range_value_t<Table>>
+    requires Number<std::ranges::range_value_t<Table>>
   static Game from_table(Table&& table) {
     constexpr auto type = detail::kNumberType<std::ranges::range_value_t<Table>>;
     if constexpr (std::ranges::borrowed_range<Table>) {

@@ -1,0 +1,80 @@
+#include "io/list_review.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <coalix/error.hpp>
+
+#include "io/strings.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+bool is_summary_label(std::string_view name) {
+  constexpr std::array<std::string_view, 6> kLabels{"total", "grand total", "subtotal",
+                                                    "sum",   "average",     "mean"};
+  skip_suffix(name, ":");
+  return std::ranges::count(kLabels, lower_case(name)) > 0;
+}
+
+}  // namespace
+
+void review_agents(std::span<const Listing> listings, const std::vector<std::string>& names,
+                   std::vector<std::string>& notes) {
+  Mask in_company = 0;
+  for (const Listing& listing : listings) {
+    if (size_of(listing.coalition) > 1) in_company |= listing.coalition;
+  }
+  Mask loners = 0;
+  for (const Listing& listing : listings) {
+    if ((listing.coalition & ~in_company) == 0) continue;
+    loners |= listing.coalition;
+    if (const std::string& name = names[lowest_agent(listing.coalition)]; is_summary_label(name)) {
+      throw InputError(fmt::format(
+          "line {}: {} looks like a row of totals; remove it, or if it is an agent, give --names",
+          listing.line, quote(name)));
+    }
+  }
+  if (loners != 0 && in_company != 0) {
+    notes.push_back(
+        fmt::format("these agents are only listed alone: {}", format_coalition(loners, names)));
+  }
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    const auto alike = std::ranges::find(names.begin(), name, lower_case(*name), lower_case);
+    if (alike != name)
+      notes.push_back(
+          fmt::format("{} and {} were read as two agents", quote(*alike), quote(*name)));
+  }
+}
+
+std::uint64_t review_coalitions(std::span<const Listing> listings,
+                                const std::vector<std::string>& names,
+                                std::vector<std::string>& notes) {
+  std::uint64_t different = 0;
+  std::uint64_t repeats = 0;
+  const Listing* repeat = nullptr;
+  const Listing* empty = nullptr;
+  for (std::size_t i = 0; i < listings.size(); ++i) {
+    if (listings[i].coalition == 0) {
+      if (listings[i].value != 0) empty = &listings[i];
+    } else if (i == 0 || listings[i].coalition != listings[i - 1].coalition) {
+      ++different;
+    } else if (repeats++ == 0) {
+      repeat = &listings[i];
+    }
+  }
+  if (empty != nullptr) {
+    notes.push_back(fmt::format("line {}: the empty coalition's value, {}, was ignored",
+                                empty->line, empty->value));
+  }
+  if (repeat != nullptr) {
+    notes.push_back(fmt::format("line {}: {} is listed again ({} in all); the better value counts",
+                                repeat->line, format_coalition(repeat->coalition, names),
+                                format_count(repeats, "repeat")));
+  }
+  return different;
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,23 @@
+// Looks over a list that has been read, for what its writer is unlikely to have meant.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/list.hpp"
+
+namespace coalix::detail {
+
+/// Notes names that may be slips. Throws InputError for a spreadsheet's row of totals.
+void review_agents(std::span<const Listing> listings, const std::vector<std::string>& names,
+                   std::vector<std::string>& notes);
+
+/// Notes repeats and a value for the empty coalition, and returns the number of different
+/// coalitions. The listings are in order.
+std::uint64_t review_coalitions(std::span<const Listing> listings,
+                                const std::vector<std::string>& names,
+                                std::vector<std::string>& notes);
+
+}  // namespace coalix::detail
