@@ -1,9 +1,32 @@
+add_library(
+  coalix_bench OBJECT
+  race/charts.cpp
+  race/cpu_ceiling.cpp
+  race/figures.cpp
+  race/page.cpp
+  race/race.cpp
+  race/report.cpp
+  race/warp.cpp)
+target_include_directories(coalix_bench PUBLIC include .)
+target_link_libraries(coalix_bench PUBLIC coalix_generators)
+if(coalix_has_cuda)
+  target_sources(coalix_bench PRIVATE race/gpu_ceiling.cu)
+else()
+  target_sources(coalix_bench PRIVATE race/gpu_absent.cpp)
+endif()
+
+# All of the library with nothing hidden, for this project's own programs.
+add_library(coalix_internals STATIC $<TARGET_OBJECTS:coalix_solver>
+                                    $<TARGET_OBJECTS:coalix_generators>)
+target_link_libraries(coalix_internals PUBLIC coalix_bench)
+set_target_properties(coalix_internals PROPERTIES LINKER_LANGUAGE CXX)
+
 if(COALIX_BENCHMARKS)
-  find_package(benchmark REQUIRED)
-  add_executable(coalix_benchmarks cpu_benchmarks.cpp)
+  find_package(benchmark 1.9.5 REQUIRED)
+  add_executable(coalix_benchmarks google/cpu_benchmarks.cpp)
   target_link_libraries(coalix_benchmarks PRIVATE coalix_internals benchmark::benchmark_main)
   set_target_properties(coalix_benchmarks PROPERTIES OUTPUT_NAME coalix-benchmarks)
   if(coalix_has_cuda)
-    target_sources(coalix_benchmarks PRIVATE gpu_benchmarks.cpp gpu_ceiling.cu)
+    target_sources(coalix_benchmarks PRIVATE google/gpu_benchmarks.cpp)
   endif()
 endif()

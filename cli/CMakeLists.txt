@@ -1,5 +1,4 @@
-add_executable(coalix_cli arguments.cpp generate.cpp info.cpp main.cpp outcome.cpp solve.cpp
-                          terminal.cpp)
-target_link_libraries(coalix_cli PRIVATE coalix_internals CLI11::CLI11 indicators::indicators
-                                         nlohmann_json::nlohmann_json)
+add_executable(coalix_cli arguments.cpp bench.cpp generate.cpp info.cpp main.cpp outcome.cpp
+                          solve.cpp terminal.cpp)
+target_link_libraries(coalix_cli PRIVATE coalix_internals CLI11::CLI11 indicators::indicators)
 set_target_properties(coalix_cli PROPERTIES OUTPUT_NAME coalix)

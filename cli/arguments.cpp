@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <coalix/coalix.hpp>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "io/file.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
+#include "plan/choose.hpp"
 
 namespace coalix::cli {
 namespace {
@@ -118,18 +120,56 @@ std::vector<CLI::Option*> add_reading_options(CLI::App& app, ReadOptions& readin
   return options;
 }
 
+CLI::Option* add_device(CLI::App& app, Device& device, const std::string& help) {
+  return add_choice<Device>(
+      app, "--device", device,
+      {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}}, help);
+}
+
+CLI::Option* add_threads(CLI::App& app, int& threads) {
+  return add_number(app, "--threads", threads, "N", "CPU threads (default: all cores)",
+                    {kMaxThreads});
+}
+
+bool given(const CLI::Option* option) { return option->count() > 0; }
+
+void refuse_for_generated(const std::vector<CLI::Option*>& reading) {
+  if (const auto stray = std::ranges::find_if(reading, given); stray != reading.end()) {
+    throw InputError((*stray)->get_name() + " applies only to files, not to a generated game");
+  }
+}
+
+/// Reads 16..20,24 as 16, 17, 18, 19, 20 and 24.
+std::vector<int> parse_sizes(const std::string& list) {
+  std::set<int> sizes;
+  for (const std::string& item : split_list("-n", list)) {
+    const std::size_t dots = item.find("..");
+    const int first = parse_whole<int>(item.substr(0, dots)).value_or(-1);
+    const int last =
+        dots == std::string::npos ? first : parse_whole<int>(item.substr(dots + 2)).value_or(-1);
+    if (first < 0 || last < first || last > kMaxAgents) {
+      throw InputError(
+          fmt::format("-n takes sizes from 0 to {}, as in 20 or 16..26 or 16,20,24, not {}",
+                      kMaxAgents, quote(item)));
+    }
+    for (int size = first; size <= last; ++size) sizes.insert(size);
+  }
+  return {sizes.begin(), sizes.end()};
+}
+
 void add_solving_options(CLI::App& app, Options& options) {
+  Spellings<LayoutRunner> layouts;
+  for (const LayoutRunner& layout : builtin_layouts()) layouts.emplace_back(layout.name(), layout);
   for (CLI::Option* option :
        {app.add_flag("--minimize", options.minimize, "The values are costs"),
-        add_choice<Device>(
-            app, "--device", options.device,
-            {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}},
-            "auto takes the GPU from 24 agents up, if there is one"),
+        add_device(app, options.device, "auto takes the GPU from 24 agents up, if there is one"),
         add_choice<Method>(app, "--method", options.method,
                            {{"auto", Method::automatic}, {"dp", Method::dp}},
                            "dp is the dynamic program over all subsets"),
-        add_number(app, "--threads", options.threads, "N", "CPU threads (default: all cores)",
-                   {kMaxThreads}),
+        add_choice<LayoutRunner>(
+            app, "--layout", options.layout, layouts,
+            "Run the dynamic program on this layout; tiled is by far the fastest"),
+        add_threads(app, options.threads),
         add_number(app, "--time-limit", options.time_limit, "SECONDS",
                    "Then give the best partition so far, and a bound")}) {
     option->group("Solving");
@@ -155,18 +195,19 @@ void add_solve(CLI::App& root, Command& chosen) {
       "  coalix solve costs.txt --order size --minimize --json\n"
       "  coalix solve --generate uniform -n 24");
   app.callback([=, &chosen] {
-    const auto given = [](const CLI::Option* option) { return option->count() > 0; };
     if (command->path.has_value() == given(generate)) {
       throw InputError("solve takes one game: a file, or --generate NAME -n N");
     }
     if (given(generate)) {
       if (!given(details.agents)) throw InputError("--generate needs -n, the number of agents");
-      if (const auto stray = std::ranges::find_if(reading, given); stray != reading.end()) {
-        throw InputError((*stray)->get_name() + " applies only to files, not to --generate");
-      }
+      refuse_for_generated(reading);
       command->recipe = *recipe;
     } else if (given(details.agents) || given(details.seed)) {
       throw InputError("-n and --seed apply only to --generate");
+    }
+    if (const auto& layout = command->options.layout;
+        layout && command->options.device == Device::cpu) {
+      if (const auto reason = why_not_on(layout->code(), Device::cpu)) throw InputError(*reason);
     }
     chosen = *command;
   });
@@ -188,6 +229,63 @@ void add_generate(CLI::App& root, Command& chosen) {
   app.callback([=, &chosen] { chosen = *command; });
 }
 
+void add_race_options(CLI::App& app, BenchOptions& options) {
+  const auto set_layouts = [&](const std::string& list) {
+    options.layouts.clear();
+    for (const std::string& name : split_list("--layouts", list))
+      options.layouts.push_back(builtin_layout(name));
+  };
+  for (CLI::Option* option :
+       {app.add_option_function<std::string>("--layouts", set_layouts,
+                                             "Default: all that coalix info lists")
+            ->type_name("a,b"),
+        add_device(app, options.device, "auto races on the CPU and any GPU"),
+        add_choice<Mapping>(app, "--mapping", options.mapping,
+                            {{"thread", Mapping::thread}, {"block", Mapping::block}},
+                            "What takes each coalition on the GPU (default block)"),
+        add_number(app, "--block-size", options.block_size, "N",
+                   "GPU threads in a block: 32 to 1024 (default 256)"),
+        app.add_flag("--huge-pages", options.huge_pages, "Put the CPU's tables on huge pages"),
+        add_threads(app, options.threads),
+        add_number(app, "--repeats", options.repeats, "N", "Timed runs of each (default 3)"),
+        add_number(app, "--budget", options.budget, "SECONDS",
+                   "Skip what would overrun this (default 45)")}) {
+    option->group("Racing");
+  }
+}
+
+void add_bench(CLI::App& root, Command& chosen) {
+  CLI::App& app = *root.add_subcommand("bench", "Race the memory layouts, and write a report");
+  const auto command = std::make_shared<BenchCommand>();
+  const auto sizes = std::make_shared<std::string>("16..26");
+  app.add_option("FILE", command->path, "A game to race on, in place of generated ones")
+      ->type_name("");
+  const std::vector generating{
+      app.add_option("--generate", command->generator, "The generator (default uniform)")
+          ->type_name("NAME"),
+      app.add_option("-n,--agents", *sizes, "The sizes: 20, or 16,20,24 (default 16..26)")
+          ->type_name("N..M"),
+      add_number(app, "--seed", command->seed, "S", "The generator's seed (default 1)")};
+  app.add_flag("--minimize", command->options.minimize, "The values are costs");
+  app.add_option("-o,--output", command->folder, "Where the report goes (default coalix-bench)")
+      ->type_name("DIR");
+  app.add_flag("--quiet", command->quiet, "Show no progress and no notes");
+  add_race_options(app, command->options);
+  const std::vector<CLI::Option*> reading = add_reading_options(app, command->reading);
+  app.footer(
+      "Examples:\n  coalix bench\n  coalix bench -n 20..24 --layouts natural,texture --mapping "
+      "thread -o race");
+  app.callback([=, &chosen] {
+    if (!command->path) {
+      refuse_for_generated(reading);
+      command->sizes = parse_sizes(*sizes);
+    } else if (std::ranges::any_of(generating, given)) {
+      throw InputError("--generate, -n and --seed do not apply to a file");
+    }
+    chosen = *command;
+  });
+}
+
 void add_info(CLI::App& root, Command& chosen) {
   CLI::App& app = *root.add_subcommand("info", "Show what this build and this machine can do");
   const CLI::Option* json = app.add_flag("--json", "Print one JSON object");
@@ -205,6 +303,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   Command chosen;
   add_solve(root, chosen);
   add_generate(root, chosen);
+  add_bench(root, chosen);
   add_info(root, chosen);
   root.footer("Example:\n  coalix solve teams.csv\n\nEach command has its own --help.");
   try {
@@ -217,7 +316,7 @@ Command parse_arguments(int argc, const char* const* argv) {
     throw InputError(fmt::format("{}; see --help", error.what()));
   }
   if (root.get_subcommands().empty()) {
-    throw InputError("give a command: solve, generate or info; see --help");
+    throw InputError("give a command: solve, generate, bench or info; see --help");
   }
   return chosen;
 }

@@ -1,11 +1,12 @@
 // What the command line can ask for. Each `run` returns the exit code.
 #pragma once
 
-#include <coalix/solve.hpp>
+#include <coalix/bench.hpp>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "io/read.hpp"
 
@@ -34,6 +35,18 @@ struct GenerateCommand {
   bool quiet = false;
 };
 
+struct BenchCommand {
+  /// Without a file, the generator makes a game of each size.
+  std::optional<std::string> path;
+  detail::ReadOptions reading;
+  std::string generator = "uniform";
+  std::vector<int> sizes;
+  std::uint64_t seed = 1;
+  BenchOptions options;
+  std::string folder = "coalix-bench";
+  bool quiet = false;
+};
+
 struct InfoCommand {
   bool json = false;
 };
@@ -43,15 +56,22 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<SolveCommand, GenerateCommand, InfoCommand, PrintCommand>;
+using Command =
+    std::variant<SolveCommand, GenerateCommand, BenchCommand, InfoCommand, PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_arguments(int argc, const char* const* argv);
 
 int run(const SolveCommand& command);
 int run(const GenerateCommand& command);
+int run(const BenchCommand& command);
 int run(const InfoCommand& command);
 int run(const PrintCommand& command);
+
+/// What messages call a game's file.
+inline std::string file_label(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
 
 constexpr int kExitOurFault = 1;
 constexpr int kExitBadInput = 2;

@@ -7,8 +7,8 @@
 #include "cpu/cpu.hpp"
 #include "cpu/memory.hpp"
 #include "cuda/gpu.hpp"
-#include "dp/subset_table.hpp"
-#include "json.hpp"
+#include "dp/job.hpp"
+#include "io/json.hpp"
 #include "model/text.hpp"
 #include "terminal.hpp"
 
@@ -19,7 +19,7 @@ using namespace detail;
 
 int largest_game(double free_bytes) {
   int agents = 0;
-  while (agents < kMaxAgents && dp_bytes<std::int32_t>(agents + 1) <= free_bytes) ++agents;
+  while (agents < kMaxAgents && DpJob{agents + 1}.bytes<std::int32_t>() <= free_bytes) ++agents;
   return agents;
 }
 
@@ -74,10 +74,12 @@ std::string as_text(const Json& info) {
 }  // namespace
 
 int run(const InfoCommand& command) {
+  Json layouts;
+  for (const LayoutRunner& layout : builtin_layouts()) layouts.push_back(layout.name());
   const Json info{{"version", version()},
                   {"cpu", describe_cpu()},
                   {"gpu", describe_gpu()},
-                  {"layouts", Json::array({"tiled"})},
+                  {"layouts", layouts},
                   {"generators", generator_names()}};
   print(command.json ? json_line(info) : as_text(info));
   return 0;

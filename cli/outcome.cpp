@@ -6,24 +6,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "json.hpp"
+#include "io/json.hpp"
+#include "model/text.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
 namespace {
+
+using namespace detail;
 
 std::vector<std::string> names_of(const Coalition& coalition, const Input& input) {
   std::vector<std::string> names;
   names.reserve(coalition.members.size());
   for (const int agent : coalition.members) names.push_back(input.names[agent]);
   return names;
-}
-
-/// Whole numbers have no ".0", and NaN, which stands for unknown, is null.
-Json json_number(double number) {
-  if (number == std::floor(number) && std::abs(number) < 0x1p53)
-    return static_cast<std::int64_t>(number);
-  return std::isnan(number) ? Json() : Json(number);
 }
 
 Json empty_result(std::string_view status) {

@@ -16,8 +16,7 @@ namespace {
 using namespace detail;
 
 std::string origin_of(const SolveCommand& command) {
-  if (command.recipe) return "--generate";
-  return command.path == "-" ? "standard input" : command.path.value_or("");
+  return command.path ? file_label(*command.path) : "--generate";
 }
 
 Reading load(const SolveCommand& command, const Stopwatch& watch) {

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <boost/nowide/utf/utf.hpp>
 #include <cerrno>
 #include <cmath>
 #include <coalix/error.hpp>
@@ -14,36 +13,15 @@
 #include <iostream>
 #include <system_error>
 
+#include "model/text.hpp"
+
 namespace coalix::cli {
 namespace {
 
 // NOLINTNEXTLINE(*-non-const-global-variables): a signal handler can reach nothing else
 std::atomic<int> signal_seen = 0;
 
-bool acts_on_terminal(char32_t code) {
-  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
-
 }  // namespace
-
-std::string printable(std::string_view text) {
-  namespace utf = boost::nowide::utf;
-  std::string shown;
-  for (const auto* next = text.begin(); next != text.end();) {
-    const auto* here = next;
-    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
-    if (code == utf::illegal || code == utf::incomplete) {
-      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(*here));
-      next = here + 1;
-    } else if (acts_on_terminal(code)) {
-      shown += fmt::format("\\u{:04x}", code);
-    } else {
-      shown.append(here, next);
-    }
-  }
-  return shown;
-}
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
@@ -52,7 +30,7 @@ void print(std::string_view text) {
 }
 
 void tell(std::string_view label, std::string_view text) {
-  std::cerr << label << ": " << printable(text) << '\n';
+  std::cerr << label << ": " << detail::printable(text) << '\n';
 }
 
 std::string format_duration(double seconds) {

@@ -12,10 +12,6 @@ class ProgressBar;
 
 namespace coalix::cli {
 
-/// Spells out what a terminal would act on: control characters, changes of writing direction, and
-/// bytes that are not UTF-8.
-std::string printable(std::string_view text);
-
 /// Writes to standard output. Throws Error if that fails.
 void print(std::string_view text);
 

@@ -1,13 +1,15 @@
 # The library that users link, and what `cmake --install` puts in place.
 
 # It is shared, so that its users need neither CUDA nor any other of our dependencies to build.
-add_library(coalix SHARED $<TARGET_OBJECTS:coalix_solver>)
+add_library(coalix SHARED $<TARGET_OBJECTS:coalix_solver> $<TARGET_OBJECTS:coalix_generators>)
 add_library(coalix::coalix ALIAS coalix)
-target_link_libraries(coalix PRIVATE coalix_generators)
+target_link_libraries(coalix PRIVATE coalix_bench)
 target_link_options(coalix PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_features(coalix PUBLIC cxx_std_20)
 target_include_directories(
-  coalix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/solver/include>
+  coalix PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/layouts/include>
+                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/solver/include>
+                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/bench/include>
                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # A program has to be compiled again for each minor version, since public structs can grow.
 set_target_properties(
@@ -28,7 +30,7 @@ install(TARGETS coalix_cli RUNTIME_DEPENDENCY_SET needed)
 install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${private_libraries}
         PRE_EXCLUDE_REGEXES ${coalix_system_libraries} [[^lib(stdc\+\+|gcc_s)\.so]]
         POST_EXCLUDE_REGEXES ^/lib ^/usr/lib)
-install(DIRECTORY solver/include/ TYPE INCLUDE)
+install(DIRECTORY layouts/include/ solver/include/ bench/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 include(CMakePackageConfigHelpers)

@@ -2,6 +2,7 @@ add_library(
   coalix_solver OBJECT
   cpu/backend.cpp
   cpu/convolve.cpp
+  cpu/levels.cpp
   cpu/memory.cpp
   cpu/tile_kernel.cpp
   dp/dp.cpp
@@ -28,11 +29,12 @@ add_library(
   model/list.cpp
   model/table.cpp
   model/text.cpp
+  plan/choose.cpp
   plan/report.cpp
   plan/solve.cpp)
 target_include_directories(coalix_solver PUBLIC include .)
 target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt hwy::hwy
-                                           OpenMP::OpenMP_CXX)
+                                           nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 # The kernels keep arrays of vectors, which needs a width that the compiler knows, and they use
 # nothing that the later kinds of AVX-512 and NEON add.
 set(unused_targets "HWY_ALL_SVE|HWY_RVV|HWY_NEON_BF16|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2")
@@ -46,8 +48,8 @@ endif()
 
 if(coalix_has_cuda)
   target_sources(coalix_solver PRIVATE cuda/backend.cu cuda/convolve.cu cuda/feed.cpp
-                                       cuda/gpu_table.cu cuda/runtime.cpp)
+                                       cuda/gpu_table.cu cuda/layouts.cu cuda/levels.cu cuda/runtime.cpp)
   target_link_libraries(coalix_solver PUBLIC CUDA::cudart_static)
 else()
-  target_sources(coalix_solver PRIVATE cuda/absent.cpp)
+  target_sources(coalix_solver PRIVATE cuda/absent.cpp plan/layouts.cpp)
 endif()

@@ -3,19 +3,20 @@ include(Catch)
 
 add_executable(
   coalix_tests
+  bench_test.cpp
   cli_test.cpp
   csv_test.cpp
   exactness_test.cpp
   generators_test.cpp
   indexing_test.cpp
   kernels_test.cpp
+  layouts_test.cpp
   library_test.cpp
   vector_files_test.cpp
   support/files.cpp
   support/games.cpp)
 target_include_directories(coalix_tests PRIVATE .)
-target_link_libraries(coalix_tests PRIVATE coalix_internals Catch2::Catch2WithMain
-                                           nlohmann_json::nlohmann_json)
+target_link_libraries(coalix_tests PRIVATE coalix_internals Catch2::Catch2WithMain)
 set_target_properties(coalix_tests PROPERTIES OUTPUT_NAME coalix-tests)
 add_dependencies(coalix_tests coalix_cli)
 if(coalix_has_cuda)
@@ -33,17 +34,17 @@ add_test(NAME "The example of a valuation file gives its optimum"
 set_tests_properties("The example of a valuation file gives its optimum"
                      PROPERTIES PASS_REGULAR_EXPRESSION "optimal partition, with value 820:")
 
-function(add_consumer_test name compiler)
+function(add_consumer_test name compiler cuda_compiler)
   add_test(
-    NAME "An installed Coalix serves a project built with ${name}"
-    COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${compiler}
-            -DEXAMPLE=${PROJECT_SOURCE_DIR}/examples/library
+    NAME "An installed Coalix serves projects built with ${name}"
+    COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples
+            -DCOMPILER=${compiler} -DCUDA_COMPILER=${cuda_compiler}
             -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer_test.cmake)
-  set_tests_properties("An installed Coalix serves a project built with ${name}"
+  set_tests_properties("An installed Coalix serves projects built with ${name}"
                        PROPERTIES RESOURCE_LOCK install SKIP_REGULAR_EXPRESSION "Skipped:")
 endfunction()
 
 if(NOT COALIX_SANITIZE)
-  add_consumer_test("the same compiler" ${CMAKE_CXX_COMPILER})
-  add_consumer_test("the system's compiler" /usr/bin/c++)
+  add_consumer_test("the same compilers" ${CMAKE_CXX_COMPILER} "${CMAKE_CUDA_COMPILER}")
+  add_consumer_test("the system's compiler" /usr/bin/c++ "")
 endif()

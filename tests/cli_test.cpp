@@ -49,6 +49,13 @@ TEST_CASE("solve --json prints one object") {
       "method": "dp", "device": "cpu", "layout": "tiled"})"));
 }
 
+TEST_CASE("solve --layout runs the DP on that layout") {
+  const Json result = Json::parse(
+      shell(Folder(), "echo 0 2 3 4 | coalix solve - --format text --layout cardinality --json")
+          .out);
+  CHECK((result["value"] == 5 && result["method"] == "dp" && result["layout"] == "cardinality"));
+}
+
 TEST_CASE("Each ending has its status, exit code and message") {
   const auto [command, exit, status, message] =
       GENERATE(table<std::string, int, std::string, std::string>({
@@ -73,6 +80,7 @@ TEST_CASE("Each ending has its status, exit code and message") {
           {"coalix solve a.txt --device tpu", 2, "error", "auto, cpu, gpu"},
           {"coalix solve a.txt --time-limit nan", 2, "error", "--time-limit"},
           {"coalix solve a.txt --threads 5000", 2, "error", "--threads takes at most 1024"},
+          {"coalix solve a.txt --layout texture --device cpu", 2, "error", "texture needs a GPU"},
           {"coalix solve a.txt --fast", 2, "error", "--fast"},
       }));
   CAPTURE(command);
@@ -140,7 +148,7 @@ TEST_CASE("info and each --help say what there is") {
   const Json info = Json::parse(shell(folder, "coalix info --json").out);
   CHECK(info["version"] == version());
   CHECK(info["gpu"]["available"] == has_gpu());
-  for (const std::string command : {"", "solve", "generate", "info"}) {
+  for (const std::string command : {"", "solve", "generate", "bench", "info"}) {
     const Run help = shell(folder, fmt::format("coalix {} --help", command));
     CHECK(help.exit == 0);
     CHECK_THAT(help.out,

@@ -164,7 +164,7 @@ TEST_CASE("A game takes no more rounds than its values call for") {
     const Options options;
     Monitor monitor(options);
     Findings findings;
-    solve_by_dp(spy, spy, game.agents(), monitor, findings);
+    solve_by_dp(spy, spy, {game.agents()}, monitor, findings);
     return spy.rounds;
   };
   CHECK(rounds("all ties").empty());
@@ -187,7 +187,7 @@ TEST_CASE("Without memory for doubles, the integer round's partition and bound r
   const Options options;
   Monitor monitor(options);
   Findings findings;
-  CHECK_THROWS_AS(solve_by_dp(spy, spy, game.agents(), monitor, findings), OutOfMemory);
+  CHECK_THROWS_AS(solve_by_dp(spy, spy, {game.agents()}, monitor, findings), OutOfMemory);
   const double optimum = solve(game).value;
   CHECK(findings.best.value_or(Partition{}).value().rounded() > optimum - 1e-6);
   CHECK((findings.bound >= optimum && findings.bound < optimum + 1e-6));

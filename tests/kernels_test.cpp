@@ -17,29 +17,13 @@ namespace {
 
 using namespace detail;
 
-/// 1.5 for each agent covers every kind of game that these tests use.
-Quantiser quantiser_for(int agents) {
-  Prices prices;
-  std::fill_n(prices.of_agent.begin(), agents, 1.5);
-  return {prices, 0.9 * agents};  // tight enough that many scores are capped
-}
-
-template <class Scoring, class Score = typename Scoring::Score>
-std::vector<Score> scores_of(const Values& values, const Scoring& scoring) {
-  std::vector<Score> scores(values.size());
-  for (Mask mask = 0; mask < values.size(); ++mask) {
-    scores[mask] = scoring.score(values[mask], scoring.prices.of(mask));
-  }
-  return scores;
-}
-
 template <class Scoring, class Score = typename Scoring::Score>
 void check_whole_table(const Values& values, const Scoring& scoring, Device device, int threads) {
   const Game game = Game::from_table(values);
   const auto backend = backend_for(game, device, threads);
   const Options options;
   Monitor monitor(options);
-  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), game.agents(), monitor);
+  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {game.agents()}, monitor);
   const std::size_t half = values.size() / 2;
   const std::vector<Score> scores = scores_of(values, scoring);
   const bool same =
@@ -107,7 +91,7 @@ TEST_CASE("The GPU's table equals the CPU's when items are long and launches man
       const auto backend = backend_for(game, device, 16);
       const Options options;
       Monitor monitor(options);
-      const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), agents, monitor);
+      const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {agents}, monitor);
       return table.kernels().fetch(table.data(), bit(agents - 1));
     };
     const bool same = table_on(Device::gpu) == table_on(Device::cpu);
@@ -166,7 +150,7 @@ TEST_ON_EACH_DEVICE(choices, "The best choices are those that a plain loop finds
   const Quantiser quantiser = quantiser_for(kAgents);
   const Options options;
   Monitor monitor(options);
-  const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), kAgents, monitor);
+  const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), {kAgents}, monitor);
   const auto scores = scores_of(values, quantiser);
   const auto rest = table.kernels().fetch(table.data(), bit(kAgents - 1));
 

@@ -5,6 +5,7 @@
 
 #include "cpu/convolve.hpp"
 #include "cpu/cpu.hpp"
+#include "cpu/levels.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/scanner.hpp"
 
@@ -14,10 +15,12 @@ namespace {
 template <class Scoring, class Score = typename Scoring::Score>
 class CpuKernels final : public DpKernels<Score> {
  public:
-  CpuKernels(const Scanner& scanner, const Scoring& scoring, int threads)
-      : scanner_(scanner), scoring_(scoring), threads_(threads) {}
+  CpuKernels(const Scanner& scanner, const Scoring& scoring, int threads, bool huge_pages)
+      : scanner_(scanner), scoring_(scoring), threads_(threads), huge_pages_(huge_pages) {}
 
-  Buffer<Score> allocate(std::uint64_t count) override { return allocate_host<Score>(count); }
+  Buffer<Score> allocate(std::uint64_t count) override {
+    return allocate_host<Score>(count, huge_pages_);
+  }
 
   void fill(Score* out, std::uint64_t count, Score score) override {
     std::fill_n(out, count, score);
@@ -37,6 +40,10 @@ class CpuKernels final : public DpKernels<Score> {
 
   void convolve(const Score* a, const Score* b, Score* out, int agents, Monitor& monitor) override {
     convolve_on_cpu(a, b, out, agents, threads_, monitor);
+  }
+
+  double split_by_levels(Score* table, const DpJob& job, Monitor& monitor) override {
+    return split_by_levels_on_cpu(table, allocate(bit(job.agents)).get(), job, threads_, monitor);
   }
 
   Peak<Score> best_choice(const Choices<Score>& choices) override {
@@ -75,12 +82,17 @@ class CpuKernels final : public DpKernels<Score> {
   Scanner scanner_;
   Scoring scoring_;
   int threads_;
+  bool huge_pages_;
 };
 
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(const Source& source, Sense sense, int threads)
-      : source_(source), sense_(sense), threads_(threads), scanner_(source, sense, threads) {}
+  CpuBackend(const Source& source, Sense sense, int threads, bool huge_pages)
+      : source_(source),
+        sense_(sense),
+        threads_(threads),
+        huge_pages_(huge_pages),
+        scanner_(source, sense, threads) {}
 
   /// A core does some 25 steps a nanosecond, rates a coalition in 2, and sets up a scan in 400.
   [[nodiscard]] Costs costs() const override {
@@ -104,24 +116,26 @@ class CpuBackend final : public Backend {
   }
 
   std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
-    return std::make_unique<CpuKernels<Quantiser>>(scanner_, scoring, threads_);
+    return std::make_unique<CpuKernels<Quantiser>>(scanner_, scoring, threads_, huge_pages_);
   }
 
   std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) override {
-    return std::make_unique<CpuKernels<Verbatim>>(scanner_, scoring, threads_);
+    return std::make_unique<CpuKernels<Verbatim>>(scanner_, scoring, threads_, huge_pages_);
   }
 
  private:
   const Source& source_;
   Sense sense_;
   int threads_;
+  bool huge_pages_;
   Scanner scanner_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads) {
-  return std::make_unique<CpuBackend>(source, sense, threads);
+std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads,
+                                     bool huge_pages) {
+  return std::make_unique<CpuBackend>(source, sense, threads, huge_pages);
 }
 
 int default_threads() { return omp_get_max_threads(); }

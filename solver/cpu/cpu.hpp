@@ -11,7 +11,8 @@ namespace coalix::detail {
 constexpr int kMaxThreads = 1024;
 
 /// The source must outlive the backend.
-std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads);
+std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads,
+                                     bool huge_pages = true);
 
 /// One for each core that this process may use, unless OMP_NUM_THREADS says otherwise.
 int default_threads();

@@ -54,13 +54,14 @@ double free_host_bytes() {
   return std::max(0.0, std::min({available, control_group_room(), address_space_room()}));
 }
 
-void* allocate_host_bytes(std::size_t bytes) {
+void* allocate_host_bytes(std::size_t bytes, bool huge_pages) {
   constexpr std::size_t kCacheLine = 64;
   constexpr std::size_t kHugePage = 2 << 20;
   const bool large = bytes >= kHugePage;
   void* memory = nullptr;
   if (posix_memalign(&memory, large ? kHugePage : kCacheLine, bytes) != 0) throw std::bad_alloc();
-  if (large) madvise(memory, bytes, MADV_HUGEPAGE);  // only advice, so failure does not matter
+  // Only advice, so failure does not matter.
+  if (large) madvise(memory, bytes, huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   return memory;
 }
 

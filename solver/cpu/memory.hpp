@@ -11,14 +11,14 @@ namespace coalix::detail {
 /// The main memory that this process can still take, within its limits and its container's.
 double free_host_bytes();
 
-/// Memory for std::free that is aligned for any vector. If it is large, it lies on huge pages.
+/// Memory for std::free that is aligned for any vector. If it is large, it can lie on huge pages.
 /// Throws std::bad_alloc.
-void* allocate_host_bytes(std::size_t bytes);
+void* allocate_host_bytes(std::size_t bytes, bool huge_pages);
 
 /// Not initialised.
 template <class T>
-Buffer<T> allocate_host(std::uint64_t count) {
-  return {static_cast<T*>(allocate_host_bytes(count * sizeof(T))), std::free};
+Buffer<T> allocate_host(std::uint64_t count, bool huge_pages = true) {
+  return {static_cast<T*>(allocate_host_bytes(count * sizeof(T), huge_pages)), std::free};
 }
 
 }  // namespace coalix::detail

@@ -4,6 +4,7 @@
 #include "cuda/feed.hpp"
 #include "cuda/gpu.hpp"
 #include "cuda/grid.cuh"
+#include "cuda/levels.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -99,6 +100,10 @@ class GpuKernels final : public DpKernels<Score> {
     convolve_on_gpu(a, b, out, agents, stream_, second_stream_, monitor);
   }
 
+  double split_by_levels(Score* table, const DpJob& job, Monitor& monitor) override {
+    return split_by_levels_on_gpu(table, job, stream_, monitor);
+  }
+
   Peak<Score> best_choice(const Choices<Score>& choices) override {
     const double* values = feed_.read(choices.coalitions);
     const int blocks = scan_blocks(choices.coalitions.size());
@@ -151,6 +156,10 @@ class GpuBackend final : public Backend {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total));
     return static_cast<double>(free);
+  }
+
+  [[nodiscard]] std::uint64_t most_entries(Load load) const override {
+    return load == Load::texture ? most_texture_entries() : Backend::most_entries(load);
   }
 
   [[nodiscard]] double upload_seconds() const override { return feed_.upload_seconds(); }

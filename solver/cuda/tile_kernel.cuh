@@ -4,40 +4,16 @@
 #include <cooperative_groups.h>
 
 #include <array>
+#include <coalix/layouts/atomic_max.cuh>
 #include <cstdint>
 #include <cuda/barrier>
 #include <type_traits>
 
+#include "cuda/tile_shape.hpp"
 #include "dp/scoring.hpp"
 #include "dp/tiling.hpp"
 
 namespace coalix::detail {
-
-/// How the bits of a tile are dealt out. From the lowest up:
-///
-///   | pack bits | lane bits | outer register bits |
-///
-/// A pack is the 16 bytes that a thread loads at once. Having the lane bits next makes a warp's
-/// loads fall within 512 bytes, so a tile needs no padding and arrives in one bulk copy.
-template <class Score>
-struct TileShape {
-  /// 3^5 = 243 of the 256 threads have work of their own.
-  static constexpr int kLaneBits = 5;
-  static constexpr int kThreads = 256;
-  /// Two blocks on a multiprocessor hide each other's waits, and leave a thread 128 registers:
-  /// 64 for its maxima, 36 for operands.
-  static constexpr int kBlocksPerMultiprocessor = 2;
-  static constexpr int kOuterBits = 4;
-  static constexpr int kPackBits = sizeof(Score) == 4 ? 2 : 1;
-
-  static constexpr int kBits = kPackBits + kLaneBits + kOuterBits;
-  static constexpr int kPackSize = 1 << kPackBits;
-  static constexpr int kPacks = 1 << (kLaneBits + kOuterBits);
-
-  struct alignas(16) Pack {
-    std::array<Score, kPackSize> scores;
-  };
-};
 
 /// All nine splittings of two agents. Hopper adds and takes a maximum in one instruction, but only
 /// on its integer pipe. So some sums go to the idle multiply-add pipe, as x * one + y, and a
@@ -59,20 +35,6 @@ __device__ __forceinline__ void convolve_packs(const std::array<double, 2>& a,
   const auto larger = [](double x, double y) { return x > y ? x : y; };
   best[0] = larger(a[0] + b[0], best[0]);
   best[1] = larger(a[0] + b[1], larger(a[1] + b[0], best[1]));
-}
-
-__device__ __forceinline__ void atomic_max(std::int32_t* target, std::int32_t score) {
-  atomicMax(target, score);
-}
-
-/// The bits of doubles order as signed integers above zero, and in reverse below it.
-__device__ __forceinline__ void atomic_max(double* target, double score) {
-  const long long bits = __double_as_longlong(score);
-  if (bits >= 0) {
-    atomicMax(reinterpret_cast<long long*>(target), bits);
-  } else {
-    atomicMin(reinterpret_cast<unsigned long long*>(target), static_cast<unsigned long long>(bits));
-  }
 }
 
 /// Each thread takes one splitting of the lane bits, and keeps its maxima in registers while the

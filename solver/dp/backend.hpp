@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "dp/job.hpp"
 #include "dp/monitor.hpp"
 #include "dp/scoring.hpp"
 #include "dp/survey.hpp"
@@ -63,6 +64,10 @@ class DpKernels {
   virtual void convolve(const Score* a, const Score* b, Score* out, int agents,
                         Monitor& monitor) = 0;
 
+  /// Raises each entry of a table in natural order to the best sum over its set's partitions, level
+  /// by level in a copy that has the job's layout. Returns the seconds that the levels took.
+  virtual double split_by_levels(Score* table, const DpJob& job, Monitor& monitor) = 0;
+
   /// The best choice. Its score is at most kWorstScore if none is allowed.
   virtual Peak<Score> best_choice(const Choices<Score>& choices) = 0;
 
@@ -98,6 +103,9 @@ class Backend {
   /// "main memory", or the GPU's name.
   [[nodiscard]] virtual std::string memory_name() const = 0;
   [[nodiscard]] virtual double free_bytes() const = 0;
+
+  /// The most entries that a table can have if it is to be loaded this way.
+  [[nodiscard]] virtual std::uint64_t most_entries(Load /*load*/) const { return bit(kMaxAgents); }
 
   /// The time spent so far on sending values from the host.
   [[nodiscard]] virtual double upload_seconds() const { return 0; }

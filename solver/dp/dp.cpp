@@ -20,53 +20,53 @@ constexpr double kWorthwhileRefinement = 1024;
 constexpr int kMaxIntegerRounds = 2;
 
 template <class Score>
-void require_memory(const Backend& backend, int agents, std::string_view purpose) {
-  const double needed = dp_bytes<Score>(agents);
+void require_memory(const Backend& backend, const DpJob& job, std::string_view purpose) {
+  const double needed = job.bytes<Score>();
   if (needed < 0x1p20) return;  // asking would take longer than solving
   const double free = backend.free_bytes();
   if (needed > free) {
     throw OutOfMemory(fmt::format("{} needs {} for {} agents, but {} has {} free", purpose,
-                                  format_bytes(needed), agents, backend.memory_name(),
+                                  format_bytes(needed), job.agents, backend.memory_name(),
                                   format_bytes(free)));
   }
 }
 
 /// One round reads half of the values to fill the table, and the other half to walk back.
-double round_steps(const Backend& backend, int agents) {
-  return dp_steps(agents) + backend.costs().of({0, first_agents(agents)});
+double round_steps(const Backend& backend, const DpJob& job) {
+  return job.steps() + backend.costs().of({0, first_agents(job.agents)});
 }
 
 /// Returns whether the findings are final.
-bool solve_in_integers(Backend& backend, int agents, const Opening& opening, Monitor& monitor,
+bool solve_in_integers(Backend& backend, const DpJob& job, const Opening& opening, Monitor& monitor,
                        Findings& findings) {
-  const double total_price = opening.ceiling.of(first_agents(agents));
+  const double total_price = opening.ceiling.of(first_agents(job.agents));
   double last_unit = kInfinity;
   for (int round = 0; round < kMaxIntegerRounds; ++round) {
     const double floor = findings.best ? findings.best->value().rounded()
-                                       : std::min(opening.lowest, opening.lowest * agents);
+                                       : std::min(opening.lowest, opening.lowest * job.agents);
     if (floor < -kLargestValue) return false;
     const Quantiser quantiser(opening.ceiling,
-                              total_price - floor + agents * exact_grid(opening.ceiling));
+                              total_price - floor + job.agents * exact_grid(opening.ceiling));
     if (quantiser.unit() * kWorthwhileRefinement > last_unit) return false;
     last_unit = quantiser.unit();
 
-    if (round > 0) monitor.plan(round_steps(backend, agents));
-    const SubsetTable table(backend.dp_kernels(quantiser), backend.costs(), agents, monitor);
-    WalkOutcome outcome = walk_back(table, quantiser, backend, agents, monitor);
+    if (round > 0) monitor.plan(round_steps(backend, job));
+    const SubsetTable table(backend.dp_kernels(quantiser), backend.costs(), job, monitor);
+    WalkOutcome outcome = walk_back(table, quantiser, backend, job.agents, monitor);
     if (outcome.partition) findings.offer(*std::move(outcome.partition));
     findings.bound = std::min(findings.bound, outcome.bound);
-    if (outcome.proved || opening.is_settled(findings, agents)) return true;
+    if (outcome.proved || opening.is_settled(findings, job.agents)) return true;
   }
   return false;
 }
 
-void solve_in_doubles(Backend& backend, int agents, const Opening& opening, Monitor& monitor,
+void solve_in_doubles(Backend& backend, const DpJob& job, const Opening& opening, Monitor& monitor,
                       Findings& findings) {
-  require_memory<double>(backend, agents, "settling near-ties in double precision");
-  monitor.plan(round_steps(backend, agents));
+  require_memory<double>(backend, job, "settling near-ties in double precision");
+  monitor.plan(round_steps(backend, job));
   const Verbatim scoring{.scale = opening.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
-  const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), agents, monitor);
-  if (auto partition = trace_back(table, backend, agents, monitor)) {
+  const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, monitor);
+  if (auto partition = trace_back(table, backend, job.agents, monitor)) {
     findings.offer(*std::move(partition));
     if (!findings.best) throw SumOverflow();
   }
@@ -74,22 +74,22 @@ void solve_in_doubles(Backend& backend, int agents, const Opening& opening, Moni
 
 }  // namespace
 
-void require_dp_memory(const Backend& backend, int agents) {
-  require_memory<std::int32_t>(backend, agents, "the dynamic program");
+void require_dp_memory(const Backend& backend, const DpJob& job) {
+  require_memory<std::int32_t>(backend, job, "the dynamic program");
 }
 
-void solve_by_dp(Backend& surveyor, Backend& worker, int agents, Monitor& monitor,
+void solve_by_dp(Backend& surveyor, Backend& worker, const DpJob& job, Monitor& monitor,
                  Findings& findings) {
-  if (agents == 0) {
+  if (job.agents == 0) {
     findings.offer({});
     return;
   }
-  monitor.plan(round_steps(worker, agents));
-  const Opening opening = open_game(surveyor, agents, monitor, findings);
+  monitor.plan(round_steps(worker, job));
+  const Opening opening = open_game(surveyor, job.agents, monitor, findings);
   if (opening.lowest == kInfinity) return;
-  if (!opening.is_settled(findings, agents) &&
-      !solve_in_integers(worker, agents, opening, monitor, findings)) {
-    solve_in_doubles(worker, agents, opening, monitor, findings);
+  if ((job.layout != nullptr || !opening.is_settled(findings, job.agents)) &&
+      !solve_in_integers(worker, job, opening, monitor, findings)) {
+    solve_in_doubles(worker, job, opening, monitor, findings);
   }
 }
 

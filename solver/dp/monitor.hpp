@@ -41,6 +41,11 @@ class Monitor {
 
   [[nodiscard]] double seconds() const { return watch_.seconds(); }
 
+  /// The time that the DP's first round spent on splittings, which is what layouts compete on.
+  [[nodiscard]] std::optional<double> splitting_seconds() const { return splitting_seconds_; }
+
+  void record_round(double seconds) { splitting_seconds_ = splitting_seconds_.value_or(seconds); }
+
  private:
   struct Stop {
     Status status;
@@ -55,6 +60,7 @@ class Monitor {
   double done_ = 0;
   double next_report_ = 0;
   std::optional<Stop> stop_;
+  std::optional<double> splitting_seconds_;
 };
 
 }  // namespace coalix::detail

@@ -46,7 +46,9 @@ class Quantiser {
   [[nodiscard]] COALIX_HOST_DEVICE Score score(double value, double price) const {
     constexpr double worst = kWorstScore<Score>;
     const double score = units_above(value) - price;
-    return static_cast<Score>(score > worst ? score : worst);
+    // Only the empty coalition, whose value may be anything, can score above 0.
+    const double at_most_zero = score > 0 ? 0 : score;
+    return static_cast<Score>(at_most_zero > worst ? at_most_zero : worst);
   }
 
   /// The least score with which a partition of `agents` could be worth more than `value`.

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -11,42 +11,23 @@
 
 namespace coalix::detail {
 
-/// The add+max steps of the DP.
-inline double dp_steps(int agents) { return agents > 0 ? (std::pow(3.0, agents - 1) - 1) / 2 : 0; }
-
-/// The memory of the DP: a score for half of the sets, and for a quarter of the coalitions.
-template <class Score>
-double dp_bytes(int agents) {
-  return std::ldexp(0.75 * sizeof(Score), agents);
-}
-
 /// The dynamic program: f(S), the best score of any partition of S, for each S without the last
-/// agent. Agent k's coalition is {k} plus some T, so for every S among the agents before k,
-///
-///   f(S + k) = max over T ⊆ S of score(T + k) + f(S − T)
-///
-/// which is one subset convolution from the table so far into its next half. The last agent needs
-/// only one S, and `choices` covers that.
+/// agent at least. The last agent needs only one S, and `choices` covers that.
 template <class Score>
 class SubsetTable {
  public:
   /// Fills the table. There is at least one agent.
-  SubsetTable(std::unique_ptr<DpKernels<Score>> kernels, Costs costs, int agents, Monitor& monitor)
-      : kernels_(std::move(kernels)), costs_(costs), table_(kernels_->allocate(bit(agents - 1))) {
-    const Buffer<Score> scores = kernels_->allocate((bit(agents) + 3) / 4);
-    Score* f = table_.get();
-    kernels_->fill(f, 1, 0);
-    for (int k = 0; k + 1 < agents; ++k) {
-      const Blocks chunks({bit(k), first_agents(k)}, costs_.chunk_bits);
-      for (std::uint64_t i = 0; i < chunks.count(); ++i) {
-        const std::uint64_t offset = i * chunks.block_size();
-        kernels_->score(chunks[i], scores.get() + offset);
-        kernels_->fill(f + bit(k) + offset, chunks.block_size(), kWorstScore<Score>);
-        monitor.advance(costs_.per_value * static_cast<double>(chunks.block_size()));
-      }
-      kernels_->convolve(scores.get(), f, f + bit(k), k, monitor);
-    }
+  SubsetTable(std::unique_ptr<DpKernels<Score>> kernels, Costs costs, const DpJob& job,
+              Monitor& monitor)
+      : kernels_(std::move(kernels)),
+        costs_(costs),
+        table_(kernels_->allocate(bit(job.by_levels() ? job.agents : job.agents - 1))) {
+    monitor.record_round(job.by_levels() ? fill_by_levels(job, monitor)
+                                         : fill_by_stages(job.agents, monitor));
   }
+
+  /// The score of all agents together, if the table was filled that far.
+  [[nodiscard]] std::optional<Score> total() const { return total_; }
 
   /// The choices for the highest of these agents, a chunk at a time.
   [[nodiscard]] std::vector<Choices<Score>> choices(Mask agents) const {
@@ -66,9 +47,49 @@ class SubsetTable {
   [[nodiscard]] const Score* data() const { return table_.get(); }
 
  private:
+  /// Agent k's coalition is {k} plus some T, so for every S among the agents before k,
+  ///
+  ///   f(S + k) = max over T ⊆ S of score(T + k) + f(S − T)
+  ///
+  /// which is one subset convolution from the table so far into its next half.
+  double fill_by_stages(int agents, Monitor& monitor) {
+    const Buffer<Score> scores = kernels_->allocate((bit(agents) + 3) / 4);
+    Score* f = table_.get();
+    kernels_->fill(f, 1, 0);
+    double seconds = 0;
+    for (int k = 0; k + 1 < agents; ++k) {
+      score({bit(k), first_agents(k)}, scores.get(), monitor);
+      kernels_->fill(f + bit(k), bit(k), kWorstScore<Score>);
+      const Stopwatch watch;
+      kernels_->convolve(scores.get(), f, f + bit(k), k, monitor);
+      seconds += watch.seconds();
+    }
+    return seconds;
+  }
+
+  double fill_by_levels(const DpJob& job, Monitor& monitor) {
+    const Mask all = first_agents(job.agents);
+    Score* f = table_.get();
+    score({0, all}, f, monitor);
+    kernels_->fill(f, 1, kWorstScore<Score>);
+    const double seconds = kernels_->split_by_levels(f, job, monitor);
+    kernels_->fill(f, 1, 0);
+    total_ = kernels_->fetch(f + all, 1).front();
+    return seconds;
+  }
+
+  void score(Cube coalitions, Score* out, Monitor& monitor) {
+    const Blocks chunks(coalitions, costs_.chunk_bits);
+    for (std::uint64_t i = 0; i < chunks.count(); ++i) {
+      kernels_->score(chunks[i], out + i * chunks.block_size());
+      monitor.advance(costs_.per_value * static_cast<double>(chunks.block_size()));
+    }
+  }
+
   std::unique_ptr<DpKernels<Score>> kernels_;
   Costs costs_;
   Buffer<Score> table_;
+  std::optional<Score> total_;
 };
 
 }  // namespace coalix::detail

@@ -1,6 +1,7 @@
 #include "dp/walk.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
@@ -41,13 +42,17 @@ class Walk {
         monitor_(monitor),
         costs_(backend.costs()),
         all_(first_agents(agents)),
-        budget_(dp_steps(agents) / 10 + 2 * costs_.of({0, all_}) + kFreeCalls * costs_.per_call),
+        budget_(DpJob{agents}.splittings() / 10 + 2 * costs_.of({0, all_}) +
+                kFreeCalls * costs_.per_call),
         max_sets_(std::max<std::size_t>(kFreeSets, bit(agents) / 256)) {
     memo_[0] = {};
   }
 
   WalkOutcome run() {
     const Outlook<Score> outlook = look(all_);
+    if (table_.total().value_or(outlook.best.score) != outlook.best.score) {
+      throw std::logic_error("the layout's table disagrees with itself about the optimum");
+    }
     if (!outlook.is_feasible()) return {};
     decide(all_, outlook);
     Partition partition;

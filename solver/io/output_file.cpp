@@ -45,6 +45,21 @@ OutputFile::~OutputFile() {
   remove(temporary_, ignored);
 }
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (error) fail(folder, error.message());
+}
+
+void require_writable_folder(const std::filesystem::path& folder) {
+  if (folder.empty()) throw InputError("the name of the folder to write in is empty");
+  std::error_code ignored;
+  std::filesystem::path nearest = absolute(folder);
+  while (!exists(nearest, ignored)) nearest = nearest.parent_path();
+  if (!is_directory(nearest)) fail(folder, nearest.string() + " is not a folder");
+  require(access(nearest.c_str(), W_OK) == 0, folder);
+}
+
 void OutputFile::write(std::string_view bytes) {
   require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size(), path_);
 }

@@ -26,4 +26,10 @@ class OutputFile {
   std::unique_ptr<std::FILE, void (*)(std::FILE*)> file_;
 };
 
+/// Makes a folder and those above it, unless they exist. Throws InputError.
+void make_folder(const std::filesystem::path& folder);
+
+/// Throws InputError if files could not be written in `folder` once it is made. Makes nothing.
+void require_writable_folder(const std::filesystem::path& folder);
+
 }  // namespace coalix::detail

@@ -4,9 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <boost/nowide/utf/utf.hpp>
 #include <vector>
 
 namespace coalix::detail {
+namespace {
+
+bool acts_on_terminal(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace
 
 std::string format_bytes(double bytes) {
   constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
@@ -25,6 +34,24 @@ std::string format_coalition(Mask coalition, std::span<const std::string> names)
     members.emplace_back(names[lowest_agent(coalition)]);
   }
   return fmt::format("{{{}}}", fmt::join(members, ", "));
+}
+
+std::string printable(std::string_view text) {
+  namespace utf = boost::nowide::utf;
+  std::string shown;
+  for (const auto* next = text.begin(); next != text.end();) {
+    const auto* here = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    if (code == utf::illegal || code == utf::incomplete) {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(*here));
+      next = here + 1;
+    } else if (acts_on_terminal(code)) {
+      shown += fmt::format("\\u{:04x}", code);
+    } else {
+      shown.append(here, next);
+    }
+  }
+  return shown;
 }
 
 std::string quote(std::string_view text) {

@@ -18,6 +18,10 @@ std::string format_count(std::uint64_t count, std::string_view noun);
 /// "{Ada, Ben}".
 std::string format_coalition(Mask coalition, std::span<const std::string> names);
 
+/// Spells out what a terminal would act on: control characters, changes of writing direction, and
+/// bytes that are not UTF-8.
+std::string printable(std::string_view text);
+
 /// Some of the user's text in quotes, shortened if it is long.
 std::string quote(std::string_view text);
 

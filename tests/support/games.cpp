@@ -87,8 +87,9 @@ void skip_without_gpu() {
 }
 
 std::unique_ptr<detail::Backend> backend_for(const Game& game, Device device, int threads) {
-  const auto make = device == Device::gpu ? detail::gpu_backend : detail::cpu_backend;
-  return make(detail::GameAccess::source(game), detail::Sense::maximize, threads);
+  const detail::Source& source = detail::GameAccess::source(game);
+  if (device == Device::gpu) return detail::gpu_backend(source, detail::Sense::maximize, threads);
+  return detail::cpu_backend(source, detail::Sense::maximize, threads);
 }
 
 std::vector<std::string_view> nasty_kinds() {
@@ -130,6 +131,12 @@ std::vector<Mask> masks_of(const Result& result) {
   std::vector<Mask> masks(result.coalitions.size());
   std::ranges::transform(result.coalitions, masks.begin(), mask_of);
   return masks;
+}
+
+detail::Quantiser quantiser_for(int agents) {
+  detail::Prices prices;
+  std::fill_n(prices.of_agent.begin(), agents, 1.5);
+  return {prices, 0.9 * agents};  // tight enough that many scores are capped
 }
 
 long double brute_force(const Values& values) {

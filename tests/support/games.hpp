@@ -27,6 +27,8 @@
 
 namespace coalix::test {
 
+using detail::bit, detail::first_agents, detail::Mask, detail::size_of;
+
 using Values = std::vector<double>;
 
 bool has_gpu();
@@ -42,6 +44,18 @@ Values values_of(const Game& game, detail::Sense sense = detail::Sense::maximize
 Values negated(Values values);
 Mask mask_of(const Coalition& coalition);
 std::vector<Mask> masks_of(const Result& result);
+
+/// Prices of 1.5, which cover the kinds of game that the kernels are tested on.
+detail::Quantiser quantiser_for(int agents);
+
+template <class Scoring, class Score = typename Scoring::Score>
+std::vector<Score> scores_of(const Values& values, const Scoring& scoring) {
+  std::vector<Score> scores(values.size());
+  for (Mask mask = 0; mask < values.size(); ++mask) {
+    scores[mask] = scoring.score(values[mask], scoring.prices.of(mask));
+  }
+  return scores;
+}
 
 /// Optima in extended precision, or −infinity.
 long double brute_force(const Values& values);

@@ -2,6 +2,7 @@
 
 #include <coalix/api.hpp>
 #include <coalix/game.hpp>
+#include <coalix/layouts/runner.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -44,6 +45,8 @@ struct Options {
   double time_limit = std::numeric_limits<double>::infinity();
   /// Called on the thread that called `solve`, up to 20 times a second. Return false to cancel.
   std::function<bool(const Progress&)> progress = {};
+  /// Asks for the DP on this layout. It then runs even if the first pass proves the optimum.
+  std::optional<LayoutRunner> layout = {};
 };
 
 struct Coalition {
@@ -81,6 +84,12 @@ struct Result {
 /// Throws InputError for a value or an option that is not valid, and DeviceError if the GPU fails.
 /// Any number of threads may call it at once.
 COALIX_API Result solve(const Game& game, const Options& options = {});
+
+/// natural, cardinality, readonly, texture, and the default: tiled.
+COALIX_API std::vector<LayoutRunner> builtin_layouts();
+
+/// One of those. Throws InputError for any other name.
+COALIX_API LayoutRunner builtin_layout(std::string_view name);
 
 /// These give the spellings of the command line: "auto", "gpu", "dp", "time_limit".
 COALIX_API std::string_view to_string(Device device);

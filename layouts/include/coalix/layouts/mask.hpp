@@ -2,15 +2,10 @@
 #pragma once
 
 #include <bit>
+#include <coalix/layouts/host_device.hpp>
 #include <cstdint>
 
-#ifdef __CUDACC__
-#define COALIX_HOST_DEVICE __host__ __device__
-#else
-#define COALIX_HOST_DEVICE
-#endif
-
-namespace coalix {
+namespace coalix::detail {
 
 /// A set of agents: agent i is a member if bit i is set.
 using Mask = std::uint64_t;
@@ -23,9 +18,10 @@ COALIX_HOST_DEVICE constexpr Mask first_agents(int count) { return bit(count) - 
 
 COALIX_HOST_DEVICE constexpr bool contains(Mask set, int agent) { return (set >> agent & 1) != 0; }
 
-COALIX_HOST_DEVICE inline int size_of(Mask set) {
+template <class Word>
+COALIX_HOST_DEVICE int size_of(Word set) {
 #ifdef __CUDA_ARCH__
-  return __popcll(set);
+  return sizeof(Word) <= 4 ? __popc(static_cast<unsigned>(set)) : __popcll(set);
 #else
   return std::popcount(set);
 #endif
@@ -63,4 +59,4 @@ COALIX_HOST_DEVICE constexpr Mask nth_subset(std::uint64_t index, Mask set) {
   return subset;
 }
 
-}  // namespace coalix
+}  // namespace coalix::detail

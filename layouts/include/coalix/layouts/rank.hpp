@@ -4,7 +4,7 @@
 #include <coalix/layouts/mask.hpp>
 #include <cstdint>
 
-namespace coalix {
+namespace coalix::detail {
 
 /// n choose k, for n up to 62.
 COALIX_HOST_DEVICE constexpr std::uint64_t binomial(int n, int k) {
@@ -32,4 +32,4 @@ COALIX_HOST_DEVICE constexpr Mask unrank(std::uint64_t rank, int size, int agent
   return set;
 }
 
-}  // namespace coalix
+}  // namespace coalix::detail

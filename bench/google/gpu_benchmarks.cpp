@@ -3,10 +3,12 @@
 
 #include "cuda/gpu.hpp"
 #include "cuda/runtime.hpp"
-#include "gpu_ceiling.hpp"
+#include "dp/subset_table.hpp"
 #include "measure.hpp"
+#include "plan/solve.hpp"
+#include "race/ceiling.hpp"
 
-namespace coalix::bench {
+namespace coalix::benchmarks {
 namespace {
 
 using namespace detail;
@@ -17,8 +19,8 @@ const Options& on_gpu() {
 }
 
 /// Starts CUDA and loads the kernels, then runs `measure`. Skips if there is no GPU or no room.
-template <void (*Measure)(benchmark::State&, int)>
-void with_gpu(benchmark::State& state) try {
+template <void (*Measure)(::benchmark::State&, int)>
+void with_gpu(::benchmark::State& state) try {
   state.SetLabel(gpu_info().name);
   solve(benchmark_game(20), on_gpu());
   Measure(state, static_cast<int>(state.range(0)));
@@ -37,33 +39,45 @@ Buffer<double> device_table(const Game& game) {
   return table;
 }
 
-void table_on_device(benchmark::State& state, int agents) {
+void table_on_device(::benchmark::State& state, int agents) {
   const Buffer<double> table = device_table(benchmark_game(agents));
   const double ceiling = gpu_add_max_rate();
   measure_solve(state, Game::from_device(table.get(), bit(agents)), on_gpu());
   state.counters["ceiling"] = ceiling;
-  state.counters["of_ceiling"] = {dp_steps(agents) / ceiling,
-                                  benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["of_ceiling"] = {DpJob{agents}.splittings() / ceiling,
+                                  ::benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void table_on_host(benchmark::State& state, int agents) {
+void table_on_host(::benchmark::State& state, int agents) {
   const Game game = Game::from_table(host_table(benchmark_game(agents)));
   state.counters["upload_seconds"] = measure_solve(state, game, on_gpu()).seconds.upload;
 }
 
 /// The DP alone, as it runs when near-ties defeat 32-bit scores.
-void in_doubles(benchmark::State& state, int agents) {
+void in_doubles(::benchmark::State& state, int agents) {
   const Buffer<double> table = device_table(benchmark_game(agents));
   const Game game = Game::from_device(table.get(), bit(agents));
   const auto backend = gpu_backend(GameAccess::source(game), Sense::maximize, 1);
   Monitor monitor(on_gpu());
   while (state.KeepRunning())
-    SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), agents, monitor);
+    SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), {agents}, monitor);
   count_steps(state, agents);
 }
 
-void in_seconds(benchmark::Benchmark* benchmark) {
-  benchmark->ArgName("n")->UseRealTime()->Unit(benchmark::kSecond);
+/// One solve and no other launch of the level kernel, so that a profiler can count launches.
+void on_layout(::benchmark::State& state, int agents) {
+  Options options = on_gpu();
+  options.layout = builtin_layouts().at(state.range(1));
+  const Tuning tuning{.block_per_coalition = state.range(2) == 0};
+  while (state.KeepRunning()) {
+    const Result result = solve_tuned(benchmark_game(agents), options, tuning).result;
+    if (result.status != Status::optimal) state.SkipWithError(result.message);
+  }
+  state.SetLabel(std::string(options.layout->name()));
+}
+
+void in_seconds(::benchmark::Benchmark* benchmark) {
+  benchmark->ArgName("n")->UseRealTime()->Unit(::benchmark::kSecond);
 }
 
 BENCHMARK(with_gpu<table_on_device>)
@@ -74,5 +88,13 @@ BENCHMARK(with_gpu<table_on_device>)
 BENCHMARK(with_gpu<table_on_host>)->Name("gpu_table_on_host")->Apply(in_seconds)->Arg(28)->Arg(30);
 BENCHMARK(with_gpu<in_doubles>)->Name("gpu_doubles")->Apply(in_seconds)->Arg(28);
 
+BENCHMARK(with_gpu<on_layout>)
+    ->Name("gpu_layout")
+    ->Apply(in_seconds)
+    ->ArgNames({"n", "layout", "per_thread"})
+    ->ArgsProduct({{26}, {0, 1, 2, 3}, {0, 1}})
+    ->Args({26, 4, 0})
+    ->Iterations(1);
+
 }  // namespace
-}  // namespace coalix::bench
+}  // namespace coalix::benchmarks

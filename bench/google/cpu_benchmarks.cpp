@@ -2,10 +2,11 @@
 #include <map>
 
 #include "cpu/cpu.hpp"
+#include "dp/monitor.hpp"
 #include "measure.hpp"
 #include "reference/reference.hpp"
 
-namespace coalix::bench {
+namespace coalix::benchmarks {
 namespace {
 
 struct PlainRun {
@@ -25,24 +26,24 @@ PlainRun plain_run(int agents) {
   return runs.at(agents);
 }
 
-void cpu_plain_loop(benchmark::State& state) {
+void cpu_plain_loop(::benchmark::State& state) {
   const int agents = static_cast<int>(state.range(0));
   while (state.KeepRunning()) state.SetIterationTime(plain_run(agents).seconds);
   count_steps(state, agents);
   state.counters["optimum"] = plain_run(agents).optimum;
 }
 
-void cpu_one_thread(benchmark::State& state) {
+void cpu_one_thread(::benchmark::State& state) {
   const int agents = static_cast<int>(state.range(0));
   const PlainRun plain = plain_run(agents);
   const Result result = measure_solve(state, Game::from_table(host_table(benchmark_game(agents))),
                                       {.method = Method::dp, .device = Device::cpu, .threads = 1});
   if (std::abs(result.value / plain.optimum - 1) > 1e-14) state.SkipWithError("the optima differ");
-  state.counters["plain_loops"] = {plain.seconds, benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["plain_loops"] = {plain.seconds, ::benchmark::Counter::kIsIterationInvariantRate};
   state.SetLabel(detail::vector_unit().name);
 }
 
-void cpu_threads(benchmark::State& state) {
+void cpu_threads(::benchmark::State& state) {
   const int threads = static_cast<int>(state.range(1));
   if (threads > detail::default_threads()) {
     state.SkipWithMessage("more threads than cores");
@@ -59,14 +60,14 @@ BENCHMARK(cpu_plain_loop)
     ->Arg(22)
     ->Iterations(1)
     ->UseManualTime()
-    ->Unit(benchmark::kSecond);
-BENCHMARK(cpu_one_thread)->ArgName("n")->Arg(22)->UseRealTime()->Unit(benchmark::kSecond);
+    ->Unit(::benchmark::kSecond);
+BENCHMARK(cpu_one_thread)->ArgName("n")->Arg(22)->UseRealTime()->Unit(::benchmark::kSecond);
 BENCHMARK(cpu_threads)
     ->ArgNames({"n", "threads"})
     ->ArgsProduct({{25}, {1, 2, 4, 8, 16}})
     ->Args({27, 16})
     ->UseRealTime()
-    ->Unit(benchmark::kSecond);
+    ->Unit(::benchmark::kSecond);
 
 }  // namespace
-}  // namespace coalix::bench
+}  // namespace coalix::benchmarks

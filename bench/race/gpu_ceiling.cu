@@ -2,12 +2,10 @@
 #include <array>
 
 #include "cuda/runtime.hpp"
-#include "gpu_ceiling.hpp"
+#include "race/ceiling.hpp"
 
-namespace coalix::bench {
+namespace coalix::detail {
 namespace {
-
-using namespace detail;
 
 constexpr int kThreads = 256;
 constexpr int kChains = 16;
@@ -38,6 +36,7 @@ __global__ void add_max_kernel(int* memory, int rounds) {
 }  // namespace
 
 double gpu_add_max_rate() {
+  const CurrentGpu current(std::nullopt);
   constexpr int kRounds = 2000;
   constexpr int kWords = kThreads + 2 * kChains;
   const int blocks = 16 * gpu_attribute(cudaDevAttrMultiProcessorCount);
@@ -55,4 +54,4 @@ double gpu_add_max_rate() {
   return 1.0 * blocks * kThreads * kRounds * kUnroll * kChains / seconds;
 }
 
-}  // namespace coalix::bench
+}  // namespace coalix::detail

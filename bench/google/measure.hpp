@@ -6,28 +6,28 @@
 #include <coalix/coalix.hpp>
 #include <vector>
 
-#include "dp/subset_table.hpp"
+#include "dp/job.hpp"
 #include "model/source.hpp"
 
-namespace coalix::bench {
+namespace coalix::benchmarks {
 
 /// Every benchmark's game: float64 `uniform`.
 inline Game benchmark_game(int agents) { return generate("uniform", agents); }
 
 inline std::vector<double> host_table(const Game& game) {
-  std::vector<double> table(bit(game.agents()));
-  detail::GameAccess::source(game).read({0, first_agents(game.agents())}, detail::Sense::maximize,
-                                        table.data());
+  std::vector<double> table(detail::bit(game.agents()));
+  detail::GameAccess::source(game).read({0, detail::first_agents(game.agents())},
+                                        detail::Sense::maximize, table.data());
   return table;
 }
 
-inline void count_steps(benchmark::State& state, int agents) {
-  state.counters["steps"] = {detail::dp_steps(agents),
-                             benchmark::Counter::kIsIterationInvariantRate};
+inline void count_steps(::benchmark::State& state, int agents) {
+  state.counters["steps"] = {detail::DpJob{agents}.splittings(),
+                             ::benchmark::Counter::kIsIterationInvariantRate};
 }
 
 /// Times whole calls of `solve`: allocation, every pass, and the walk back to the partition.
-inline Result measure_solve(benchmark::State& state, const Game& game, const Options& options) {
+inline Result measure_solve(::benchmark::State& state, const Game& game, const Options& options) {
   Result result;
   while (state.KeepRunning()) {
     result = solve(game, options);
@@ -38,4 +38,4 @@ inline Result measure_solve(benchmark::State& state, const Game& game, const Opt
   return result;
 }
 
-}  // namespace coalix::bench
+}  // namespace coalix::benchmarks

@@ -1,0 +1,86 @@
+// Races layouts against each other, as `coalix bench` does.
+#pragma once
+
+#include <coalix/coalix.hpp>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace coalix {
+
+/// What takes each coalition on the GPU, in the level-by-level DP.
+enum class Mapping : std::uint8_t { block, thread };
+
+struct BenchOptions {
+  /// Each with a different number of agents.
+  std::vector<Game> games;
+  /// What the report calls the games.
+  std::string title = "games";
+  std::vector<LayoutRunner> layouts = builtin_layouts();
+  /// With `automatic`, the CPU and any GPU.
+  Device device = Device::automatic;
+  Mapping mapping = Mapping::block;
+  /// A power of two from 32 to 1024.
+  int block_size = 256;
+  /// For the CPU's tables.
+  bool huge_pages = false;
+  int repeats = 3;
+  /// In seconds, for the whole race. The quickest runs go first, and what would overrun is skipped.
+  double budget = 45;
+  /// These three are as in Options.
+  bool minimize = false;
+  int threads = 0;
+  std::function<bool(const Progress&)> progress = {};
+};
+
+/// One layout on one device and one game. Figures that were not measured are NaN.
+struct Measurement {
+  std::string layout;
+  Device device = Device::cpu;
+  int agents = 0;
+  /// Why it did not run. Empty if it did.
+  std::string skipped = {};
+  double splittings = 0;
+  /// The time spent on those, in 32-bit integers: the repeats' median, least and most.
+  double seconds = std::numeric_limits<double>::quiet_NaN();
+  double least_seconds = std::numeric_limits<double>::quiet_NaN();
+  double most_seconds = std::numeric_limits<double>::quiet_NaN();
+  /// The median time of the whole solve.
+  double solve_seconds = std::numeric_limits<double>::quiet_NaN();
+  /// NaN too if the game is infeasible.
+  double optimum = std::numeric_limits<double>::quiet_NaN();
+};
+
+struct BenchDevice {
+  Device device = Device::cpu;
+  std::string name;
+  /// 32-bit add+max steps a second on registers alone, as measured.
+  double ceiling = 0;
+};
+
+struct BenchReport {
+  /// The options, less the games and the callback.
+  BenchOptions options;
+  std::vector<BenchDevice> devices = {};
+  /// By device, then by size, then by layout.
+  std::vector<Measurement> measurements = {};
+  /// Whether every run of each game found the same optimum.
+  bool optima_agree = true;
+  bool interrupted = false;
+  /// Why a GPU that was wanted took no part. If nothing else could run, `devices` is empty.
+  std::string message = {};
+};
+
+/// Throws InputError for options that are not valid, and whatever `solve` throws.
+COALIX_API BenchReport benchmark(const BenchOptions& options);
+
+/// A table of times and one of rates, for each device.
+COALIX_API std::string to_text(const BenchReport& report);
+
+/// Writes bench.csv, bench.json and bench.html, each whole or not at all. Makes the folder if need
+/// be. Throws InputError if it cannot.
+COALIX_API void write_report(const BenchReport& report, const std::filesystem::path& folder);
+
+}  // namespace coalix

@@ -1,0 +1,61 @@
+// Highway compiles this file once for each instruction set.
+#include <algorithm>
+#include <cstdint>
+
+#include "dp/monitor.hpp"
+#include "model/source.hpp"
+#include "race/ceiling.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "race/cpu_ceiling.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace coalix::detail::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Runs independent chains of add+max, and returns the number of steps.
+double add_max(int rounds) {
+  constexpr int kChains = 12;
+  const hn::ScalableTag<std::int32_t> tag;
+  volatile std::int32_t opaque = -1;  // so that the compiler can neither foresee nor drop the work
+  const auto addend = hn::Set(tag, opaque);
+  hn::Vec<decltype(tag)> best[kChains];  // NOLINT(*-avoid-c-arrays): std::array drops attributes
+  for (auto& chain : best) chain = hn::Iota(tag, std::int32_t{opaque});
+  for (int round = 0; round < rounds; ++round) {
+    HWY_UNROLL(12)
+    for (int i = 0; i < kChains; ++i)
+      best[i] = hn::Max(best[i], hn::Add(best[(i + 1) % kChains], addend));
+  }
+  for (const auto& chain : best) opaque = hn::ReduceMax(tag, chain);
+  return static_cast<double>(rounds) * kChains * static_cast<double>(hn::Lanes(tag));
+}
+
+}  // namespace
+}  // namespace coalix::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace coalix::detail {
+
+HWY_EXPORT(add_max);
+
+double cpu_add_max_rate(int threads) {
+  constexpr int kRounds = 1 << 16;
+  constexpr double kSeconds = 0.02;
+  double best = 0;
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    const Stopwatch watch;
+    double steps = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : steps)
+    while (watch.seconds() < kSeconds) steps += HWY_DYNAMIC_DISPATCH(add_max)(kRounds);
+    best = std::max(best, steps / watch.seconds());
+  }
+  return best;
+}
+
+}  // namespace coalix::detail
+#endif

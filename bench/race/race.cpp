@@ -1,0 +1,256 @@
+// Decides what runs when, and times it.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <coalix/bench.hpp>
+#include <map>
+#include <set>
+
+#include "cpu/cpu.hpp"
+#include "cuda/gpu.hpp"
+#include "model/text.hpp"
+#include "plan/choose.hpp"
+#include "plan/solve.hpp"
+#include "race/ceiling.hpp"
+#include "race/figures.hpp"
+
+namespace coalix {
+namespace detail {
+namespace {
+
+constexpr int kMaxRepeats = 1000;
+constexpr std::string_view kOverBudget = "over the budget";
+
+/// A solve this long is mostly splittings, so its time foretells a larger one's.
+constexpr double kTellingSeconds = 0.03;
+constexpr int kFirstTrialAgents = 12;
+
+/// A solve longer than this warms itself up.
+constexpr double kLongestWarmUp = 0.25;
+
+void check_options(const BenchOptions& options) {
+  const auto require = [](bool valid, const std::string& message) {
+    if (!valid) throw InputError(message);
+  };
+  std::set<int> sizes;
+  for (const Game& game : options.games) {
+    require(sizes.insert(game.agents()).second,
+            fmt::format("two games have {}", format_count(game.agents(), "agent")));
+  }
+  std::set<std::string_view> names;
+  for (const LayoutRunner& layout : options.layouts) {
+    require(names.insert(layout.name()).second,
+            fmt::format("two layouts are called {}", quote(layout.name())));
+  }
+  require(!sizes.empty() && !names.empty(), "a benchmark needs a game and a layout");
+  require(options.block_size >= 32 && options.block_size <= 1024 &&
+              std::has_single_bit(static_cast<unsigned>(options.block_size)),
+          "the block size must be a power of two from 32 to 1024");
+  require(options.repeats >= 1 && options.repeats <= kMaxRepeats,
+          fmt::format("the repeats must be from 1 to {}", kMaxRepeats));
+  require(options.budget > 0, "the budget must be more than 0 seconds");
+  require(options.threads >= 0 && options.threads <= kMaxThreads,
+          fmt::format("the number of threads must be from 0 to {}", kMaxThreads));
+}
+
+double median(std::vector<double> numbers) {
+  std::ranges::sort(numbers);
+  return (numbers[(numbers.size() - 1) / 2] + numbers[numbers.size() / 2]) / 2;
+}
+
+/// One layout on one device, which works its way up through the games.
+struct Entrant {
+  const LayoutRunner* layout;
+  Device device;
+  /// The next game, among those sorted by size.
+  std::size_t next = 0;
+  /// The last solve.
+  int last_agents = 0;
+  double last_seconds = 0;
+
+  /// Each further agent triples the splittings.
+  [[nodiscard]] double expected_seconds(int agents) const {
+    return last_seconds * std::pow(3.0, agents - last_agents);
+  }
+};
+
+class Race {
+ public:
+  explicit Race(const BenchOptions& options)
+      : options_(options), games_(options.games), report_{options} {
+    report_.options.games.clear();
+    report_.options.progress = nullptr;
+    std::ranges::sort(games_, {}, &Game::agents);
+  }
+
+  BenchReport run() && {
+    if (options_.device != Device::cpu) enter_gpu();
+    if (options_.device != Device::gpu) enter_cpu();
+    if (entrants_.empty() && report_.message.empty()) {
+      throw InputError(why_not_on(options_.layouts.front().code(), options_.device)
+                           .value_or("none of these layouts can run on any device"));
+    }
+    for (const Entrant& entrant : entrants_) {
+      for (const Game& game : games_) measurement(entrant, game);
+    }
+    while (Entrant* entrant = quickest()) take_turn(*entrant, games_[entrant->next++]);
+    std::ranges::stable_sort(report_.measurements, {}, [](const Measurement& m) {
+      return std::pair(m.device != Device::gpu, m.agents);
+    });
+    return std::move(report_);
+  }
+
+ private:
+  /// Returns whether any layout can run there.
+  bool enter(Device device) {
+    const std::size_t before = entrants_.size();
+    for (const LayoutRunner& layout : options_.layouts) {
+      if (!why_not_on(layout.code(), device)) entrants_.push_back({&layout, device});
+    }
+    return entrants_.size() > before;
+  }
+
+  void enter_gpu() try {
+    const std::string name = gpu_info().name;
+    if (enter(Device::gpu)) report_.devices.push_back({Device::gpu, name, gpu_add_max_rate()});
+  } catch (const NoGpu& reason) {
+    report_.message = fmt::format(
+        "cannot use a GPU: {}; on the CPU, natural, cardinality and tiled run", reason.what());
+  }
+
+  void enter_cpu() {
+    const int threads = options_.threads > 0 ? options_.threads : default_threads();
+    const auto on_gpu = [](const Game& game) {
+      return GameAccess::source(game).home() == Home::gpu;
+    };
+    if (options_.device == Device::automatic && std::ranges::any_of(games_, on_gpu)) return;
+    if (!enter(Device::cpu)) return;
+    report_.devices.push_back(
+        {Device::cpu,
+         fmt::format("{} with {}", format_count(threads, "thread"), vector_unit().name),
+         cpu_add_max_rate(threads)});
+  }
+
+  Measurement& measurement(const Entrant& entrant, const Game& game) {
+    for (Measurement& m : report_.measurements) {
+      if (m.layout == entrant.layout->name() && m.device == entrant.device &&
+          m.agents == game.agents())
+        return m;
+    }
+    return report_.measurements.emplace_back(
+        Measurement{.layout = std::string(entrant.layout->name()),
+                    .device = entrant.device,
+                    .agents = game.agents(),
+                    .splittings = DpJob{game.agents(), &entrant.layout->code()}.splittings()});
+  }
+
+  /// The entrant whose next game should take the least time, if any has one left.
+  Entrant* quickest() {
+    const auto wait = [&](const Entrant& entrant) {
+      return entrant.next < games_.size() ? entrant.expected_seconds(games_[entrant.next].agents())
+                                          : kInfinity;
+    };
+    const auto best = std::ranges::min_element(entrants_, {}, wait);
+    return best != entrants_.end() && best->next < games_.size() ? &*best : nullptr;
+  }
+
+  [[nodiscard]] double seconds_left() const {
+    return std::max(0.0, options_.budget - watch_.seconds());
+  }
+
+  [[nodiscard]] bool has_time_for(double seconds) const {
+    return !report_.interrupted && seconds < seconds_left();
+  }
+
+  TimedResult solve(Entrant& entrant, const Game& game) {
+    const auto progress = [&](const Progress&) {
+      const double share = std::min(1.0, watch_.seconds() / options_.budget);
+      if (options_.progress && !options_.progress({share, watch_.seconds(), seconds_left()}))
+        report_.interrupted = true;
+      return !report_.interrupted;
+    };
+    TimedResult timed = solve_tuned(game,
+                                    {.minimize = options_.minimize,
+                                     .device = entrant.device,
+                                     .threads = options_.threads,
+                                     .time_limit = seconds_left(),
+                                     .progress = progress,
+                                     .layout = *entrant.layout},
+                                    tuning_of(options_));
+    if (timed.splitting_seconds) {
+      entrant.last_agents = game.agents();
+      entrant.last_seconds = timed.result.seconds.solve;
+    }
+    return timed;
+  }
+
+  /// Solves small games until their time says what this one will take, then this one if it is
+  /// quick.
+  void warm_up(Entrant& entrant, const Game& game) {
+    const auto trial = [&](int agents) {
+      return has_time_for(0) &&
+             solve(entrant, generate("uniform", agents)).splitting_seconds.has_value();
+    };
+    // The very first solve loads the kernels, so its time tells nothing.
+    bool going = entrant.last_agents > 0 || (trial(kFirstTrialAgents) && trial(kFirstTrialAgents));
+    while (going && entrant.last_seconds < kTellingSeconds &&
+           entrant.last_agents + 1 < game.agents()) {
+      going = trial(entrant.last_agents + 1);
+    }
+    const double expected = entrant.expected_seconds(game.agents());
+    if (expected < kLongestWarmUp && has_time_for(expected * (options_.repeats + 1)))
+      solve(entrant, game);
+  }
+
+  void take_turn(Entrant& entrant, const Game& game) {
+    warm_up(entrant, game);
+    Measurement& result = measurement(entrant, game);
+    const auto skip = [&](std::string_view why) {
+      result.skipped = report_.interrupted ? "interrupted" : why;
+    };
+    if (!has_time_for(entrant.expected_seconds(game.agents()) * options_.repeats))
+      return skip(kOverBudget);
+
+    std::vector<double> splitting;
+    std::vector<double> whole;
+    while (std::ssize(whole) < options_.repeats) {
+      const TimedResult timed = solve(entrant, game);
+      const Status status = timed.result.status;
+      if (status == Status::time_limit) return skip(kOverBudget);
+      if (status != Status::optimal && status != Status::infeasible)
+        return skip(timed.result.message);
+      compare(game.agents(), timed.result);
+      result.optimum = timed.result.value;
+      splitting.push_back(timed.splitting_seconds.value_or(0));
+      whole.push_back(timed.result.seconds.solve);
+    }
+    result.seconds = median(splitting);
+    result.least_seconds = std::ranges::min(splitting);
+    result.most_seconds = std::ranges::max(splitting);
+    result.solve_seconds = median(whole);
+  }
+
+  void compare(int agents, const Result& result) {
+    const Result& first = first_results_.try_emplace(agents, result).first->second;
+    if (!same_optimum(first, result, agents)) report_.optima_agree = false;
+  }
+
+  const BenchOptions& options_;
+  const Stopwatch watch_;
+  std::vector<Game> games_;
+  std::vector<Entrant> entrants_;
+  std::map<int, Result> first_results_;
+  BenchReport report_;
+};
+
+}  // namespace
+}  // namespace detail
+
+BenchReport benchmark(const BenchOptions& options) {
+  detail::check_options(options);
+  return detail::Race(options).run();
+}
+
+}  // namespace coalix

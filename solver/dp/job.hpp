@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cmath>
+#include <coalix/layouts/runner.hpp>
+#include <string_view>
+
+namespace coalix::detail {
+
+constexpr std::string_view kTiled = "tiled";
+
+/// The knobs of the benchmark, at the settings that `solve` uses.
+struct Tuning {
+  /// Whether a block or a thread of the GPU takes each coalition, in the level-by-level DP.
+  bool block_per_coalition = true;
+  int block_size = 256;
+  bool huge_pages = true;
+};
+
+/// Which DP to run, and what it will take.
+struct DpJob {
+  int agents = 0;
+  /// The layout that was asked for, if one was.
+  const LayoutCode* layout = nullptr;
+  Tuning tuning = {};
+
+  [[nodiscard]] bool by_levels() const { return layout != nullptr && !layout->is_tiled(); }
+
+  /// Levels try every splitting of every set. Stages try a third as many.
+  [[nodiscard]] double splittings() const {
+    if (by_levels()) return (std::pow(3.0, agents) + 1) / 2 - std::ldexp(1.0, agents);
+    return agents > 0 ? (std::pow(3.0, agents - 1) - 1) / 2 : 0;
+  }
+
+  /// The same in the Monitor's unit of work, the tiled kernel's step.
+  [[nodiscard]] double steps() const {
+    return splittings() * (by_levels() ? kStepsALevelSplitting : 1);
+  }
+
+  /// Stages keep a score for half of the sets and a quarter of the coalitions. Levels keep the
+  /// whole table in two orders, and a list of one level's sets.
+  template <class Score>
+  [[nodiscard]] double bytes() const {
+    return std::ldexp(by_levels() ? 2.0 * sizeof(Score) + 1 : 0.75 * sizeof(Score), agents);
+  }
+
+  static constexpr double kStepsALevelSplitting = 30;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,135 @@
+#include "plan/choose.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <bit>
+#include <coalix/error.hpp>
+#include <new>
+#include <vector>
+
+#include "cpu/cpu.hpp"
+#include "cuda/gpu.hpp"
+#include "dp/dp.hpp"
+#include "model/text.hpp"
+
+namespace coalix {
+namespace detail {
+namespace {
+
+/// Below this, a few cores are done before CUDA has started: it is 24 agents when tiled, and 20 by
+/// levels. It does not depend on the number of threads, because the device can decide which of two
+/// equal partitions is returned.
+constexpr double kLeastStepsForGpu = 4e10;
+
+bool cpu_can_serve(const DpJob& job) { return job.layout == nullptr || job.layout->runs_on_cpu(); }
+
+/// Whether there is a GPU is not the layout's fault, even if this build gave it no kernels.
+void require_kernels(const DpJob& job) {
+  if (job.layout == nullptr) return;
+  if (const auto reason = why_not_on(*job.layout, Device::gpu)) throw InputError(*reason);
+}
+
+}  // namespace
+
+std::optional<std::string> why_not_on(const LayoutCode& layout, Device device) {
+  if (device == Device::cpu && !layout.runs_on_cpu()) {
+    return fmt::format("the layout {} needs a GPU; on the CPU use natural, cardinality or tiled",
+                       layout.name);
+  }
+  if (device == Device::gpu && !layout.runs_on_gpu()) {
+    return fmt::format(
+        "the layout {} was not compiled by nvcc, so it has no GPU kernels; call make_runner "
+        "in a .cu file, or use tiled",
+        layout.name);
+  }
+  return std::nullopt;
+}
+
+void validate(const Source& source, const DpJob& job, const Options& options) {
+  if (options.threads < 0 || options.threads > kMaxThreads) {
+    throw InputError(fmt::format("the number of threads must be from 0 to {}", kMaxThreads));
+  }
+  if (!(options.time_limit >= 0)) throw InputError("the time limit must be 0 or more seconds");
+  if (options.device != Device::cpu) return;
+  if (source.home() == Home::gpu) {
+    throw InputError("the CPU cannot read a table in GPU memory; use the device gpu or auto");
+  }
+  if (job.layout == nullptr) return;
+  if (const auto reason = why_not_on(*job.layout, Device::cpu)) throw InputError(*reason);
+}
+
+void require_room(const Backend& backend, const DpJob& job) {
+  if (!job.by_levels()) return require_dp_memory(backend, job);
+  const int fitting = static_cast<int>(std::bit_width(backend.most_entries(job.layout->load))) - 1;
+  if (const int most = std::min(fitting, kMaxLayoutAgents); job.agents > most) {
+    throw OutOfMemory(
+        fmt::format("the layout {} can hold {} agents in {}, not {}; tiled has no such limit",
+                    job.layout->name, most, backend.memory_name(), job.agents));
+  }
+  try {
+    require_dp_memory(backend, job);
+  } catch (const OutOfMemory& shortage) {
+    throw OutOfMemory(fmt::format("{}; the layout tiled needs a third of that", shortage.what()));
+  }
+}
+
+std::unique_ptr<Backend> choose_gpu(const Source& source, const DpJob& job, Device device,
+                                    Sense sense, int threads) {
+  const auto open = [&] {
+    auto gpu = gpu_backend(source, sense, threads);
+    require_kernels(job);
+    require_room(*gpu, job);
+    return gpu;
+  };
+  if (device == Device::gpu || source.home() == Home::gpu || !cpu_can_serve(job)) return open();
+  if (device == Device::cpu || job.steps() < kLeastStepsForGpu) return nullptr;
+  if (job.layout != nullptr && !job.layout->runs_on_gpu()) return nullptr;
+  try {
+    return open();
+  } catch (const NoGpu&) {
+    return nullptr;
+  } catch (const OutOfMemory&) {
+    return nullptr;
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+std::string_view without_gpu(const DpJob& job) {
+  return cpu_can_serve(job) ? "choose the device cpu or auto"
+                            : "on the CPU use the layout natural, cardinality or tiled";
+}
+
+void check_layout(const DpJob& job) {
+  const auto is_this = [&](const LayoutRunner& builtin) {
+    return builtin.code().index == job.layout->index;
+  };
+  if (!job.by_levels() || std::ranges::any_of(builtin_layouts(), is_this)) return;
+  const std::shared_ptr<const void> layout = job.layout->make(job.agents);
+  std::vector<bool> taken(bit(job.agents));
+  for (Mask set = 0; set < taken.size(); ++set) {
+    const std::uint32_t index = job.layout->index(layout.get(), static_cast<std::uint32_t>(set));
+    if (index >= taken.size() || taken[index]) {
+      throw InputError(fmt::format("the layout {} gives the mask {} the index {}, which is {}",
+                                   job.layout->name, set, index,
+                                   index >= taken.size() ? "beyond the table" : "another mask's"));
+    }
+    taken[index] = true;
+  }
+}
+
+}  // namespace detail
+
+LayoutRunner builtin_layout(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const LayoutRunner& layout : builtin_layouts()) {
+    if (layout.name() == name) return layout;
+    names.push_back(layout.name());
+  }
+  throw InputError(fmt::format("there is no layout {}; choose one of {}", detail::quote(name),
+                               fmt::join(names, ", ")));
+}
+
+}  // namespace coalix

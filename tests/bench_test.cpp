@@ -1,0 +1,185 @@
+// The race of the layouts, and its report.
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cmath>
+#include <coalix/bench.hpp>
+#include <coalix/layouts/make_runner.hpp>
+#include <coalix/layouts/natural.hpp>
+#include <nlohmann/json.hpp>
+
+#include "race/figures.hpp"
+#include "race/warp.hpp"
+#include "support/files.hpp"
+#include "support/games.hpp"
+
+namespace coalix::test {
+namespace {
+
+using namespace detail;
+using Catch::Matchers::ContainsSubstring;
+using Json = nlohmann::json;
+
+struct RudeLayout : NaturalLayout {
+  static constexpr std::string_view name = "=<b>\"x\",\033";
+};
+
+TEST_ON_EACH_DEVICE(races, "A race measures each layout that can run, at each size") {
+  // The first pass alone would prove the second game.
+  const BenchReport report =
+      benchmark({.games = {generate("ndcs", 12), Game::from_table(nasty_game("all ties", 9, 1))},
+                 .device = device,
+                 .repeats = 2,
+                 .budget = 600});
+  REQUIRE(report.devices.size() == 1);
+  CHECK(report.devices[0].ceiling > 0);
+  CHECK(report.optima_agree);
+  REQUIRE(report.measurements.size() == (device == Device::gpu ? 10 : 6));
+  CHECK(std::ranges::is_sorted(report.measurements, {}, &Measurement::agents));
+  for (const Measurement& m : report.measurements) {
+    CAPTURE(m.layout, m.agents, m.skipped);
+    CHECK(m.optimum == (m.agents == 9 ? 9 : solve(generate("ndcs", 12)).value));
+    CHECK((0 < m.least_seconds && m.least_seconds <= m.seconds && m.seconds <= m.most_seconds));
+    CHECK(m.seconds < m.solve_seconds);
+    if (m.agents == 9) CHECK(m.splittings == (m.layout == "tiled" ? 3280 : 9330));
+  }
+}
+
+TEST_CASE("A race skips what would overrun its budget, or cannot fit") {
+  const BenchReport report = benchmark({.games = {generate("uniform", 8), generate("uniform", 30)},
+                                        .layouts = {builtin_layout("natural")},
+                                        .device = Device::cpu,
+                                        .budget = 60});
+  CHECK(report.measurements.at(0).skipped.empty());
+  CHECK(report.measurements.at(1).skipped == "over the budget");
+  CHECK(std::isnan(report.measurements.at(1).seconds));
+  CHECK_THAT(to_text(report), ContainsSubstring("Skipped natural from n = 30: over the budget."));
+
+  const BenchReport patient = benchmark({.games = {generate("uniform", 33)},
+                                         .layouts = {builtin_layout("natural")},
+                                         .device = Device::cpu,
+                                         .budget = 1e12});
+  CHECK_THAT(patient.measurements.at(0).skipped, ContainsSubstring("can hold 32 agents"));
+}
+
+TEST_CASE("A race can be cancelled") {
+  const BenchReport report =
+      benchmark({.games = {generate("uniform", 14)}, .progress = [](auto&) { return false; }});
+  CHECK(report.interrupted);
+  CHECK(std::ranges::count(report.measurements, "interrupted", &Measurement::skipped) ==
+        std::ssize(report.measurements));
+}
+
+TEST_CASE("A race notices optima that differ") {
+  // The table changes under the race, which no layout could do.
+  Values values = nasty_game("uniform", 6, 1);
+  const auto meddle = [&](const Progress&) {
+    values.back() += 100;
+    return true;
+  };
+  const BenchReport report = benchmark({.games = {Game::from_table(values)},
+                                        .layouts = {builtin_layout("tiled")},
+                                        .device = Device::cpu,
+                                        .progress = meddle});
+  CHECK_FALSE(report.optima_agree);
+  CHECK_THAT(to_text(report), ContainsSubstring("DISAGREE"));
+}
+
+TEST_CASE("The tables say how the tiled layout's lead divides") {
+  const BenchReport report{
+      .options = {},
+      .devices = {{Device::gpu, "Chip", 1e12}},
+      .measurements = {{"natural", Device::gpu, 20, "", 3e9, 0.3, 0.3, 0.3, 0.4, 1},
+                       {"tiled", Device::gpu, 20, "", 1e9, 0.002, 0.002, 0.002, 0.003, 1},
+                       {"natural", Device::gpu, 21, "over the budget"},
+                       {"tiled", Device::gpu, 21, "", 3e9, 0.006, 0.006, 0.006, 0.007, 1}}};
+  CHECK_THAT(to_text(report), ContainsSubstring(R"(GPU: Chip
+   n  natural    tiled
+  20   300 ms  2.00 ms
+  21        -  6.00 ms
+
+   n = 20  splittings  a second  of 1.00 T  whole solve
+  natural      3.00 G    10.0 G      1.00%       400 ms
+    tiled      1.00 G     500 G      50.0%      3.00 ms
+
+tiled is 150x as fast as natural, the best of the rest: 3.00x from fewer splittings, 50.0x from locality.
+)"));
+}
+
+TEST_CASE("The report's files hold the measurements, and users' text stays text") {
+  const BenchReport report =
+      benchmark({.games = {generate("uniform", 9), generate("uniform", 10)},
+                 .title = "<script>alert(1)</script>",
+                 .layouts = {make_runner<RudeLayout>(), builtin_layout("tiled")},
+                 .device = Device::cpu});
+  const Folder folder;
+  write_report(report, folder.path());
+  CHECK(folder.list() == std::vector<std::string>{"bench.csv", "bench.html", "bench.json"});
+
+  const Json json = Json::parse(folder.read("bench.json"));
+  CHECK(json["measurements"].size() == 4);
+  CHECK(json["measurements"][0]["layout"] == RudeLayout::name);
+  CHECK(json["measurements"][3]["seconds"] == report.measurements[3].seconds);
+  CHECK_THAT(folder.read("bench.csv"),
+             Catch::Matchers::StartsWith("layout,device,agents,seconds,") &&
+                 ContainsSubstring("\n\"'=<b>\"\"x\"\",\\u001b\",cpu,9,"));
+  const std::string page = folder.read("bench.html");
+  CHECK_THAT(page, ContainsSubstring("<polyline") && ContainsSubstring("&#60;script&#62;"));
+  for (const char* absent : {"<script", "<b>", "src=", "href=", "nan", "\033"})
+    CHECK_THAT(page, !ContainsSubstring(absent));
+  CHECK_THAT(to_text(report), !ContainsSubstring("\033"));
+}
+
+TEST_CASE("A warp's footprint follows the layout's addresses") {
+  const std::vector<Footprint> footprints = warp_footprints(builtin_layouts(), 24, {});
+  const Footprint& natural = footprints.at(0);
+  const Footprint& cardinality = footprints.at(1);
+  CHECK(natural.entries.size() == 32);
+  CHECK(footprints.at(3).entries == natural.entries);
+  // Five members span two to the number of gaps among them, in sectors of three agents.
+  CHECK((natural.sectors > 4 && natural.sectors < 12 && natural.lines < natural.sectors));
+  // A warp's 32 subsets have six sizes, which lie apart in this layout.
+  CHECK(cardinality.lines >= 6);
+  CHECK(footprints.at(4).lines <= 4);
+}
+
+TEST_CASE("bench races on a generator or a file, and writes its report") {
+  const Folder folder;
+  const Run generated =
+      shell(folder,
+            "coalix bench -n 6..7,9 --generate trucks --seed 3 --layouts tiled,cardinality "
+            "--device cpu --mapping thread --block-size 64 --huge-pages --repeats 1");
+  CHECK(generated.exit == 0);
+  CHECK_THAT(generated.out, ContainsSubstring("trucks with seed 3") &&
+                                ContainsSubstring("All optima agree, over 6"));
+  const Json json = Json::parse(folder.read("coalix-bench/bench.json"));
+  CHECK((json["mapping"] == "thread" && json["block_size"] == 64 && json["huge_pages"] == true));
+
+  folder.write("a.txt", "7 6 1 3 1 7 2");
+  CHECK(shell(folder, "coalix bench a.txt --order size -o deep/er").exit == 0);
+  CHECK(Json::parse(folder.read("deep/er/bench.json"))["measurements"][0]["optimum"] == 14);
+}
+
+TEST_CASE("bench refuses what it cannot do, and writes nothing") {
+  const auto [arguments, exit, message] = GENERATE(table<std::string, int, std::string>({
+      {"-n 20..16", 2, "16..26"},
+      {"--layouts natural,morton", 2, "no layout 'morton'"},
+      {"--layouts tiled,tiled", 2, "two layouts"},
+      {"--layouts texture --device cpu", 2, "texture needs a GPU"},
+      {"--layouts texture", 5, "natural, cardinality and tiled"},
+      {"--device gpu", 5, "cannot use a GPU"},
+      {"--block-size 100", 2, "power of two"},
+      {"--repeats 0", 2, "repeats"},
+      {"a.npy -n 4", 2, "do not apply to a file"},
+      {"-o /dev/null/x", 2, "not a folder"},
+  }));
+  const Folder folder;
+  const Run run = shell(folder, "CUDA_VISIBLE_DEVICES= coalix bench " + arguments);
+  CHECK(run.exit == exit);
+  CHECK_THAT(run.err, ContainsSubstring(message));
+  CHECK(folder.list().empty());
+}
+
+}  // namespace
+}  // namespace coalix::test
