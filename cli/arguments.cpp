@@ -242,7 +242,7 @@ void add_race_options(CLI::App& app, BenchOptions& options) {
         add_device(app, options.device, "auto races on the CPU and any GPU"),
         add_choice<Mapping>(app, "--mapping", options.mapping,
                             {{"thread", Mapping::thread}, {"block", Mapping::block}},
-                            "What takes each coalition on the GPU (default block)"),
+                            "What takes each coalition on the GPU (default thread)"),
         add_number(app, "--block-size", options.block_size, "N",
                    "GPU threads in a block: 32 to 1024 (default 256)"),
         app.add_flag("--huge-pages", options.huge_pages, "Put the CPU's tables on huge pages"),

@@ -132,7 +132,8 @@ TEST_CASE("The report's files hold the measurements, and users' text stays text"
 }
 
 TEST_CASE("A warp's footprint follows the layout's addresses") {
-  const std::vector<Footprint> footprints = warp_footprints(builtin_layouts(), 24, {});
+  const std::vector<Footprint> footprints =
+      warp_footprints(builtin_layouts(), 24, {.block_per_coalition = true});
   const Footprint& natural = footprints.at(0);
   const Footprint& cardinality = footprints.at(1);
   CHECK(natural.entries.size() == 32);
@@ -149,12 +150,12 @@ TEST_CASE("bench races on a generator or a file, and writes its report") {
   const Run generated =
       shell(folder,
             "coalix bench -n 6..7,9 --generate trucks --seed 3 --layouts tiled,cardinality "
-            "--device cpu --mapping thread --block-size 64 --huge-pages --repeats 1");
+            "--device cpu --mapping block --block-size 64 --huge-pages --repeats 1");
   CHECK(generated.exit == 0);
   CHECK_THAT(generated.out, ContainsSubstring("trucks with seed 3") &&
                                 ContainsSubstring("All optima agree, over 6"));
   const Json json = Json::parse(folder.read("coalix-bench/bench.json"));
-  CHECK((json["mapping"] == "thread" && json["block_size"] == 64 && json["huge_pages"] == true));
+  CHECK((json["mapping"] == "block" && json["block_size"] == 64 && json["huge_pages"] == true));
 
   folder.write("a.txt", "7 6 1 3 1 7 2");
   CHECK(shell(folder, "coalix bench a.txt --order size -o deep/er").exit == 0);

@@ -36,7 +36,7 @@ struct ShiftedLayout {
 };
 
 static_assert(Layout<GrayLayout> && Layout<CardinalityLayout> && Layout<TextureLayout>);
-static_assert(!Layout<int> && !Layout<CardinalityOrder<std::uint32_t, 2>>);
+static_assert(!Layout<int> && !Layout<CardinalityOrder<std::uint32_t, 32>>);
 
 std::vector<LayoutRunner> level_layouts(Device device) {
   std::vector<LayoutRunner> layouts = builtin_layouts();
@@ -48,7 +48,7 @@ std::vector<LayoutRunner> level_layouts(Device device) {
 }
 
 TEST_CASE("Each layout's index is a bijection") {
-  const int agents = GENERATE(0, 1, 5, 11, 12, 16);
+  const int agents = GENERATE(0, 1, 5, 14, 15, 17);
   for (const LayoutRunner& runner : builtin_layouts()) {
     if (runner.code().is_tiled()) continue;  // its order is the natural one
     CAPTURE(runner.name(), agents);
@@ -83,7 +83,7 @@ void check_ranks(int agents) {
 TEST_CASE("Rank and unrank agree up to 40 bits") {
   for (int agents = 0; agents <= kMaxLayoutAgents; ++agents) check_ranks<CardinalityLayout>(agents);
   for (const int agents : {1, 14, 15, 28, 29, 33, 39, 40})
-    check_ranks<CardinalityOrder<std::uint64_t, 14>>(agents);
+    check_ranks<CardinalityOrder<std::uint64_t, 40>>(agents);
 }
 
 TEST_CASE("However a level is shared out, each splitting is tried once") {

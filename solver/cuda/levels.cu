@@ -12,7 +12,7 @@
 namespace coalix::detail {
 namespace {
 
-/// Splittings in one launch: 20 ms or so on an H100.
+/// Splittings in one launch: 10 to 30 ms on an H100.
 constexpr int kBatchBits = 33;
 
 /// A texture has no doubles, so it reads them as two integers.

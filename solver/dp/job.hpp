@@ -11,7 +11,8 @@ constexpr std::string_view kTiled = "tiled";
 /// The knobs of the benchmark, at the settings that `solve` uses.
 struct Tuning {
   /// Whether a block or a thread of the GPU takes each coalition, in the level-by-level DP.
-  bool block_per_coalition = true;
+  /// Threads are faster, because neighbouring coalitions then share an L1 cache.
+  bool block_per_coalition = false;
   int block_size = 256;
   bool huge_pages = true;
 };

@@ -11,7 +11,7 @@
 namespace coalix {
 
 /// What takes each coalition on the GPU, in the level-by-level DP.
-enum class Mapping : std::uint8_t { block, thread };
+enum class Mapping : std::uint8_t { thread, block };
 
 struct BenchOptions {
   /// Each with a different number of agents.
@@ -21,7 +21,7 @@ struct BenchOptions {
   std::vector<LayoutRunner> layouts = builtin_layouts();
   /// With `automatic`, the CPU and any GPU.
   Device device = Device::automatic;
-  Mapping mapping = Mapping::block;
+  Mapping mapping = Mapping::thread;
   /// A power of two from 32 to 1024.
   int block_size = 256;
   /// For the CPU's tables.
