@@ -1,7 +1,6 @@
 # Everything that builds and tests Coalix. `./run` installs it into .env/.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - gxx_linux-64=12 # the oldest we support, so that programs built by any later one can link
   - sysroot_linux-64=2.28 # so that a bundle runs on any glibc from 2.28 up

@@ -1,7 +1,6 @@
 # The linters. .ci/run installs them into .env-lint/.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang-tools=22
   - clang-22

@@ -207,7 +207,7 @@ void add_solve(CLI::App& root, Command& chosen) {
     }
     if (const auto& layout = command->options.layout;
         layout && command->options.device == Device::cpu) {
-      if (const auto reason = why_not_on(layout->code(), Device::cpu)) throw InputError(*reason);
+      if (const auto reason = why_not_on(code_of(*layout), Device::cpu)) throw InputError(*reason);
     }
     chosen = *command;
   });

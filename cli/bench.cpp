@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <coalix/bench.hpp>
 
 #include "commands.hpp"
 #include "dp/backend.hpp"
 #include "io/output_file.hpp"
 #include "model/text.hpp"
+#include "race/figures.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
@@ -36,6 +38,16 @@ void add_games(const BenchCommand& command, BenchOptions& options) {
   }
 }
 
+/// A race that measured nothing ends as a solve would have.
+Status status_of(const BenchReport& report) {
+  const auto any = [&](std::string_view skipped) {
+    return std::ranges::count(report.measurements, skipped, &Measurement::skipped) > 0;
+  };
+  if (report.interrupted) return Status::interrupted;
+  if (any("")) return Status::optimal;
+  return any(kOverBudget) ? Status::time_limit : Status::memory_limit;
+}
+
 BenchReport race(const BenchCommand& command) {
   BenchOptions options = command.options;
   add_games(command, options);
@@ -53,7 +65,7 @@ int run(const BenchCommand& command) try {
   require_writable_folder(command.folder);
   const BenchReport report = race(command);
   if (report.devices.empty()) {
-    tell(to_string(Status::no_device), report.message);
+    tell(to_string(Status::no_device), report.notes.front());
     return exit_code(Status::no_device);
   }
   print(to_text(report));
@@ -61,7 +73,7 @@ int run(const BenchCommand& command) try {
   print(printable(fmt::format("Wrote bench.html, bench.csv and bench.json in {}", command.folder)) +
         '\n');
   if (!report.optima_agree) throw Error("the layouts found different optima");
-  return report.interrupted ? kExitInterrupted : 0;
+  return exit_code(status_of(report));
 } catch (const Stopped&) {
   return kExitInterrupted;
 } catch (const OutOfMemory& shortage) {

@@ -20,10 +20,10 @@ target_link_libraries(coalix_tests PRIVATE coalix_internals Catch2::Catch2WithMa
 set_target_properties(coalix_tests PROPERTIES OUTPUT_NAME coalix-tests)
 add_dependencies(coalix_tests coalix_cli)
 if(coalix_has_cuda)
-  target_sources(coalix_tests PRIVATE gpu_memory_test.cpp)
+  target_sources(coalix_tests PRIVATE gpu_layout_test.cu gpu_memory_test.cpp)
 endif()
 if(NOT COALIX_SANITIZE)
-  target_compile_options(coalix_tests PRIVATE -O1) # compiles in half the time
+  target_compile_options(coalix_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # compiles in half the time
 endif()
 coalix_bundle(coalix_tests)
 catch_discover_tests(coalix_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600

@@ -1,5 +1,8 @@
 // The race of the layouts, and its report.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -7,8 +10,11 @@
 #include <coalix/bench.hpp>
 #include <coalix/layouts/make_runner.hpp>
 #include <coalix/layouts/natural.hpp>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "cpu/cpu.hpp"
+#include "cuda/level_plan.hpp"
 #include "race/figures.hpp"
 #include "race/warp.hpp"
 #include "support/files.hpp"
@@ -23,6 +29,17 @@ using Json = nlohmann::json;
 
 struct RudeLayout : NaturalLayout {
   static constexpr std::string_view name = "=<b>\"x\",\033";
+};
+
+/// No bijection for an odd number of agents.
+class EvenLayout {
+ public:
+  static constexpr std::string_view name = "even";
+  explicit EvenLayout(int agents) : odd_(agents % 2) {}
+  [[nodiscard]] std::uint32_t index(std::uint32_t set) const { return set | odd_; }
+
+ private:
+  std::uint32_t odd_;
 };
 
 TEST_ON_EACH_DEVICE(races, "A race measures each layout that can run, at each size") {
@@ -56,11 +73,48 @@ TEST_CASE("A race skips what would overrun its budget, or cannot fit") {
   CHECK(std::isnan(report.measurements.at(1).seconds));
   CHECK_THAT(to_text(report), ContainsSubstring("Skipped natural from n = 30: over the budget."));
 
-  const BenchReport patient = benchmark({.games = {generate("uniform", 33)},
-                                         .layouts = {builtin_layout("natural")},
-                                         .device = Device::cpu,
-                                         .budget = 1e12});
-  CHECK_THAT(patient.measurements.at(0).skipped, ContainsSubstring("can hold 32 agents"));
+  const BenchReport large = benchmark({.games = {generate("uniform", 33)},
+                                       .layouts = {builtin_layout("natural")},
+                                       .device = Device::cpu});
+  CHECK_THAT(large.measurements.at(0).skipped, ContainsSubstring("can hold 32 agents"));
+}
+
+TEST_CASE("A race names the layouts that it leaves out, and needs none to serve other sizes") {
+  const BenchReport report =
+      benchmark({.games = {generate("uniform", 14)},
+                 .layouts = {builtin_layout("readonly"), make_runner<EvenLayout>()},
+                 .device = Device::cpu});
+  CHECK(report.measurements.at(0).skipped.empty());
+  CHECK_THAT(to_text(report), ContainsSubstring("readonly needs a GPU"));
+}
+
+TEST_CASE("The knobs reach the kernels' plans and the CPU's pages") {
+  const auto lane_bits = [](const BenchOptions& options) {
+    return gpu_level(20, 26, tuning_of(options)).lane_bits;
+  };
+  CHECK(lane_bits({.games = {}, .mapping = Mapping::thread}) == 0);
+  CHECK(lane_bits({.games = {}, .mapping = Mapping::block, .block_size = 64}) == 6);
+
+  if (!std::filesystem::exists("/sys/kernel/mm/transparent_hugepage"))
+    SKIP("the kernel has no huge pages");
+  const bool huge_pages = GENERATE(false, true);
+  const Game game = generate("uniform", 1);
+  const auto backend = cpu_backend(GameAccess::source(game), Sense::maximize, 1,
+                                   tuning_of({.games = {}, .huge_pages = huge_pages}).huge_pages);
+  const Buffer<double> table = backend->dp_kernels(Verbatim{})->allocate(bit(23));
+  std::ifstream maps("/proc/self/smaps");
+  const std::string start = fmt::format("{:x}-", std::bit_cast<std::uintptr_t>(table.get()));
+  std::string flags;
+  while (std::getline(maps, flags) && !flags.starts_with(start)) {
+  }
+  while (std::getline(maps, flags) && !flags.starts_with("VmFlags")) {
+  }
+  CHECK_THAT(flags, ContainsSubstring(huge_pages ? " hg" : " nh"));
+}
+
+TEST_CASE("A race that measures nothing ends with the limit's exit code") {
+  CHECK(shell(Folder(), "coalix bench -n 28 --device cpu --budget 0.001").exit == 4);
+  CHECK(shell(Folder(), "coalix bench -n 50").exit == 5);
 }
 
 TEST_CASE("A race can be cancelled") {
@@ -103,7 +157,7 @@ TEST_CASE("The tables say how the tiled layout's lead divides") {
   natural      3.00 G    10.0 G      1.00%       400 ms
     tiled      1.00 G     500 G      50.0%      3.00 ms
 
-tiled is 150x as fast as natural, the best of the rest: 3.00x from fewer splittings, 50.0x from locality.
+tiled is 150x as fast as natural, the best of the rest: 3.00x from fewer splittings, 50.0x from keeping operands in registers and shared memory.
 )"));
 }
 

@@ -66,6 +66,8 @@ TEST_CASE("Names come back as typed") {
 
 TEST_CASE("Slips in names are mended or noted") {
   check_game("coalition,value\nAnna Lee,2.5\nb,-3\n# c,4\nAnna\u00A0Lee+b,1400", {"Anna Lee", "b"});
+  CHECK_THAT(read_bytes("a.csv", "a,1\n# b,2").notes.at(0),
+             ContainsSubstring("line 2: skipped '# b'"));
   CHECK(read_bytes("a.csv", "Ada,1\nbob,2\nagent7,3\nZoë,4").game.agents() == 4);
   CHECK(read_bytes("a.csv", "c,\nAnna,1\nanna+b,2\n").notes ==
         Names{"line 1: skipped 'c' as a title", "these agents are only listed alone: {Anna}",
@@ -136,6 +138,7 @@ TEST_CASE("CSV that is wrong or could mean two things is refused with the line a
       {"coalition,value\na,1\nb,2\na|b,1", "--keys"},
       {"a|b,1\nc|d,2", "--keys"},
       {"ab,1\ncd,2", "--keys"},
+      {"Ada+Ben,1\nAda & Ben,2", "line 2: 'Ada & Ben' could be one agent or several"},
       {"{12},1\n{34},2", "--keys"},
       {"P1,1\nP2,2\nP1P2,4", "--keys"},
       {"0,0\n1,1\n2,2\n4,1\n7,3", "--keys"},

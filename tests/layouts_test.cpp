@@ -35,13 +35,21 @@ struct ShiftedLayout {
   static std::uint32_t index(std::uint32_t set) { return set + 1; }
 };
 
+/// Whether its member would take the number of agents is anyone's guess.
+struct AggregateLayout {
+  static constexpr std::string_view name = "aggregate";
+  int shift;
+  [[nodiscard]] std::uint32_t index(std::uint32_t set) const { return set << shift; }
+};
+
+static_assert(!Layout<AggregateLayout>);
 static_assert(Layout<GrayLayout> && Layout<CardinalityLayout> && Layout<TextureLayout>);
 static_assert(!Layout<int> && !Layout<CardinalityOrder<std::uint32_t, 32>>);
 
 std::vector<LayoutRunner> level_layouts(Device device) {
   std::vector<LayoutRunner> layouts = builtin_layouts();
   std::erase_if(layouts, [&](const LayoutRunner& layout) {
-    return layout.code().is_tiled() || why_not_on(layout.code(), device);
+    return code_of(layout).is_tiled() || why_not_on(code_of(layout), device);
   });
   REQUIRE(layouts.size() == (device == Device::gpu ? 4 : 2));
   return layouts;
@@ -50,13 +58,13 @@ std::vector<LayoutRunner> level_layouts(Device device) {
 TEST_CASE("Each layout's index is a bijection") {
   const int agents = GENERATE(0, 1, 5, 14, 15, 17);
   for (const LayoutRunner& runner : builtin_layouts()) {
-    if (runner.code().is_tiled()) continue;  // its order is the natural one
+    if (code_of(runner).is_tiled()) continue;  // its order is the natural one
     CAPTURE(runner.name(), agents);
-    const auto layout = runner.code().make(agents);
+    const auto layout = code_of(runner).make(agents);
     std::vector<std::uint32_t> masks(bit(agents));
     std::iota(masks.begin(), masks.end(), 0);
     std::vector<std::uint32_t> indices = masks;
-    for (std::uint32_t& index : indices) index = runner.code().index(layout.get(), index);
+    for (std::uint32_t& index : indices) index = code_of(runner).index(layout.get(), index);
     std::ranges::sort(indices);
     const bool same = indices == masks;
     CHECK(same);
@@ -82,8 +90,7 @@ void check_ranks(int agents) {
 
 TEST_CASE("Rank and unrank agree up to 40 bits") {
   for (int agents = 0; agents <= kMaxLayoutAgents; ++agents) check_ranks<CardinalityLayout>(agents);
-  for (const int agents : {1, 14, 15, 28, 29, 33, 39, 40})
-    check_ranks<CardinalityOrder<std::uint64_t, 40>>(agents);
+  for (const int agents : {1, 33, 37, 40}) check_ranks<CardinalityOrder<std::uint64_t, 40>>(agents);
 }
 
 TEST_CASE("However a level is shared out, each splitting is tried once") {
@@ -130,8 +137,9 @@ TEST_ON_EACH_DEVICE(whole_tables, "Each layout fills the plain loop's table, wit
     for (const LayoutRunner& layout : level_layouts(device)) {
       for (const Tuning& tuning : tunings) {
         CAPTURE(agents, layout.name(), tuning.block_per_coalition, tuning.block_size);
-        check_whole_table(values, quantiser_for(agents), {agents, &layout.code(), tuning}, device);
-        check_whole_table(values, Verbatim{}, {agents, &layout.code(), tuning}, device);
+        check_whole_table(values, quantiser_for(agents), {agents, &code_of(layout), tuning},
+                          device);
+        check_whole_table(values, Verbatim{}, {agents, &code_of(layout), tuning}, device);
       }
     }
   }

@@ -102,10 +102,11 @@ TEST_CASE("Text is read as people type it and as programs print it") {
                "0\t2.5\t-3\t4",
                "N = 2\n0 2.5 -3 4", "n=2;\nv = [0; 2.5; -3; 4];", "[0, 2.5, -3, 4]",
                "array([ 0. ,  2.5, -3. ,  4. ])", "v <- c(0, 2.5, -3, 4)",
-               "[np.int64(0), np.float64(2.5), -3, 4]", "Game 5 of 2026\n0 2.5 -3 4",
-               "[1]  0.0  2.5\n[3] -3.0  4.0", "# made on Monday, by hand\n0 2.5 -3 4 % the end",
-               "value\n0\n2.5\n-3\n4", "0 +25e-1 \u22123 4E0", "0\n2,5\n-3\n4", "0;2,5;-3;4",
-               "N = 2\n0,0\n2,5\n-3,0\n4,0", "\"0\",\"2.5\",\"-3\",\"4\"");
+               "array([0., 2.5, -3., 4.], dtype=float32)", "[np.int64(0), np.float64(2.5), -3, 4]",
+               "Game 5 of 2026\n0 2.5 -3 4", "[1]  0.0  2.5\n[3] -3.0  4.0",
+               "# made on Monday, by hand\n0 2.5 -3 4 % the end", "value\n0\n2.5\n-3\n4",
+               "0 +25e-1 \u22123 4E0", "0\n2,5\n-3\n4", "0;2,5;-3;4", "N = 2\n0,0\n2,5\n-3,0\n4,0",
+               "\"0\",\"2.5\",\"-3\",\"4\"");
   CAPTURE(text);
   CHECK(read_values("a.txt", text) == Values{0, 2.5, -3, 4});
 }
@@ -122,6 +123,7 @@ TEST_CASE("Text that is wrong or could mean two things is refused with the cause
       {"NA 2 3 4\n5 6 7 8", "'NA' is not a number"},
       {"x 2 3 4\n5 6 7 8", "'x' is not a number"},
       {"0\n1 200\n1 300\n2 000\n900", "values or thousands"},
+      {"c(0, 1, sqrt(16), 4)", "'sqrt' is not a number"},
       {"0,2,,3,4", "a value is missing"},
       {"0,0\n2,5\n3,0\n4,0", "decimal marks"},
       {"0 0\n1 2\n2 3\n3 4", "two numbers"},

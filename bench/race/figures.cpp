@@ -94,15 +94,18 @@ Grid Standings::rates() const {
 std::vector<std::string> Standings::remarks() const {
   std::vector<std::string> remarks;
   const auto tiled = std::ranges::find(final, kTiled, &Measurement::layout);
-  if (tiled != final.end() && final.size() > 1) {
+  // In smaller games the time goes into starting threads and kernels.
+  constexpr int kLeastTellingAgents = 16;
+  if (tiled != final.end() && final.size() > 1 && tiled->agents >= kLeastTellingAgents) {
     const Measurement rival = std::ranges::min(
         final, {}, [](const Measurement& m) { return std::pair(m.layout == kTiled, m.seconds); });
-    remarks.push_back(
-        fmt::format("tiled is {}x as fast as {}, the best of the rest: {}x from fewer splittings, "
-                    "{}x from locality.",
-                    three_digits(rival.seconds / tiled->seconds), rival.layout,
-                    three_digits(rival.splittings / tiled->splittings),
-                    three_digits(rate_of(*tiled) / rate_of(rival))));
+    remarks.push_back(fmt::format(
+        "tiled is {}x as fast as {}, the best of the rest: {}x from fewer splittings, {}x from {}.",
+        three_digits(rival.seconds / tiled->seconds), rival.layout,
+        three_digits(rival.splittings / tiled->splittings),
+        three_digits(rate_of(*tiled) / rate_of(rival)),
+        tiled->device == Device::gpu ? "keeping operands in registers and shared memory"
+                                     : "vectors and locality"));
   }
   std::map<std::string, std::vector<std::string>> skipped;
   std::set<std::string> told;
@@ -119,14 +122,20 @@ std::vector<std::string> Standings::remarks() const {
 std::string describe_settings(const BenchOptions& options) {
   return fmt::format(
       "Time on splittings, the median of {}. GPU: a {} for each coalition, in blocks of {}. CPU: "
-      "{} pages.",
+      "{}.",
       format_count(options.repeats, "run"), options.mapping == Mapping::block ? "block" : "thread",
-      options.block_size, options.huge_pages ? "huge" : "ordinary");
+      options.block_size, options.huge_pages ? "asking for huge pages" : "ordinary pages");
 }
 
 std::vector<std::string> verdicts(const BenchReport& report) {
   std::vector<std::string> lines;
-  if (!report.message.empty()) lines.push_back(fmt::format("Note: {}.", report.message));
+  lines.reserve(report.notes.size() + 1);
+  for (const std::string& note : report.notes) lines.push_back(fmt::format("Note: {}.", note));
+  const auto infeasible = [](const Measurement& m) {
+    return m.skipped.empty() && std::isnan(m.optimum);
+  };
+  if (std::ranges::any_of(report.measurements, infeasible))
+    lines.emplace_back("Note: a game is infeasible.");
   const auto ran = std::ranges::count(report.measurements, "", &Measurement::skipped);
   if (!report.optima_agree) {
     lines.emplace_back("THE OPTIMA DISAGREE: see their column in bench.csv.");

@@ -9,6 +9,8 @@
 
 namespace coalix::detail {
 
+constexpr std::string_view kOverBudget = "over the budget";
+
 Tuning tuning_of(const BenchOptions& options);
 
 /// Whether two proved results agree, rounding aside.

@@ -47,6 +47,12 @@ std::string device_section(const BenchReport& report, const BenchDevice& device)
          row(table(standings.times()) + table(standings.rates()));
 }
 
+constexpr std::string_view kWarpLegend =
+    "A row is a cache line of 128 bytes, with its number. Coloured cells are the entries that are "
+    "wanted, some by several threads. Dark grey is the rest of the 32-byte sectors that come with "
+    "them. Level by level, a splitting takes two such loads. Tiled copies whole tiles into shared "
+    "memory, and uses each load from there in many splittings.";
+
 std::string warp_section(const BenchReport& report) {
   int agents = 12;
   for (const Measurement& m : report.measurements)
@@ -58,15 +64,8 @@ std::string warp_section(const BenchReport& report) {
   }
   return element("h2", "What a warp touches") +
          element("p", fmt::format("One typical load by the 32 threads of a GPU's warp at n = {}, "
-                                  "computed from each layout's addresses. "
-                                  "A row is a cache line of 128 bytes, with its number. Coloured "
-                                  "cells are the entries that are wanted, "
-                                  "and dark grey is the rest of the 32-byte sectors that come with "
-                                  "them. Level by level, a splitting "
-                                  "takes two such loads. Tiled copies whole tiles into shared "
-                                  "memory, and does 23 splittings for each "
-                                  "load from there.",
-                                  agents)) +
+                                  "computed from each layout's addresses. {}",
+                                  agents, kWarpLegend)) +
          row(pictures);
 }
 

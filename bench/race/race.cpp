@@ -21,7 +21,6 @@ namespace detail {
 namespace {
 
 constexpr int kMaxRepeats = 1000;
-constexpr std::string_view kOverBudget = "over the budget";
 
 /// A solve this long is mostly splittings, so its time foretells a larger one's.
 constexpr double kTellingSeconds = 0.03;
@@ -88,10 +87,7 @@ class Race {
   BenchReport run() && {
     if (options_.device != Device::cpu) enter_gpu();
     if (options_.device != Device::gpu) enter_cpu();
-    if (entrants_.empty() && report_.message.empty()) {
-      throw InputError(why_not_on(options_.layouts.front().code(), options_.device)
-                           .value_or("none of these layouts can run on any device"));
-    }
+    if (entrants_.empty() && !gpu_absent_) throw InputError(report_.notes.front());
     for (const Entrant& entrant : entrants_) {
       for (const Game& game : games_) measurement(entrant, game);
     }
@@ -107,7 +103,12 @@ class Race {
   bool enter(Device device) {
     const std::size_t before = entrants_.size();
     for (const LayoutRunner& layout : options_.layouts) {
-      if (!why_not_on(layout.code(), device)) entrants_.push_back({&layout, device});
+      const std::optional<std::string> reason = why_not_on(code_of(layout), device);
+      if (!reason) {
+        entrants_.push_back({&layout, device});
+      } else if (device == Device::gpu || options_.device == Device::cpu) {
+        report_.notes.push_back(*reason);
+      }
     }
     return entrants_.size() > before;
   }
@@ -116,8 +117,9 @@ class Race {
     const std::string name = gpu_info().name;
     if (enter(Device::gpu)) report_.devices.push_back({Device::gpu, name, gpu_add_max_rate()});
   } catch (const NoGpu& reason) {
-    report_.message = fmt::format(
-        "cannot use a GPU: {}; on the CPU, natural, cardinality and tiled run", reason.what());
+    gpu_absent_ = true;
+    report_.notes.push_back(fmt::format(
+        "cannot use a GPU: {}; on the CPU, natural, cardinality and tiled run", reason.what()));
   }
 
   void enter_cpu() {
@@ -143,7 +145,7 @@ class Race {
         Measurement{.layout = std::string(entrant.layout->name()),
                     .device = entrant.device,
                     .agents = game.agents(),
-                    .splittings = DpJob{game.agents(), &entrant.layout->code()}.splittings()});
+                    .splittings = DpJob{game.agents(), &code_of(*entrant.layout)}.splittings()});
   }
 
   /// The entrant whose next game should take the least time, if any has one left.
@@ -190,8 +192,12 @@ class Race {
   /// quick.
   void warm_up(Entrant& entrant, const Game& game) {
     const auto trial = [&](int agents) {
-      return has_time_for(0) &&
-             solve(entrant, generate("uniform", agents)).splitting_seconds.has_value();
+      try {
+        return has_time_for(0) &&
+               solve(entrant, generate("uniform", agents)).splitting_seconds.has_value();
+      } catch (const InputError&) {
+        return false;  // a user's layout need only serve the sizes that were asked for
+      }
     };
     // The very first solve loads the kernels, so its time tells nothing.
     bool going = entrant.last_agents > 0 || (trial(kFirstTrialAgents) && trial(kFirstTrialAgents));
@@ -205,11 +211,14 @@ class Race {
   }
 
   void take_turn(Entrant& entrant, const Game& game) {
-    warm_up(entrant, game);
     Measurement& result = measurement(entrant, game);
     const auto skip = [&](std::string_view why) {
       result.skipped = report_.interrupted ? "interrupted" : why;
     };
+    const DpJob job{game.agents(), &code_of(*entrant.layout)};
+    if (const auto reason = why_no_room(GameAccess::source(game), job, entrant.device))
+      return skip(*reason);
+    warm_up(entrant, game);
     if (!has_time_for(entrant.expected_seconds(game.agents()) * options_.repeats))
       return skip(kOverBudget);
 
@@ -243,6 +252,7 @@ class Race {
   std::vector<Entrant> entrants_;
   std::map<int, Result> first_results_;
   BenchReport report_;
+  bool gpu_absent_ = false;
 };
 
 }  // namespace

@@ -56,7 +56,11 @@ std::string as_json(const BenchReport& report) {
             {"block_size", options.block_size},
             {"huge_pages", options.huge_pages},
             {"repeats", options.repeats},
+            {"budget", json_number(options.budget)},
+            {"sense", options.minimize ? "minimize" : "maximize"},
             {"optima_agree", report.optima_agree},
+            {"interrupted", report.interrupted},
+            {"notes", report.notes},
             {"devices", Json::array()},
             {"measurements", Json::array()}};
   for (const BenchDevice& device : report.devices) {

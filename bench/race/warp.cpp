@@ -70,7 +70,7 @@ std::vector<Footprint> warp_footprints(std::span<const LayoutRunner> layouts, in
   std::vector<std::vector<std::set<std::uint32_t>>> loads;
   std::vector<double> oddness(kSamples);
   for (const LayoutRunner& runner : layouts) {
-    const LayoutCode& code = runner.code();
+    const LayoutCode& code = code_of(runner);
     const std::shared_ptr<const void> layout = code.is_tiled() ? nullptr : code.make(agents);
     Footprint& footprint =
         footprints.emplace_back(Footprint{std::string(code.name), {}, 0, 0, code.is_tiled()});

@@ -16,6 +16,10 @@ std::unique_ptr<Backend> gpu_backend(const Source& /*source*/, Sense /*sense*/, 
   throw NoGpu(kReason);
 }
 
+std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& /*code*/, int /*agents*/) {
+  throw NoGpu(kReason);
+}
+
 std::shared_ptr<const Source> gpu_table_source(const void* /*table*/, NumberType /*type*/,
                                                int /*agents*/, int /*device*/,
                                                GpuStream /*stream*/) {

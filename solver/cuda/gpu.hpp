@@ -5,6 +5,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "dp/backend.hpp"
 #include "model/source.hpp"
@@ -29,6 +30,9 @@ GpuInfo gpu_info();
 /// Works on the GPU that holds the source, or else on the current one. `threads` CPU threads feed
 /// it a source that lives on the host. The source must outlive the backend. Throws NoGpu.
 std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads);
+
+/// The index of each mask, as the layout's kernels compute it on the current GPU.
+std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);
 
 /// Views a table in GPU memory, after waiting for `stream`. Throws InputError if it is not there.
 std::shared_ptr<const Source> gpu_table_source(const void* table, NumberType type, int agents,

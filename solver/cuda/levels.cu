@@ -4,6 +4,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "cuda/gpu.hpp"
 #include "cuda/grid.cuh"
 #include "cuda/level_plan.hpp"
 #include "cuda/levels.hpp"
@@ -40,6 +41,20 @@ class Texture {
  private:
   cudaTextureObject_t texture_ = 0;
 };
+
+Buffer<std::byte> upload_layout(const LayoutCode& code, int agents, const Stream& stream) {
+  Buffer<std::byte> copy = allocate_gpu<std::byte>(code.bytes);
+  const std::shared_ptr<const void> layout = code.make(agents);
+  check(
+      cudaMemcpyAsync(copy.get(), layout.get(), code.bytes, cudaMemcpyHostToDevice, stream.get()));
+  stream.wait();
+  return copy;
+}
+
+__global__ void count_up_kernel(std::int32_t* out, std::uint64_t count) {
+  for (std::uint64_t i = thread_index(); i < count; i += gridDim.x * blockDim.x)
+    out[i] = static_cast<std::int32_t>(i);
+}
 
 __global__ void list_sets_kernel(std::uint32_t* sets, std::uint64_t count, int size, int agents) {
   for (std::uint64_t rank = thread_index(); rank < count; rank += gridDim.x * blockDim.x) {
@@ -84,10 +99,7 @@ double split_by_levels_on_gpu(Score* natural, const DpJob& job, const Stream& st
   const Buffer<Score> table = allocate_gpu<Score>(count);
   const Buffer<std::uint32_t> sets =
       allocate_gpu<std::uint32_t>(binomial(job.agents, job.agents / 2));
-  const Buffer<std::byte> layout = allocate_gpu<std::byte>(code.bytes);
-  const std::shared_ptr<const void> on_host = code.make(job.agents);
-  check(cudaMemcpyAsync(layout.get(), on_host.get(), code.bytes, cudaMemcpyHostToDevice,
-                        stream.get()));
+  const Buffer<std::byte> layout = upload_layout(code, job.agents, stream);
   std::optional<Texture> texture;
   if (code.load == Load::texture) texture.emplace(table.get(), count);
 
@@ -116,6 +128,20 @@ double split_by_levels_on_gpu(Score* natural, const DpJob& job, const Stream& st
 
 template double split_by_levels_on_gpu(std::int32_t*, const DpJob&, const Stream&, Monitor&);
 template double split_by_levels_on_gpu(double*, const DpJob&, const Stream&, Monitor&);
+
+std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents) {
+  // A table whose entries are their own places, put in natural order, lists the places.
+  const std::uint64_t count = bit(agents);
+  const Stream stream;
+  const Buffer<std::byte> layout = upload_layout(code, agents, stream);
+  const Buffer<std::int32_t> table = allocate_gpu<std::int32_t>(count);
+  const Buffer<std::int32_t> natural = allocate_gpu<std::int32_t>(count);
+  count_up_kernel<<<scan_blocks(count), kScanThreads, 0, stream.get()>>>(table.get(), count);
+  check_launch();
+  check(static_cast<cudaError_t>(code.integers.permute_on_gpu(
+      {layout.get(), natural.get(), table.get(), count, true, stream.get()})));
+  return stream.fetch(reinterpret_cast<const std::uint32_t*>(natural.get()), count);
+}
 
 std::uint64_t most_texture_entries() {
   int device = 0;

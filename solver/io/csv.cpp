@@ -28,6 +28,7 @@ struct Rows {
 Rows read_rows(RecordReader& reader, const Columns& columns, const ReadOptions& options,
                std::vector<std::string>& notes) {
   Rows rows;
+  std::size_t comments = 0;
   for (Record record; reader.next(record);) {
     const std::string_view key = record.cell(columns.coalition);
     const std::string_view value = record.cell(columns.value);
@@ -36,6 +37,11 @@ Rows read_rows(RecordReader& reader, const Columns& columns, const ReadOptions& 
           fmt::format("line {}: skipped {} as a title", record.line, quote(record.cells.front())));
     }
     const bool comment = record.cells.front().starts_with("# ");
+    if (comment && is_number(value) && comments++ == 0) {
+      notes.push_back(
+          fmt::format("line {}: skipped {} as a comment, like every row that starts with '# '",
+                      record.line, quote(key)));
+    }
     const bool header = key == columns.coalition_heading && value == columns.value_heading;
     if (record.line < columns.first_line || comment || header || (key.empty() && value.empty()))
       continue;
@@ -101,6 +107,7 @@ Reading read_csv(std::string_view text, const ReadOptions& options) {
   const int agents = static_cast<int>(parsed.names.size());
   const Missing missing = options.missing.value_or(Missing::forbid);
   const auto list = std::make_shared<ListSource>(agents, std::move(listings), missing);
+  if (options.names.empty() && !options.keys) check_no_compound(list->listings(), parsed.names);
   if (options.names.empty()) review_agents(list->listings(), parsed.names, notes);
   const std::uint64_t listed = review_coalitions(list->listings(), parsed.names, notes);
   return {GameAccess::make(list, std::move(parsed.names)),

@@ -19,7 +19,34 @@ bool is_summary_label(std::string_view name) {
   return std::ranges::count(kLabels, lower_case(name)) > 0;
 }
 
+bool is_compound(std::string_view name, const std::vector<std::string>& names) {
+  const auto is_agent = [&](std::string_view part) {
+    return std::ranges::count(names, trim(part)) > 0;
+  };
+  for (const std::string_view mark : {"&", "+", ";", "|", "/", " and ", " "}) {
+    const std::size_t first = name.find(mark);
+    if (first != std::string_view::npos && is_agent(name.substr(0, first)) &&
+        is_agent(name.substr(name.rfind(mark) + mark.size())))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+void check_no_compound(std::span<const Listing> listings, const std::vector<std::string>& names) {
+  for (int agent = 0; const std::string& name : names) {
+    if (is_compound(name, names)) {
+      const auto use = std::ranges::find_if(
+          listings, [&](const Listing& listing) { return contains(listing.coalition, agent); });
+      throw InputError(fmt::format(
+          "line {}: {} could be one agent or several; separate members in one way throughout, "
+          "or if it is one, give --keys names",
+          use->line, quote(name)));
+    }
+    ++agent;
+  }
+}
 
 void review_agents(std::span<const Listing> listings, const std::vector<std::string>& names,
                    std::vector<std::string>& notes) {

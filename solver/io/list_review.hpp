@@ -10,6 +10,9 @@
 
 namespace coalix::detail {
 
+/// Throws InputError for a name that is made of other agents' names, like "Ada & Ben".
+void check_no_compound(std::span<const Listing> listings, const std::vector<std::string>& names);
+
 /// Notes names that may be slips. Throws InputError for a spreadsheet's row of totals.
 void review_agents(std::span<const Listing> listings, const std::vector<std::string>& names,
                    std::vector<std::string>& notes);

@@ -1,6 +1,7 @@
 // Values as text, in the ways that people type them and that Python, R and MATLAB print them.
 #include <fmt/format.h>
 
+#include <array>
 #include <coalix/error.hpp>
 #include <functional>
 #include <memory>
@@ -35,6 +36,15 @@ std::string_view without_comment(std::string_view line) {
       return trim(line.substr(0, i));
   }
   return trim(line);
+}
+
+/// Whether a function leaves its values as they are, as in c(0, 2) and np.float64(3).
+bool is_wrapper(std::string_view function) {
+  function.remove_prefix(function.rfind('.') + 1);
+  while (!function.empty() && is_digit(function.back())) function.remove_suffix(1);
+  constexpr std::array<std::string_view, 6> kWrappers{"c",      "array", "Array",
+                                                      "tensor", "float", "int"};
+  return std::ranges::count(kWrappers, function) > 0;
 }
 
 /// R starts each line with the index of its first value: [1] 0 2 3 4
@@ -100,13 +110,14 @@ class Tokens {
     std::string_view text;
   };
 
-  /// Passes over the names of functions, as in c(0, 2) and np.float64(3). Empty at the end.
+  /// Passes over what only wraps values. Empty at the end of the line.
   Token take_token(std::string_view& line) const {
     for (;;) {
       const std::string_view gap = take_until(line, [&](char c) { return !separates(c); });
       const std::string_view text = trim(take_until(line, [&](char c) { return separates(c); }));
-      const bool called = line.starts_with('(') && !text.empty() && is_lower(text.front());
-      if (line.empty() || (!called && !text.empty())) return {gap, text};
+      const bool wraps = text.starts_with("dtype=") || (line.starts_with('(') && is_wrapper(text));
+      if (!wraps && !text.empty()) return {gap, text};
+      if (line.empty()) return {};
     }
   }
 

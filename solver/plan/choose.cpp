@@ -102,21 +102,45 @@ std::string_view without_gpu(const DpJob& job) {
                             : "on the CPU use the layout natural, cardinality or tiled";
 }
 
-void check_layout(const DpJob& job) {
+std::optional<std::string> why_no_room(const Source& source, const DpJob& job, Device device) try {
+  const auto backend = device == Device::gpu ? gpu_backend(source, Sense::maximize, 1)
+                                             : cpu_backend(source, Sense::maximize, 1);
+  require_room(*backend, job);
+  return std::nullopt;
+} catch (const OutOfMemory& shortage) {
+  return shortage.what();
+}
+
+void check_layout(const DpJob& job, Device device, Monitor& monitor) {
   const auto is_this = [&](const LayoutRunner& builtin) {
-    return builtin.code().index == job.layout->index;
+    return code_of(builtin).index == job.layout->index;
   };
   if (!job.by_levels() || std::ranges::any_of(builtin_layouts(), is_this)) return;
   const std::shared_ptr<const void> layout = job.layout->make(job.agents);
+  const auto index_of = [&](Mask set) {
+    return job.layout->index(layout.get(), static_cast<std::uint32_t>(set));
+  };
+  const auto fail = [&](Mask set, std::string_view problem) {
+    throw InputError(fmt::format("with {}, the layout {} gives the mask {} the index {}, {}",
+                                 format_count(job.agents, "agent"), job.layout->name, set,
+                                 index_of(set), problem));
+  };
+
   std::vector<bool> taken(bit(job.agents));
   for (Mask set = 0; set < taken.size(); ++set) {
-    const std::uint32_t index = job.layout->index(layout.get(), static_cast<std::uint32_t>(set));
-    if (index >= taken.size() || taken[index]) {
-      throw InputError(fmt::format("the layout {} gives the mask {} the index {}, which is {}",
-                                   job.layout->name, set, index,
-                                   index >= taken.size() ? "beyond the table" : "another mask's"));
-    }
+    const std::uint32_t index = index_of(set);
+    if (index >= taken.size()) fail(set, "which is beyond the table");
+    if (taken[index]) fail(set, "which is another mask's");
     taken[index] = true;
+    if (index % bit(20) == bit(20) - 1) monitor.advance(0);
+  }
+  if (device != Device::gpu) return;
+  // Given a call to a host function, nvcc warns and leaves it out.
+  for (Mask set = 0; const std::uint32_t index : indices_on_gpu(*job.layout, job.agents)) {
+    if (index != index_of(set))
+      fail(set, fmt::format("but {} on the GPU; does it call a function that is only for the host?",
+                            index));
+    ++set;
   }
 }
 

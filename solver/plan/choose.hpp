@@ -27,7 +27,10 @@ std::unique_ptr<Backend> choose_gpu(const Source& source, const DpJob& job, Devi
 /// What to try if there is no GPU.
 std::string_view without_gpu(const DpJob& job);
 
-/// Throws InputError if a user's layout gives two coalitions one index, or one beyond the table.
-void check_layout(const DpJob& job);
+/// What `require_room` would say on this device, if anything.
+std::optional<std::string> why_no_room(const Source& source, const DpJob& job, Device device);
+
+/// Throws InputError unless a user's layout is a bijection, and the same one on the device.
+void check_layout(const DpJob& job, Device device, Monitor& monitor);
 
 }  // namespace coalix::detail

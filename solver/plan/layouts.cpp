@@ -12,9 +12,11 @@ namespace coalix {
 
 std::vector<LayoutRunner> builtin_layouts() {
   return {
-      make_runner<NaturalLayout>(),           make_runner<CardinalityLayout>(),
-      make_runner<ReadonlyLayout>(),          make_runner<TextureLayout>(),
-      LayoutRunner({.name = detail::kTiled}),
+      make_runner<NaturalLayout>(),
+      make_runner<CardinalityLayout>(),
+      make_runner<ReadonlyLayout>(),
+      make_runner<TextureLayout>(),
+      detail::runner_of({.name = detail::kTiled}),
   };
 }
 

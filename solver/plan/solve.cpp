@@ -18,7 +18,7 @@ namespace coalix {
 detail::TimedResult detail::solve_tuned(const Game& game, const Options& options,
                                         const Tuning& tuning) {
   const Source& source = GameAccess::source(game);
-  const DpJob job{source.agents(), options.layout ? &options.layout->code() : nullptr, tuning};
+  const DpJob job{source.agents(), options.layout ? &code_of(*options.layout) : nullptr, tuning};
   validate(source, job, options);
   const Sense sense = options.minimize ? Sense::minimize : Sense::maximize;
   const int threads = options.threads > 0 ? options.threads : default_threads();
@@ -35,12 +35,13 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
   try {
     gpu = choose_gpu(source, job, options.device, sense, threads);
     if (!gpu) require_room(*cpu, job);
-    check_layout(job);
+
     result.method = Method::dp;
     result.device = gpu ? Device::gpu : Device::cpu;
     result.layout = job.layout != nullptr ? job.layout->name : kTiled;
 
     findings.bound = source.agents() * source.most_per_member(sense);
+    check_layout(job, result.device, monitor);
     Backend& worker = gpu ? *gpu : *cpu;
     solve_by_dp(source.home() == Home::host ? *cpu : worker, worker, job, monitor, findings);
     monitor.finish();

@@ -69,8 +69,8 @@ struct BenchReport {
   /// Whether every run of each game found the same optimum.
   bool optima_agree = true;
   bool interrupted = false;
-  /// Why a GPU that was wanted took no part. If nothing else could run, `devices` is empty.
-  std::string message = {};
+  /// Why a GPU or a layout that was wanted took no part. If nothing could, `devices` is empty.
+  std::vector<std::string> notes = {};
 };
 
 /// Throws InputError for options that are not valid, and whatever `solve` throws.

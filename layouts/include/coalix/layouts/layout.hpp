@@ -17,18 +17,19 @@ enum class Load : std::uint8_t {
 };
 
 /// A layout has:
-///   - a `name`;
+///   - a `static constexpr` `name`;
 ///   - a constructor from the number of agents n, up to 32, unless it needs none;
 ///   - `index`, marked COALIX_HOST_DEVICE, which maps the masks below 2^n onto 0 to 2^n − 1;
 ///   - if it likes, a `static constexpr Load load`.
 /// It is copied to the GPU byte for byte, so any tables that it needs are arrays within it.
 template <class L>
-concept Layout = std::is_trivially_copyable_v<L> &&
-                 (std::constructible_from<L, int> || std::default_initializable<L>) &&
-                 requires(const L& layout, std::uint32_t coalition) {
-                   { L::name } -> std::convertible_to<std::string_view>;
-                   { layout.index(coalition) } -> std::same_as<std::uint32_t>;
-                 };
+concept Layout =
+    std::is_trivially_copyable_v<L> &&
+    (std::constructible_from<L, int> ? !std::is_aggregate_v<L> : std::default_initializable<L>) &&
+    requires(const L& layout, std::uint32_t coalition) {
+      typename std::bool_constant<std::string_view(L::name).empty()>;
+      { layout.index(coalition) } -> std::same_as<std::uint32_t>;
+    };
 
 namespace detail {
 

@@ -49,7 +49,7 @@ template <Layout L>
 LayoutRunner make_runner() {
   detail::LayoutCode code{L::name, detail::kLoadOf<L>, sizeof(L)};
   code.make = [](int agents) -> std::shared_ptr<const void> {
-    if constexpr (std::constructible_from<L, int> && !std::is_aggregate_v<L>) {
+    if constexpr (std::constructible_from<L, int>) {
       return std::make_shared<L>(agents);
     } else {
       static_cast<void>(agents);
@@ -61,7 +61,7 @@ LayoutRunner make_runner() {
   };
   code.integers = detail::level_code<L, std::int32_t>();
   code.doubles = detail::level_code<L, double>();
-  return LayoutRunner(code);
+  return detail::runner_of(code);
 }
 
 }  // namespace COALIX_DEVICES

@@ -7,6 +7,9 @@
 #include <string_view>
 
 namespace coalix {
+
+class LayoutRunner;
+
 namespace detail {
 
 struct Share;
@@ -49,20 +52,29 @@ struct LayoutCode {
   }
 };
 
+inline LayoutRunner runner_of(const LayoutCode& code);
+inline const LayoutCode& code_of(const LayoutRunner& runner);
+
 }  // namespace detail
 
 /// A layout, compiled, as Options and the benchmark take it. Get one from `builtin_layout`, or
 /// from `make_runner` in <coalix/layouts/make_runner.hpp>. It is cheap to copy.
 class LayoutRunner {
  public:
-  /// For Coalix's own use, as is `code`.
-  explicit LayoutRunner(const detail::LayoutCode& code) : code_(code) {}
-
   [[nodiscard]] std::string_view name() const { return code_.name; }
-  [[nodiscard]] const detail::LayoutCode& code() const { return code_; }
 
  private:
+  friend LayoutRunner detail::runner_of(const detail::LayoutCode& code);
+  friend const detail::LayoutCode& detail::code_of(const LayoutRunner& runner);
+
+  explicit LayoutRunner(const detail::LayoutCode& code) : code_(code) {}
+
   detail::LayoutCode code_;
 };
+
+inline LayoutRunner detail::runner_of(const LayoutCode& code) { return LayoutRunner(code); }
+inline const detail::LayoutCode& detail::code_of(const LayoutRunner& runner) {
+  return runner.code_;
+}
 
 }  // namespace coalix
