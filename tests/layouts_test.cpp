@@ -37,7 +37,7 @@ struct ShiftedLayout {
 
 /// Whether its member would take the number of agents is anyone's guess.
 struct AggregateLayout {
-  static constexpr std::string_view name = "aggregate";
+  [[maybe_unused]] static constexpr std::string_view name = "aggregate";
   int shift;
   [[nodiscard]] std::uint32_t index(std::uint32_t set) const { return set << shift; }
 };

@@ -200,7 +200,9 @@ class Race {
       }
     };
     // The very first solve loads the kernels, so its time tells nothing.
-    bool going = entrant.last_agents > 0 || (trial(kFirstTrialAgents) && trial(kFirstTrialAgents));
+    const bool first = entrant.last_agents == 0;
+    if (first) trial(kFirstTrialAgents);
+    bool going = !first || trial(kFirstTrialAgents);
     while (going && entrant.last_seconds < kTellingSeconds &&
            entrant.last_agents + 1 < game.agents()) {
       going = trial(entrant.last_agents + 1);
@@ -212,24 +214,25 @@ class Race {
 
   void take_turn(Entrant& entrant, const Game& game) {
     Measurement& result = measurement(entrant, game);
-    const auto skip = [&](std::string_view why) {
-      result.skipped = report_.interrupted ? "interrupted" : why;
-    };
+    if (const auto why_not = measure(entrant, game, result))
+      result.skipped = report_.interrupted ? "interrupted" : *why_not;
+  }
+
+  /// Fills in the figures, or returns why it cannot.
+  std::optional<std::string> measure(Entrant& entrant, const Game& game, Measurement& result) {
     const DpJob job{game.agents(), &code_of(*entrant.layout)};
-    if (const auto reason = why_no_room(GameAccess::source(game), job, entrant.device))
-      return skip(*reason);
+    if (auto reason = why_no_room(GameAccess::source(game), job, entrant.device)) return reason;
     warm_up(entrant, game);
     if (!has_time_for(entrant.expected_seconds(game.agents()) * options_.repeats))
-      return skip(kOverBudget);
+      return std::string(kOverBudget);
 
     std::vector<double> splitting;
     std::vector<double> whole;
     while (std::ssize(whole) < options_.repeats) {
       const TimedResult timed = solve(entrant, game);
       const Status status = timed.result.status;
-      if (status == Status::time_limit) return skip(kOverBudget);
-      if (status != Status::optimal && status != Status::infeasible)
-        return skip(timed.result.message);
+      if (status == Status::time_limit) return std::string(kOverBudget);
+      if (status != Status::optimal && status != Status::infeasible) return timed.result.message;
       compare(game.agents(), timed.result);
       result.optimum = timed.result.value;
       splitting.push_back(timed.splitting_seconds.value_or(0));
@@ -239,6 +242,7 @@ class Race {
     result.least_seconds = std::ranges::min(splitting);
     result.most_seconds = std::ranges::max(splitting);
     result.solve_seconds = median(whole);
+    return std::nullopt;
   }
 
   void compare(int agents, const Result& result) {

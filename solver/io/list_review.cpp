@@ -23,13 +23,12 @@ bool is_compound(std::string_view name, const std::vector<std::string>& names) {
   const auto is_agent = [&](std::string_view part) {
     return std::ranges::count(names, trim(part)) > 0;
   };
-  for (const std::string_view mark : {"&", "+", ";", "|", "/", " and ", " "}) {
+  constexpr std::array<std::string_view, 7> kMarks{"&", "+", ";", "|", "/", " and ", " "};
+  return std::ranges::any_of(kMarks, [&](std::string_view mark) {
     const std::size_t first = name.find(mark);
-    if (first != std::string_view::npos && is_agent(name.substr(0, first)) &&
-        is_agent(name.substr(name.rfind(mark) + mark.size())))
-      return true;
-  }
-  return false;
+    return first != std::string_view::npos && is_agent(name.substr(0, first)) &&
+           is_agent(name.substr(name.rfind(mark) + mark.size()));
+  });
 }
 
 }  // namespace

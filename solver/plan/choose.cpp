@@ -61,7 +61,10 @@ void validate(const Source& source, const DpJob& job, const Options& options) {
 }
 
 void require_room(const Backend& backend, const DpJob& job) {
-  if (!job.by_levels()) return require_dp_memory(backend, job);
+  if (!job.by_levels()) {
+    require_dp_memory(backend, job);
+    return;
+  }
   const int fitting = static_cast<int>(std::bit_width(backend.most_entries(job.layout->load))) - 1;
   if (const int most = std::min(fitting, kMaxLayoutAgents); job.agents > most) {
     throw OutOfMemory(

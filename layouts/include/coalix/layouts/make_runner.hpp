@@ -15,8 +15,7 @@
 #endif
 
 namespace coalix {
-namespace detail {
-inline namespace COALIX_DEVICES {
+namespace detail::inline COALIX_DEVICES {
 
 template <Layout L, class Score>
 struct TableEntry {
@@ -39,8 +38,7 @@ LevelCode<Score> level_code() {
   return code;
 }
 
-}  // namespace COALIX_DEVICES
-}  // namespace detail
+}  // namespace detail::inline COALIX_DEVICES
 
 inline namespace COALIX_DEVICES {
 
