@@ -61,8 +61,9 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, T& target, const
 std::vector<std::string> split_list(const std::string& name, const std::string& list) try {
   RecordReader reader(as_text(list), ',');
   std::vector<std::string> items;
-  for (Record record; reader.next(record);)
+  for (Record record; reader.next(record);) {
     items.insert(items.end(), record.cells.begin(), record.cells.end());
+  }
   if (items.empty()) throw InputError("the list is empty");
   return items;
 } catch (const InputError& error) {
@@ -232,8 +233,9 @@ void add_generate(CLI::App& root, Command& chosen) {
 void add_race_options(CLI::App& app, BenchOptions& options) {
   const auto set_layouts = [&](const std::string& list) {
     options.layouts.clear();
-    for (const std::string& name : split_list("--layouts", list))
+    for (const std::string& name : split_list("--layouts", list)) {
       options.layouts.push_back(builtin_layout(name));
+    }
   };
   for (CLI::Option* option :
        {app.add_option_function<std::string>("--layouts", set_layouts,
@@ -273,8 +275,9 @@ void add_bench(CLI::App& root, Command& chosen) {
   add_race_options(app, command->options);
   const std::vector<CLI::Option*> reading = add_reading_options(app, command->reading);
   app.footer(
-      "Examples:\n  coalix bench\n  coalix bench -n 20..24 --layouts natural,texture --mapping "
-      "thread -o race");
+      "Examples:\n"
+      "  coalix bench\n"
+      "  coalix bench -n 20..24 --layouts natural,texture --mapping block -o race");
   app.callback([=, &chosen] {
     if (!command->path) {
       refuse_for_generated(reading);

@@ -17,8 +17,9 @@ using namespace detail;
 
 void add_games(const BenchCommand& command, BenchOptions& options) {
   if (!command.path) {
-    for (const int agents : command.sizes)
+    for (const int agents : command.sizes) {
       options.games.push_back(generate(command.generator, agents, command.seed));
+    }
     options.title = fmt::format("{} with seed {}", command.generator, command.seed);
     return;
   }

@@ -95,8 +95,9 @@ TEST_CASE("The knobs reach the kernels' plans and the CPU's pages") {
   CHECK(lane_bits({.games = {}, .mapping = Mapping::thread}) == 0);
   CHECK(lane_bits({.games = {}, .mapping = Mapping::block, .block_size = 64}) == 6);
 
-  if (!std::filesystem::exists("/sys/kernel/mm/transparent_hugepage"))
+  if (!std::filesystem::exists("/sys/kernel/mm/transparent_hugepage")) {
     SKIP("the kernel has no huge pages");
+  }
   const bool huge_pages = GENERATE(false, true);
   const Game game = generate("uniform", 1);
   const auto backend = cpu_backend(GameAccess::source(game), Sense::maximize, 1,
@@ -180,8 +181,9 @@ TEST_CASE("The report's files hold the measurements, and users' text stays text"
                  ContainsSubstring("\n\"'=<b>\"\"x\"\",\\u001b\",cpu,9,"));
   const std::string page = folder.read("bench.html");
   CHECK_THAT(page, ContainsSubstring("<polyline") && ContainsSubstring("&#60;script&#62;"));
-  for (const char* absent : {"<script", "<b>", "src=", "href=", "nan", "\033"})
+  for (const char* absent : {"<script", "<b>", "src=", "href=", "nan", "\033"}) {
     CHECK_THAT(page, !ContainsSubstring(absent));
+  }
   CHECK_THAT(to_text(report), !ContainsSubstring("\033"));
 }
 

@@ -74,8 +74,9 @@ TEST_CASE("A near-tie in another chunk is found") {
   const Mask all = first_agents(kAgents);
   for (const Mask better : {Mask{0x0007FF}, Mask{0x1FFC00}}) {
     Values values = nasty_game("all negative", kAgents, 1);
-    for (const Mask half : {Mask{0x0007FF}, Mask{0x1FFC00}})
+    for (const Mask half : {Mask{0x0007FF}, Mask{0x1FFC00}}) {
       values[half] = values[all ^ half] = 5.1;
+    }
     values[better] += 1e-12;
     values[1 | bit(20)] = 4.1;  // draws the greedy start away
     const Result result = solve(Game::from_table(values), {.device = Device::cpu});

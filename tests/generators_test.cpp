@@ -24,8 +24,9 @@ std::uint64_t fingerprint(std::string_view name) {
   for (const Cube cube : {Cube{0, 0x3FF}, Cube{0xA500000000, 0x5000F00F00}}) {
     Values values(cube.size());
     GameAccess::source(game).read(cube, Sense::maximize, values.data());
-    for (const double value : values)
+    for (const double value : values) {
       hash = (std::rotl(hash, 5) ^ std::bit_cast<std::uint64_t>(value)) * 0x100000001b3;
+    }
   }
   return hash;
 }
@@ -78,8 +79,9 @@ TEST_CASE("A generated game has a bound before any value is read") {
     for (const Sense sense : {Sense::maximize, Sense::minimize}) {
       const Values values = values_of(game, sense);
       double most = kForbidden;
-      for (Mask mask = 1; mask < values.size(); ++mask)
+      for (Mask mask = 1; mask < values.size(); ++mask) {
         most = std::max(most, values[mask] / size_of(mask));
+      }
       CAPTURE(name, sense);
       CHECK(most <= GameAccess::source(game).most_per_member(sense));
     }
@@ -144,8 +146,9 @@ TEST_CASE("Each family has its distribution's mean and variance") {
     for (Mask mask = 1; mask < values.size(); ++mask) {
       const double size = size_of(mask);
       Members members{size, formula.weight(mask), 0, std::exp(-std::pow((size - 7) / 3, 2))};
-      for (int i = 0; i < kAgents; ++i)
+      for (int i = 0; i < kAgents; ++i) {
         members.squares += std::pow(formula.weight(mask & bit(i)), 2);
+      }
       const Moments moments = moments_of(members);
       const double z = (values[mask] - moments.mean) / std::sqrt(moments.variance);
       sum += z;

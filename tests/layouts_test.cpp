@@ -103,8 +103,9 @@ TEST_CASE("However a level is shared out, each splitting is tried once") {
     return 0;
   };
   for (std::uint32_t piece = 0; piece < bit(level.piece_bits); ++piece) {
-    for (std::uint32_t lane = 0; lane < bit(level.lane_bits); ++lane)
+    for (std::uint32_t lane = 0; lane < bit(level.lane_bits); ++lane) {
       best_splitting(level.share(set, piece, lane), entry, 0);
+    }
   }
   // A splitting loads a subset and the rest, so every subset is loaded exactly once.
   std::vector<std::uint32_t> subsets;

@@ -59,8 +59,9 @@ void in_doubles(::benchmark::State& state, int agents) {
   const Game game = Game::from_device(table.get(), bit(agents));
   const auto backend = gpu_backend(GameAccess::source(game), Sense::maximize, 1);
   Monitor monitor(on_gpu());
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), {agents}, monitor);
+  }
   count_steps(state, agents);
 }
 

@@ -204,10 +204,12 @@ std::string footprint_picture(const Footprint& footprint, std::string_view colou
   double row = 0;
   for (const auto& [line, entries] : lines) {
     body += label(kLeft - 6, kTop + kRow * row + 4, "end", std::to_string(line), "#888");
-    for (std::uint32_t i = 0; i < kLineEntries; i += kSectorEntries)
+    for (std::uint32_t i = 0; i < kLineEntries; i += kSectorEntries) {
       body += cell(i, row, kSectorEntries, "#f0f0f0");
-    for (const std::uint32_t entry : entries)
+    }
+    for (const std::uint32_t entry : entries) {
       body += cell(entry / kSectorEntries * kSectorEntries, row, kSectorEntries, "#c4c4c4");
+    }
     for (const std::uint32_t entry : entries) body += cell(entry, row, 1, colour);
     ++row;
   }

@@ -27,8 +27,9 @@ double add_max(int rounds) {
   for (auto& chain : best) chain = hn::Iota(tag, std::int32_t{opaque});
   for (int round = 0; round < rounds; ++round) {
     HWY_UNROLL(12)
-    for (int i = 0; i < kChains; ++i)
+    for (int i = 0; i < kChains; ++i) {
       best[i] = hn::Max(best[i], hn::Add(best[(i + 1) % kChains], addend));
+    }
   }
   for (const auto& chain : best) opaque = hn::ReduceMax(tag, chain);
   return static_cast<double>(rounds) * kChains * static_cast<double>(hn::Lanes(tag));

@@ -75,8 +75,9 @@ Grid Standings::times() const {
     grid.back().push_back(m.skipped.empty() ? format_seconds(m.seconds) : "-");
   }
   // Sizes that nothing reached would only be rows of dashes.
-  while (grid.size() > 2 && std::ranges::count(grid.back(), "-") == std::ssize(layouts))
+  while (grid.size() > 2 && std::ranges::count(grid.back(), "-") == std::ssize(layouts)) {
     grid.pop_back();
+  }
   return grid;
 }
 
@@ -114,8 +115,9 @@ std::vector<std::string> Standings::remarks() const {
       skipped[m.skipped].push_back(fmt::format("{} from n = {}", m.layout, m.agents));
     }
   }
-  for (const auto& [why, which] : skipped)
+  for (const auto& [why, which] : skipped) {
     remarks.push_back(fmt::format("Skipped {}: {}.", fmt::join(which, ", "), why));
+  }
   return remarks;
 }
 
@@ -134,8 +136,9 @@ std::vector<std::string> verdicts(const BenchReport& report) {
   const auto infeasible = [](const Measurement& m) {
     return m.skipped.empty() && std::isnan(m.optimum);
   };
-  if (std::ranges::any_of(report.measurements, infeasible))
+  if (std::ranges::any_of(report.measurements, infeasible)) {
     lines.emplace_back("Note: a game is infeasible.");
+  }
   const auto ran = std::ranges::count(report.measurements, "", &Measurement::skipped);
   if (!report.optima_agree) {
     lines.emplace_back("THE OPTIMA DISAGREE: see their column in bench.csv.");

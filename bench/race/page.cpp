@@ -55,8 +55,9 @@ constexpr std::string_view kWarpLegend =
 
 std::string warp_section(const BenchReport& report) {
   int agents = 12;
-  for (const Measurement& m : report.measurements)
+  for (const Measurement& m : report.measurements) {
     agents = std::clamp(m.agents, agents, kMaxLayoutAgents);
+  }
   std::string pictures;
   for (const Footprint& footprint :
        warp_footprints(report.options.layouts, agents, tuning_of(report.options))) {

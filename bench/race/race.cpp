@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <coalix/bench.hpp>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -63,8 +64,8 @@ double median(std::vector<double> numbers) {
 struct Entrant {
   const LayoutRunner* layout;
   Device device;
-  /// The next game, among those sorted by size.
-  std::size_t next = 0;
+  /// One for each game so far.
+  std::vector<Measurement> results = {};
   /// The last solve.
   int last_agents = 0;
   double last_seconds = 0;
@@ -88,10 +89,10 @@ class Race {
     if (options_.device != Device::cpu) enter_gpu();
     if (options_.device != Device::gpu) enter_cpu();
     if (entrants_.empty() && !gpu_absent_) throw InputError(report_.notes.front());
+    while (Entrant* entrant = quickest()) take_turn(*entrant);
     for (const Entrant& entrant : entrants_) {
-      for (const Game& game : games_) measurement(entrant, game);
+      std::ranges::copy(entrant.results, std::back_inserter(report_.measurements));
     }
-    while (Entrant* entrant = quickest()) take_turn(*entrant, games_[entrant->next++]);
     std::ranges::stable_sort(report_.measurements, {}, [](const Measurement& m) {
       return std::pair(m.device != Device::gpu, m.agents);
     });
@@ -135,27 +136,19 @@ class Race {
          cpu_add_max_rate(threads)});
   }
 
-  Measurement& measurement(const Entrant& entrant, const Game& game) {
-    for (Measurement& m : report_.measurements) {
-      if (m.layout == entrant.layout->name() && m.device == entrant.device &&
-          m.agents == game.agents())
-        return m;
-    }
-    return report_.measurements.emplace_back(
-        Measurement{.layout = std::string(entrant.layout->name()),
-                    .device = entrant.device,
-                    .agents = game.agents(),
-                    .splittings = DpJob{game.agents(), &code_of(*entrant.layout)}.splittings()});
-  }
-
   /// The entrant whose next game should take the least time, if any has one left.
   Entrant* quickest() {
-    const auto wait = [&](const Entrant& entrant) {
-      return entrant.next < games_.size() ? entrant.expected_seconds(games_[entrant.next].agents())
-                                          : kInfinity;
+    const auto has_game = [&](const Entrant& entrant) {
+      return entrant.results.size() < games_.size();
     };
-    const auto best = std::ranges::min_element(entrants_, {}, wait);
-    return best != entrants_.end() && best->next < games_.size() ? &*best : nullptr;
+    const auto best = std::ranges::min_element(entrants_, {}, [&](const Entrant& entrant) {
+      return has_game(entrant) ? entrant.expected_seconds(next_game(entrant).agents()) : kInfinity;
+    });
+    return best != entrants_.end() && has_game(*best) ? &*best : nullptr;
+  }
+
+  [[nodiscard]] const Game& next_game(const Entrant& entrant) const {
+    return games_[entrant.results.size()];
   }
 
   [[nodiscard]] double seconds_left() const {
@@ -169,8 +162,9 @@ class Race {
   TimedResult solve(Entrant& entrant, const Game& game) {
     const auto progress = [&](const Progress&) {
       const double share = std::min(1.0, watch_.seconds() / options_.budget);
-      if (options_.progress && !options_.progress({share, watch_.seconds(), seconds_left()}))
+      if (options_.progress && !options_.progress({share, watch_.seconds(), seconds_left()})) {
         report_.interrupted = true;
+      }
       return !report_.interrupted;
     };
     TimedResult timed = solve_tuned(game,
@@ -188,8 +182,7 @@ class Race {
     return timed;
   }
 
-  /// Solves small games until their time says what this one will take, then this one if it is
-  /// quick.
+  /// Solves small games until their time foretells this one's, then this one if it is quick.
   void warm_up(Entrant& entrant, const Game& game) {
     const auto trial = [&](int agents) {
       try {
@@ -208,23 +201,29 @@ class Race {
       going = trial(entrant.last_agents + 1);
     }
     const double expected = entrant.expected_seconds(game.agents());
-    if (expected < kLongestWarmUp && has_time_for(expected * (options_.repeats + 1)))
+    if (expected < kLongestWarmUp && has_time_for(expected * (options_.repeats + 1))) {
       solve(entrant, game);
+    }
   }
 
-  void take_turn(Entrant& entrant, const Game& game) {
-    Measurement& result = measurement(entrant, game);
-    if (const auto why_not = measure(entrant, game, result))
+  void take_turn(Entrant& entrant) {
+    const Game& game = next_game(entrant);
+    Measurement& result = entrant.results.emplace_back(
+        Measurement{std::string(entrant.layout->name()), entrant.device, game.agents()});
+    if (const auto why_not = measure(entrant, game, result)) {
       result.skipped = report_.interrupted ? "interrupted" : *why_not;
+    }
   }
 
   /// Fills in the figures, or returns why it cannot.
   std::optional<std::string> measure(Entrant& entrant, const Game& game, Measurement& result) {
     const DpJob job{game.agents(), &code_of(*entrant.layout)};
+    result.splittings = job.splittings();
     if (auto reason = why_no_room(GameAccess::source(game), job, entrant.device)) return reason;
     warm_up(entrant, game);
-    if (!has_time_for(entrant.expected_seconds(game.agents()) * options_.repeats))
+    if (!has_time_for(entrant.expected_seconds(game.agents()) * options_.repeats)) {
       return std::string(kOverBudget);
+    }
 
     std::vector<double> splitting;
     std::vector<double> whole;

@@ -50,8 +50,9 @@ std::set<std::uint32_t> tile_load(Draws draws) {
   std::set<std::uint32_t> entries;
   for (int thread = first_thread; thread < first_thread + kWarp; ++thread) {
     const Splitting lane = nth_splitting(thread, Tile::kLaneBits);
-    for (int i = 0; i < Tile::kPackSize; ++i)
+    for (int i = 0; i < Tile::kPackSize; ++i) {
       entries.insert((second_part ? lane.second : lane.first) * Tile::kPackSize + i);
+    }
   }
   return entries;
 }

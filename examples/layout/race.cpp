@@ -11,8 +11,9 @@ int main(int argc, char** argv) {
   options.layouts.push_back(coalix::make_runner<ReversedLayout>());
 
   const int largest = argc > 1 ? std::stoi(argv[1]) : 22;
-  for (int n = largest - 2; n <= largest; ++n)
+  for (int n = largest - 2; n <= largest; ++n) {
     options.games.push_back(coalix::generate("uniform", n));
+  }
   options.title = "uniform";
 
   const coalix::BenchReport report = coalix::benchmark(options);

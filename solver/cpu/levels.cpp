@@ -69,8 +69,9 @@ double split_by_levels_on_cpu(Score* natural, Score* table, const DpJob& job, in
   };
   for (Mask set = 0; set < bit(job.agents); ++set) entry(set) = natural[set];
   const Stopwatch watch;
-  for (int size = 2; size <= job.agents; ++size)
+  for (int size = 2; size <= job.agents; ++size) {
     relax_level(layout.get(), table, size, job, threads, monitor);
+  }
   const double seconds = watch.seconds();
   for (Mask set = 0; set < bit(job.agents); ++set) natural[set] = entry(set);
   return seconds;

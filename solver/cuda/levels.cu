@@ -52,8 +52,9 @@ Buffer<std::byte> upload_layout(const LayoutCode& code, int agents, const Stream
 }
 
 __global__ void count_up_kernel(std::int32_t* out, std::uint64_t count) {
-  for (std::uint64_t i = thread_index(); i < count; i += gridDim.x * blockDim.x)
+  for (std::uint64_t i = thread_index(); i < count; i += gridDim.x * blockDim.x) {
     out[i] = static_cast<std::int32_t>(i);
+  }
 }
 
 __global__ void list_sets_kernel(std::uint32_t* sets, std::uint64_t count, int size, int agents) {
@@ -119,8 +120,9 @@ double split_by_levels_on_gpu(Score* natural, const DpJob& job, const Stream& st
 
   permute(false);
   const Stopwatch watch;
-  for (int size = 2; size <= job.agents; ++size)
+  for (int size = 2; size <= job.agents; ++size) {
     relax_level(launch, sets.get(), size, job, stream, monitor);
+  }
   const double seconds = watch.seconds();
   permute(true);
   return seconds;

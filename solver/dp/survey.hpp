@@ -47,8 +47,9 @@ struct Survey {
     }
     const double size = size_of(coalition);
     if (value >= value_share.score * size) value_share.merge({value / size, coalition});
-    if (value - price >= surplus_share.score * size)
+    if (value - price >= surplus_share.score * size) {
       surplus_share.merge({(value - price) / size, coalition});
+    }
     lowest = value < lowest ? value : lowest;
     integral = integral && value == std::floor(value);
   }

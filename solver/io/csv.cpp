@@ -43,8 +43,9 @@ Rows read_rows(RecordReader& reader, const Columns& columns, const ReadOptions& 
                       record.line, quote(key)));
     }
     const bool header = key == columns.coalition_heading && value == columns.value_heading;
-    if (record.line < columns.first_line || comment || header || (key.empty() && value.empty()))
+    if (record.line < columns.first_line || comment || header || (key.empty() && value.empty())) {
       continue;
+    }
     if (record.cells.size() > columns.count) {
       throw InputError(fmt::format(
           "line {}: found {} cells in {} columns; put quotes round a cell that holds {}",
@@ -96,8 +97,9 @@ Reading read_csv(std::string_view text, const ReadOptions& options) {
   if (!options.coalition_column && lower_case(columns.coalition_heading) != "coalition") {
     check_header(columns, parsed.names);
   }
-  if (parsed.names.empty() && rows.keys.size() > 1)
+  if (parsed.names.empty() && rows.keys.size() > 1) {
     throw InputError("no row names an agent; is the coalition column empty?");
+  }
 
   const std::vector<double> values = std::move(rows.values).finish(columns.delimiter == ';', notes);
   std::vector<Listing> listings(values.size());

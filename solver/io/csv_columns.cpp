@@ -50,8 +50,9 @@ struct Sample {
 
 std::optional<std::size_t> find_heading(const Record& row, std::string_view heading) {
   auto found = std::ranges::find(row.cells, trim(heading));
-  if (found == row.cells.end())
+  if (found == row.cells.end()) {
     found = std::ranges::find(row.cells, lower_case(trim(heading)), lower_case);
+  }
   return found != row.cells.end() ? std::optional<std::size_t>(found - row.cells.begin())
                                   : std::nullopt;
 }

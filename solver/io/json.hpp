@@ -11,8 +11,9 @@ using Json = nlohmann::ordered_json;
 
 /// Whole numbers have no ".0", and NaN, which stands for unknown, is null.
 inline Json json_number(double number) {
-  if (number == std::floor(number) && std::abs(number) < 0x1p53)
+  if (number == std::floor(number) && std::abs(number) < 0x1p53) {
     return static_cast<std::int64_t>(number);
+  }
   return std::isnan(number) ? Json() : Json(number);
 }
 

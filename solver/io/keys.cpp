@@ -122,8 +122,9 @@ class Roster {
     for (int i = 0; const std::string& name : names_) moved_to[agents_.at(name)] = bit(i++);
     for (Mask& coalition : coalitions) {
       Mask moved = 0;
-      for (Mask rest = coalition; rest != 0; rest &= rest - 1)
+      for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
         moved |= moved_to[lowest_agent(rest)];
+      }
       coalition = moved;
     }
     return {std::move(names_), std::move(coalitions)};
@@ -168,8 +169,9 @@ ParsedKeys parse_masks(std::span<const Key> keys, const std::vector<std::string>
       fail(key, fmt::format("is not a bitmask in decimal, from 0 to 2^{} - 1", most));
     }
     parsed.coalitions.push_back(*mask);
-    while (*mask >> parsed.names.size() != 0)
+    while (*mask >> parsed.names.size() != 0) {
       parsed.names.push_back(std::to_string(parsed.names.size()));
+    }
   }
   return parsed;
 }

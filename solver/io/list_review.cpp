@@ -69,9 +69,10 @@ void review_agents(std::span<const Listing> listings, const std::vector<std::str
   }
   for (auto name = names.begin(); name != names.end(); ++name) {
     const auto alike = std::ranges::find(names.begin(), name, lower_case(*name), lower_case);
-    if (alike != name)
+    if (alike != name) {
       notes.push_back(
           fmt::format("{} and {} were read as two agents", quote(*alike), quote(*name)));
+    }
   }
 }
 

@@ -9,8 +9,9 @@
 namespace coalix::detail {
 
 Reading read_raw(const FileBytes& file, const ReadOptions& options) {
-  if (!options.dtype)
+  if (!options.dtype) {
     throw InputError("a raw array needs --dtype int32, int64, float32 or float64");
+  }
   const NumberType type = *options.dtype;
   if (file.bytes.size() % type.bytes != 0) {
     throw InputError(fmt::format("{} bytes are no whole number of {} values; is the file cut off?",

@@ -40,8 +40,9 @@ void check_options(Format format, const ReadOptions& options) {
   std::set<std::string_view> seen;
   for (const std::string& name : options.names) {
     if (name.empty()) throw InputError("--names has an empty name");
-    if (!seen.insert(name).second)
+    if (!seen.insert(name).second) {
       throw InputError(fmt::format("--names has {} twice", quote(name)));
+    }
   }
 }
 

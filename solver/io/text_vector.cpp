@@ -32,8 +32,9 @@ void skip_assignment(std::string_view& line) {
 /// A percent sign straight after a number starts no comment.
 std::string_view without_comment(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '#' || (line[i] == '%' && (i == 0 || !is_digit(line[i - 1]))))
+    if (line[i] == '#' || (line[i] == '%' && (i == 0 || !is_digit(line[i - 1])))) {
       return trim(line.substr(0, i));
+    }
   }
   return trim(line);
 }
@@ -153,8 +154,9 @@ class Tokens {
       line = values;
       return true;
     }
-    if (notes.empty())
+    if (notes.empty()) {
       notes.push_back(fmt::format("line {}: skipped {} as a title", line_, quote(line)));
+    }
     return false;
   }
 
@@ -166,8 +168,9 @@ class Tokens {
       return false;
     }
     std::ptrdiff_t words_ahead = 1;
-    for (Token token; !(token = take_token(line)).text.empty();)
+    for (Token token; !(token = take_token(line)).text.empty();) {
       words_ahead += is_number(token.text) ? -1 : 1;
+    }
     return words_ahead >= -1;
   }
 

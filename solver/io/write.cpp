@@ -27,8 +27,9 @@ void append_key(Mask coalition, std::string& out) {
 }
 
 std::string format_block(Format format, Mask first, std::span<const double> values) {
-  if (format == Format::npy)
+  if (format == Format::npy) {
     return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+  }
   std::string text;
   for (Mask coalition = first; const double value : values) {
     if (format == Format::csv) append_key(coalition++, text);

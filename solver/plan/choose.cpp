@@ -25,7 +25,7 @@ constexpr double kLeastStepsForGpu = 4e10;
 
 bool cpu_can_serve(const DpJob& job) { return job.layout == nullptr || job.layout->runs_on_cpu(); }
 
-/// Whether there is a GPU is not the layout's fault, even if this build gave it no kernels.
+/// Asked only once a GPU is open, since in a build without CUDA the layout is not what is wrong.
 void require_kernels(const DpJob& job) {
   if (job.layout == nullptr) return;
   if (const auto reason = why_not_on(*job.layout, Device::gpu)) throw InputError(*reason);
@@ -140,9 +140,10 @@ void check_layout(const DpJob& job, Device device, Monitor& monitor) {
   if (device != Device::gpu) return;
   // Given a call to a host function, nvcc warns and leaves it out.
   for (Mask set = 0; const std::uint32_t index : indices_on_gpu(*job.layout, job.agents)) {
-    if (index != index_of(set))
+    if (index != index_of(set)) {
       fail(set, fmt::format("but {} on the GPU; does it call a function that is only for the host?",
                             index));
+    }
     ++set;
   }
 }
