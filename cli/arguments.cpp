@@ -208,7 +208,7 @@ void add_solve(CLI::App& root, Command& chosen) {
     }
     if (const auto& layout = command->options.layout;
         layout && command->options.device == Device::cpu) {
-      if (const auto reason = why_not_on(code_of(*layout), Device::cpu)) throw InputError(*reason);
+      require_kernels(&code_of(*layout), Device::cpu);  // here, so that no file takes the blame
     }
     chosen = *command;
   });

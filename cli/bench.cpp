@@ -53,10 +53,7 @@ BenchReport race(const BenchCommand& command) {
   BenchOptions options = command.options;
   add_games(command, options);
   ProgressLine line(command.quiet);
-  options.progress = [&](const Progress& progress) {
-    line.show(progress);
-    return !interrupted();
-  };
+  options.progress = line.callback();
   return benchmark(options);
 }
 

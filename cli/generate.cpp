@@ -16,10 +16,7 @@ int run(const GenerateCommand& command) {
   const Game game = generate(recipe.name, recipe.agents, recipe.seed);
   try {
     ProgressLine line(command.quiet);
-    const Options options{.progress = [&](const Progress& progress) {
-      line.show(progress);
-      return !interrupted();
-    }};
+    const Options options{.progress = line.callback()};
     Monitor monitor(options);
     write_game(game, command.path, monitor);
   } catch (const Stopped&) {

@@ -46,10 +46,7 @@ void load_and_solve(const SolveCommand& command, const Stopwatch& watch, Outcome
   ProgressLine line(command.quiet);
   Options options = command.options;
   options.time_limit = std::max(0.0, options.time_limit - outcome.read_seconds);
-  options.progress = [&](const Progress& progress) {
-    line.show(progress);
-    return !interrupted();
-  };
+  options.progress = line.callback();
   outcome.result = solve(reading.game, options);
 }
 

@@ -48,6 +48,13 @@ ProgressLine::~ProgressLine() {
   if (bar_) std::cerr << "\r\033[K";
 }
 
+std::function<bool(const Progress&)> ProgressLine::callback() {
+  return [this](const Progress& progress) {
+    show(progress);
+    return !interrupted();
+  };
+}
+
 void ProgressLine::show(const Progress& progress) {
   namespace option = indicators::option;
   constexpr double kSecondsBeforeShowing = 0.25;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <coalix/solve.hpp>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -29,9 +30,12 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
 
-  void show(const Progress& progress);
+  /// Shows the progress, and cancels once `interrupted`. It must not outlive this line.
+  [[nodiscard]] std::function<bool(const Progress&)> callback();
 
  private:
+  void show(const Progress& progress);
+
   bool enabled_;
   std::unique_ptr<indicators::ProgressBar> bar_;
 };

@@ -51,8 +51,6 @@ void check_options(const BenchOptions& options) {
   require(options.repeats >= 1 && options.repeats <= kMaxRepeats,
           fmt::format("the repeats must be from 1 to {}", kMaxRepeats));
   require(options.budget > 0, "the budget must be more than 0 seconds");
-  require(options.threads >= 0 && options.threads <= kMaxThreads,
-          fmt::format("the number of threads must be from 0 to {}", kMaxThreads));
 }
 
 double median(std::vector<double> numbers) {
@@ -124,7 +122,6 @@ class Race {
   }
 
   void enter_cpu() {
-    const int threads = options_.threads > 0 ? options_.threads : default_threads();
     const auto on_gpu = [](const Game& game) {
       return GameAccess::source(game).home() == Home::gpu;
     };
@@ -132,8 +129,8 @@ class Race {
     if (!enter(Device::cpu)) return;
     report_.devices.push_back(
         {Device::cpu,
-         fmt::format("{} with {}", format_count(threads, "thread"), vector_unit().name),
-         cpu_add_max_rate(threads)});
+         fmt::format("{} with {}", format_count(threads_, "thread"), vector_unit().name),
+         cpu_add_max_rate(threads_)});
   }
 
   /// The entrant whose next game should take the least time, if any has one left.
@@ -170,7 +167,7 @@ class Race {
     TimedResult timed = solve_tuned(game,
                                     {.minimize = options_.minimize,
                                      .device = entrant.device,
-                                     .threads = options_.threads,
+                                     .threads = threads_,
                                      .time_limit = seconds_left(),
                                      .progress = progress,
                                      .layout = *entrant.layout},
@@ -250,6 +247,7 @@ class Race {
   }
 
   const BenchOptions& options_;
+  const int threads_ = choose_threads(options_.threads);
   const Stopwatch watch_;
   std::vector<Game> games_;
   std::vector<Entrant> entrants_;

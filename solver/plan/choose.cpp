@@ -25,12 +25,6 @@ constexpr double kLeastStepsForGpu = 4e10;
 
 bool cpu_can_serve(const DpJob& job) { return job.layout == nullptr || job.layout->runs_on_cpu(); }
 
-/// Asked only once a GPU is open, since in a build without CUDA the layout is not what is wrong.
-void require_kernels(const DpJob& job) {
-  if (job.layout == nullptr) return;
-  if (const auto reason = why_not_on(*job.layout, Device::gpu)) throw InputError(*reason);
-}
-
 }  // namespace
 
 std::optional<std::string> why_not_on(const LayoutCode& layout, Device device) {
@@ -47,17 +41,25 @@ std::optional<std::string> why_not_on(const LayoutCode& layout, Device device) {
   return std::nullopt;
 }
 
-void validate(const Source& source, const DpJob& job, const Options& options) {
-  if (options.threads < 0 || options.threads > kMaxThreads) {
+void require_kernels(const LayoutCode* layout, Device device) {
+  if (layout == nullptr) return;
+  if (const auto reason = why_not_on(*layout, device)) throw InputError(*reason);
+}
+
+int choose_threads(int wanted) {
+  if (wanted < 0 || wanted > kMaxThreads) {
     throw InputError(fmt::format("the number of threads must be from 0 to {}", kMaxThreads));
   }
+  return wanted > 0 ? wanted : default_threads();
+}
+
+void validate(const Source& source, const DpJob& job, const Options& options) {
   if (!(options.time_limit >= 0)) throw InputError("the time limit must be 0 or more seconds");
   if (options.device != Device::cpu) return;
   if (source.home() == Home::gpu) {
     throw InputError("the CPU cannot read a table in GPU memory; use the device gpu or auto");
   }
-  if (job.layout == nullptr) return;
-  if (const auto reason = why_not_on(*job.layout, Device::cpu)) throw InputError(*reason);
+  require_kernels(job.layout, Device::cpu);
 }
 
 void require_room(const Backend& backend, const DpJob& job) {
@@ -82,7 +84,8 @@ std::unique_ptr<Backend> choose_gpu(const Source& source, const DpJob& job, Devi
                                     Sense sense, int threads) {
   const auto open = [&] {
     auto gpu = gpu_backend(source, sense, threads);
-    require_kernels(job);
+    // Not earlier, since in a build without CUDA the layout is not what is wrong.
+    require_kernels(job.layout, Device::gpu);
     require_room(*gpu, job);
     return gpu;
   };

@@ -13,7 +13,13 @@ namespace coalix::detail {
 /// Why a layout can never run on a device, and what can. Empty if it can.
 std::optional<std::string> why_not_on(const LayoutCode& layout, Device device);
 
-/// Throws InputError for options that are out of range, or that rule each other out.
+/// Throws that reason as an InputError, if there is a layout and a reason.
+void require_kernels(const LayoutCode* layout, Device device);
+
+/// The number of threads that the option stands for. Throws InputError if it is out of range.
+int choose_threads(int wanted);
+
+/// Throws InputError for a time limit that is not valid, and for options that rule each other out.
 void validate(const Source& source, const DpJob& job, const Options& options);
 
 /// Throws OutOfMemory unless the backend and the job's layout have room for the game.

@@ -19,9 +19,9 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
                                         const Tuning& tuning) {
   const Source& source = GameAccess::source(game);
   const DpJob job{source.agents(), options.layout ? &code_of(*options.layout) : nullptr, tuning};
+  const int threads = choose_threads(options.threads);
   validate(source, job, options);
   const Sense sense = options.minimize ? Sense::minimize : Sense::maximize;
-  const int threads = options.threads > 0 ? options.threads : default_threads();
 
   Monitor monitor(options);
   Findings findings;
