@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <memory>
@@ -59,7 +60,7 @@ class SubsetTable {
     double seconds = 0;
     for (int k = 0; k + 1 < agents; ++k) {
       score({bit(k), first_agents(k)}, scores.get(), monitor);
-      kernels_->fill(f + bit(k), bit(k), kWorstScore<Score>);
+      clear(f + bit(k), bit(k), monitor);
       const Stopwatch watch;
       kernels_->convolve(scores.get(), f, f + bit(k), k, monitor);
       seconds += watch.seconds();
@@ -76,6 +77,15 @@ class SubsetTable {
     kernels_->fill(f, 1, 0);
     total_ = kernels_->fetch(f + all, 1).front();
     return seconds;
+  }
+
+  /// By the chunk, because touching gigabytes for the first time would hold up a stop.
+  void clear(Score* out, std::uint64_t count, Monitor& monitor) {
+    const std::uint64_t chunk = std::min(count, bit(costs_.chunk_bits));
+    for (std::uint64_t done = 0; done < count; done += chunk) {
+      kernels_->fill(out + done, chunk, kWorstScore<Score>);
+      monitor.advance(0);
+    }
   }
 
   void score(Cube coalitions, Score* out, Monitor& monitor) {
