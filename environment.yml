@@ -9,6 +9,7 @@ dependencies:
   - catch2=3
   - cli11=2
   - libhwy
+  - highs
   - benchmark
   - libboost-headers
   - fmt

@@ -27,6 +27,7 @@ add_library(
   io/write.cpp
   model/game.cpp
   model/list.cpp
+  model/pair_weights.cpp
   model/table.cpp
   model/text.cpp
   plan/choose.cpp

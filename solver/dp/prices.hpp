@@ -11,7 +11,7 @@ namespace coalix::detail {
 /// A price for each agent. Every partition has the same total price, so subtracting prices from
 /// values changes no ranking.
 struct Prices {
-  std::array<double, kMaxAgents> of_agent{};
+  std::array<double, kMaskBits> of_agent{};
 
   /// Kernels get only prices that lie on a grid on which this sum is exact in any order.
   [[nodiscard]] COALIX_HOST_DEVICE double of(Mask coalition) const {

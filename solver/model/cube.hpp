@@ -5,7 +5,8 @@
 
 namespace coalix::detail {
 
-/// The most agents whose coalitions can be numbered by masks. Memory runs out long before.
+/// The most agents whose coalitions can be counted in a word. Pair weights, which are never read
+/// whole, may use every bit of a mask.
 constexpr int kMaxAgents = 62;
 
 /// The coalitions that hold all of `fixed` and any part of `free`, in increasing order.

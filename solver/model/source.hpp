@@ -32,6 +32,8 @@ COALIX_HOST_DEVICE constexpr double sign_of(Sense sense) { return static_cast<in
 /// Where a source can produce values without moving them between devices.
 enum class Home : std::uint8_t { host, gpu, anywhere };
 
+class PairWeights;
+
 /// A game's values as algorithms see them: doubles to maximise, a cube at a time.
 class Source {
  public:
@@ -57,6 +59,9 @@ class Source {
                                     GpuStream /*stream*/) const {
     throw std::logic_error("these values cannot be read on the GPU");
   }
+
+  /// The weights that the values are sums of, if there are any.
+  [[nodiscard]] virtual const PairWeights* pair_weights() const { return nullptr; }
 
   /// The most that any coalition is worth for each member, if that is known without reading.
   [[nodiscard]] virtual double most_per_member(Sense /*sense*/) const { return kInfinity; }

@@ -92,6 +92,7 @@ std::string_view to_string(Method method) {
   switch (method) {
     case Method::automatic: return "auto";
     case Method::dp: return "dp";
+    case Method::prune: return "prune";
   }
   return {};
 }

@@ -16,7 +16,11 @@ namespace coalix {
 
 enum class Device : std::uint8_t { automatic, cpu, gpu };
 
-enum class Method : std::uint8_t { automatic, dp };
+enum class Method : std::uint8_t {
+  automatic,  ///< Prunes for as long as that promises to beat the DP.
+  dp,         ///< The dynamic program over all subsets.
+  prune,      ///< Prices the agents, and searches the coalitions that prices cannot rule out.
+};
 
 enum class Status : std::uint8_t {
   optimal,       ///< Proved: exactly for integers, otherwise up to double rounding.
@@ -47,6 +51,8 @@ struct Options {
   std::function<bool(const Progress&)> progress = {};
   /// Asks for the DP on this layout. It then runs even if the first pass proves the optimum.
   std::optional<LayoutRunner> layout = {};
+  /// Forbids coalitions with more members than this.
+  std::optional<int> max_size = {};
 };
 
 struct Coalition {
@@ -78,6 +84,9 @@ struct Result {
   Seconds seconds;
   /// Why the status is not `optimal`.
   std::string message;
+  /// One for each agent if pricing was done, and otherwise none. No allowed coalition is worth more
+  /// than its members' prices, or costs less when minimising, so their sum is a bound too.
+  std::vector<double> prices;
 };
 
 /// Finds the partition of the agents whose coalitions' values have the best sum.

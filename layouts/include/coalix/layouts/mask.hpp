@@ -10,11 +10,15 @@ namespace coalix::detail {
 /// A set of agents: agent i is a member if bit i is set.
 using Mask = std::uint64_t;
 
+constexpr int kMaskBits = 64;
+
 /// The set that holds only `agent`. Also 2^agent, the number of subsets of that many agents.
 COALIX_HOST_DEVICE constexpr Mask bit(int agent) { return Mask{1} << agent; }
 
 /// The set of agents 0 to count - 1.
-COALIX_HOST_DEVICE constexpr Mask first_agents(int count) { return bit(count) - 1; }
+COALIX_HOST_DEVICE constexpr Mask first_agents(int count) {
+  return count < kMaskBits ? bit(count) - 1 : ~Mask{0};
+}
 
 COALIX_HOST_DEVICE constexpr bool contains(Mask set, int agent) { return (set >> agent & 1) != 0; }
 

@@ -1,0 +1,54 @@
+#include "model/pair_weights.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+namespace coalix::detail {
+
+PairWeights::PairWeights(int agents, std::vector<double> weights, double divisor)
+    : Source(agents), weights_(std::move(weights)), divisor_(divisor) {}
+
+double PairWeights::most_per_member(Sense sense) const {
+  double most = 0;
+  for (int a = 0; a < agents(); ++a) {
+    double share = 0;
+    for (int b = 0; b < agents(); ++b) {
+      share += std::max(0.0, sign_of(sense) * weight(a, b)) / (a == b ? 1 : 2);
+    }
+    most = std::max(most, share);
+  }
+  return most / divisor_ * (1 + 0x1p-40);
+}
+
+const double* PairWeights::read(Cube cube, Sense sense, double* scratch) const {
+  std::array<double, kMaskBits> gains{};
+  for (int a = 0; a < agents(); ++a) gains[a] = weight(a, a);
+  const double* end = list_sums(cube, 0, gains.data(), scratch);
+  const double divisor = sign_of(sense) * divisor_;
+  for (double* value = scratch; value != end; ++value) *value /= divisor;
+  return scratch;
+}
+
+/// `sum` is for those who have joined, all above the cube's agents, and `gains` says what each of
+/// the cube's agents would add to it. Returns the end of what was written.
+double* PairWeights::list_sums(Cube cube, double sum, const double* gains, double* out) const {
+  const Mask undecided = cube.fixed | cube.free;
+  if (undecided == 0) {
+    *out = sum;
+    return out + 1;
+  }
+  const int agent = static_cast<int>(std::bit_width(undecided)) - 1;
+  const Cube rest{cube.fixed & ~bit(agent), cube.free & ~bit(agent)};
+  if (contains(cube.free, agent)) out = list_sums(rest, sum, gains, out);
+
+  std::array<double, kMaskBits> with_agent;  // NOLINT(*-member-init): only lower agents are read
+  for (int lower = 0; lower < agent; ++lower) {
+    with_agent[lower] = gains[lower] + weight(agent, lower);
+  }
+  return list_sums(rest, sum + gains[agent], with_agent.data(), out);
+}
+
+}  // namespace coalix::detail

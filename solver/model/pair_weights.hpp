@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+/// A game in which a coalition is worth the weights of the pairs within it.
+class PairWeights final : public Source {
+ public:
+  /// `weights` is a symmetric matrix, row by row, for up to kMaskBits agents. Each pair counts
+  /// once, and the diagonal holds what each agent adds to any coalition. Sums are divided by
+  /// `divisor`, so that weights which are fractions can be kept as whole numbers.
+  PairWeights(int agents, std::vector<double> weights, double divisor = 1);
+
+  [[nodiscard]] double weight(int a, int b) const { return weights_[a * agents() + b]; }
+  [[nodiscard]] double divisor() const { return divisor_; }
+
+  [[nodiscard]] const PairWeights* pair_weights() const override { return this; }
+  [[nodiscard]] double most_per_member(Sense sense) const override;
+
+  /// Members join from the highest down, whatever the cube, so a value is always the same double.
+  const double* read(Cube cube, Sense sense, double* scratch) const override;
+
+ private:
+  double* list_sums(Cube cube, double sum, const double* gains, double* out) const;
+
+  std::vector<double> weights_;
+  double divisor_;
+};
+
+}  // namespace coalix::detail
