@@ -65,5 +65,13 @@ void fill_on_cpu(const Formula& formula, Cube cube, double sign, double* out) {
   HWY_DYNAMIC_DISPATCH(fill)(formula, cube, sign, out);
 }
 
+void fill_on_cpu(const Formula& formula, std::span<const Mask> coalitions, double sign,
+                 double* out) {
+  with_family(formula.family, [&](auto family) {
+    for (const Mask coalition : coalitions)
+      *out++ = formula.signed_value<family()>(coalition, sign);
+  });
+}
+
 }  // namespace coalix::detail
 #endif

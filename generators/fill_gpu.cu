@@ -10,18 +10,27 @@ struct Evaluate {
   double sign;
 
   __device__ double operator()(Mask coalition) const {
-    if (coalition == 0) return 0;
-    const double weight = Formula::kUsesWeight<F> ? formula.weight(coalition) : 0;
-    return sign * formula.value<F>(coalition, size_of(coalition), weight);
+    return formula.signed_value<F>(coalition, sign);
   }
 };
+
+template <class Coalitions>
+void fill(const Formula& formula, Coalitions coalitions, double sign, double* out,
+          GpuStream stream) {
+  with_family(formula.family, [&](auto family) {
+    tabulate(coalitions, Evaluate<decltype(family)::value>{formula, sign}, out, stream);
+  });
+}
 
 }  // namespace
 
 void fill_on_gpu(const Formula& formula, Cube cube, double sign, double* out, GpuStream stream) {
-  with_family(formula.family, [&](auto family) {
-    tabulate(cube, Evaluate<decltype(family)::value>{formula, sign}, out, stream);
-  });
+  fill(formula, cube, sign, out, stream);
+}
+
+void fill_on_gpu(const Formula& formula, std::span<const Mask> coalitions, double sign, double* out,
+                 GpuStream stream) {
+  fill(formula, coalitions, sign, out, stream);
 }
 
 }  // namespace coalix::detail

@@ -30,6 +30,20 @@ class FormulaSource final : public Source {
     return scratch;
   }
 
+  void gather(std::span<const Mask> coalitions, Sense sense, double* out) const override {
+    fill_on_cpu(formula_, coalitions, sign_of(sense), out);
+  }
+
+  void gather_on_gpu(std::span<const Mask> coalitions, Sense sense, double* out,
+                     GpuStream stream) const override {
+    fill_on_gpu(formula_, coalitions, sign_of(sense), out, stream);
+  }
+
+  /// The families take 2 to 10 nanoseconds, but for the one that draws for each member.
+  [[nodiscard]] double seconds_per_value() const override {
+    return formula_.family == Family::agent_uniform ? 4e-8 : 4e-9;
+  }
+
  private:
   Formula formula_;
 };

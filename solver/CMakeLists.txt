@@ -1,10 +1,14 @@
 add_library(
   coalix_solver OBJECT
   cpu/backend.cpp
+  cpu/collector.cpp
   cpu/convolve.cpp
   cpu/levels.cpp
   cpu/memory.cpp
+  cpu/sift_kernel.cpp
+  cpu/sifter.cpp
   cpu/tile_kernel.cpp
+  cpu/tile_pass.cpp
   dp/dp.cpp
   dp/monitor.cpp
   dp/opening.cpp
@@ -25,16 +29,32 @@ add_library(
   io/text_vector.cpp
   io/vector.cpp
   io/write.cpp
+  model/function.cpp
   model/game.cpp
   model/list.cpp
   model/pair_weights.cpp
+  model/ruled.cpp
   model/table.cpp
   model/text.cpp
   plan/choose.cpp
+  plan/plan.cpp
   plan/report.cpp
-  plan/solve.cpp)
+  plan/solve.cpp
+  pricing/evidence.cpp
+  pricing/master.cpp
+  pricing/pair_climb.cpp
+  pricing/pair_pricer.cpp
+  pricing/pair_tree.cpp
+  pricing/pass_pricer.cpp
+  pricing/pool.cpp
+  pricing/sample.cpp
+  search/greedy.cpp
+  search/lane.cpp
+  search/prune.cpp
+  search/search.cpp
+  search/survivors.cpp)
 target_include_directories(coalix_solver PUBLIC include .)
-target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt hwy::hwy
+target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt highs::highs hwy::hwy
                                            nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 # The kernels keep arrays of vectors, which needs a width that the compiler knows, and they use
 # nothing that the later kinds of AVX-512 and NEON add.
@@ -49,7 +69,8 @@ endif()
 
 if(coalix_has_cuda)
   target_sources(coalix_solver PRIVATE cuda/backend.cu cuda/convolve.cu cuda/feed.cpp
-                                       cuda/gpu_table.cu cuda/layouts.cu cuda/levels.cu cuda/runtime.cpp)
+                                       cuda/gpu_table.cu cuda/layouts.cu cuda/levels.cu
+                                       cuda/rules.cu cuda/runtime.cpp cuda/sifter.cu)
   target_link_libraries(coalix_solver PUBLIC CUDA::cudart_static)
 else()
   target_sources(coalix_solver PRIVATE cuda/absent.cpp plan/layouts.cpp)

@@ -8,6 +8,7 @@
 #include "cpu/levels.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/scanner.hpp"
+#include "cpu/sifter.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -92,7 +93,8 @@ class CpuBackend final : public Backend {
         sense_(sense),
         threads_(threads),
         huge_pages_(huge_pages),
-        scanner_(source, sense, threads) {}
+        scanner_(source, sense, threads),
+        sifter_(source, sense, threads) {}
 
   /// A core does some 25 steps a nanosecond, rates a coalition in 2, and sets up a scan in 400.
   [[nodiscard]] Costs costs() const override {
@@ -103,6 +105,16 @@ class CpuBackend final : public Backend {
   [[nodiscard]] double free_bytes() const override { return free_host_bytes(); }
 
   double value(Mask coalition) override { return source_.value(coalition, sense_); }
+
+  std::vector<double> gather(std::span<const Mask> coalitions) override {
+    std::vector<double> values(coalitions.size());
+    scanner_.gather(coalitions, values.data());
+    return values;
+  }
+
+  Shortlist sift(const Sieve& sieve, Monitor& monitor) override {
+    return sifter_.sift(sieve, monitor);
+  }
 
   Survey survey(Cube coalitions, const Prices& prices) override {
     return scanner_.reduce(
@@ -129,6 +141,7 @@ class CpuBackend final : public Backend {
   int threads_;
   bool huge_pages_;
   Scanner scanner_;
+  CpuSifter sifter_;
 };
 
 }  // namespace

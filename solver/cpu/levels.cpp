@@ -23,8 +23,7 @@ std::vector<std::uint32_t> sets_of_size(int size, int agents) {
   Mask set = first_agents(size);
   for (std::uint32_t& entry : sets) {
     entry = static_cast<std::uint32_t>(set);
-    const Mask carried = set + (set & -set);  // Gosper's step to the next set of this size
-    set = carried | (set ^ carried) >> (lowest_agent(set) + 2);
+    set = next_of_size(set);
   }
   return sets;
 }

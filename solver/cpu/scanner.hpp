@@ -1,12 +1,10 @@
 #pragma once
 
-#include <omp.h>
-
 #include <array>
 #include <cstdint>
-#include <mutex>
 
-#include "dp/prices.hpp"
+#include "cpu/parallel.hpp"
+#include "model/prices.hpp"
 #include "model/source.hpp"
 
 namespace coalix::detail {
@@ -40,48 +38,49 @@ class Scanner {
   template <class State, class Visit>
   State reduce(Cube cube, const Prices& prices, const State& start, Visit visit) const {
     const Blocks blocks(cube, kBlockBits);
-    const Values inner_prices = subset_prices(blocks.inner(), prices);
-    const bool shared = blocks.count() >= kLeastBlocksToShare;
+    Values inner_prices;  // NOLINT(*-member-init): only the entries that are written are read
+    prices.of_subsets(blocks.inner(), inner_prices.data());
+    struct Worker {
+      State state;
+      Values scratch;
+    };
     State total = start;
-    std::mutex merging;
-#pragma omp parallel num_threads(threads_) if (shared)
-    {
-      State state = start;
-      Values scratch;  // NOLINT(*-member-init): written before it is read
-#pragma omp for schedule(monotonic : dynamic, kLeastBlocksToShare / 2) nowait
-      for (std::uint64_t i = 0; i < blocks.count(); ++i) {
-        const Cube block = blocks[i];
-        visit(ScannedBlock{block, i * blocks.block_size(),
-                           source_.read(block, sense_, scratch.data()), inner_prices.data(),
-                           prices.of(block.fixed)},
-              state);
-      }
-      const std::scoped_lock lock(merging);
-      total.merge(state);
-    }
+    parallel_for(
+        blocks.count(), threads_, kBlocksPerClaim,
+        [&] {
+          Worker worker;  // NOLINT(*-member-init): scratch is written before it is read
+          worker.state = start;
+          return worker;
+        },
+        [&](std::uint64_t i, Worker& worker) {
+          const Cube block = blocks[i];
+          visit(ScannedBlock{block, i * blocks.block_size(),
+                             source_.read(block, sense_, worker.scratch.data()),
+                             inner_prices.data(), prices.of(block.fixed)},
+                worker.state);
+        },
+        [&](const Worker& worker) { total.merge(worker.state); });
     return total;
+  }
+
+  /// Source::gather.
+  void gather(std::span<const Mask> coalitions, double* out) const {
+    constexpr std::size_t kPiece = bit(kBlockBits);
+    parallel_for((coalitions.size() + kPiece - 1) / kPiece, threads_, [&](std::uint64_t piece) {
+      const std::span<const Mask> rest = coalitions.subspan(piece * kPiece);
+      source_.gather(rest.first(std::min(rest.size(), kPiece)), sense_, out + piece * kPiece);
+    });
   }
 
  private:
   static constexpr int kBlockBits = 10;
-  static constexpr std::uint64_t kLeastBlocksToShare = 16;
+  static constexpr std::uint64_t kBlocksPerClaim = 8;
 
   using Values = std::array<double, bit(kBlockBits)>;
 
   struct Nothing {
     void merge(Nothing /*other*/) {}
   };
-
-  /// The price of each subset of `agents`, in order.
-  static Values subset_prices(Mask agents, const Prices& prices) {
-    Values sums;  // NOLINT(*-member-init): only the entries that are written are read
-    sums[0] = 0;
-    for (std::size_t count = 1; agents != 0; agents &= agents - 1, count *= 2) {
-      const double price = prices.of_agent[lowest_agent(agents)];
-      for (std::size_t i = 0; i < count; ++i) sums[count + i] = sums[i] + price;
-    }
-    return sums;
-  }
 
   const Source& source_;
   Sense sense_;

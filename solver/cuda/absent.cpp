@@ -20,6 +20,16 @@ std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& /*code*/, int /*agen
   throw NoGpu(kReason);
 }
 
+void enforce_on_gpu(const Rules& /*rules*/, Cube /*coalitions*/, const double* /*values*/,
+                    double* /*out*/, GpuStream /*stream*/) {
+  throw NoGpu(kReason);
+}
+
+void enforce_on_gpu(const Rules& /*rules*/, std::span<const Mask> /*coalitions*/,
+                    const double* /*values*/, double* /*out*/, GpuStream /*stream*/) {
+  throw NoGpu(kReason);
+}
+
 std::shared_ptr<const Source> gpu_table_source(const void* /*table*/, NumberType /*type*/,
                                                int /*agents*/, int /*device*/,
                                                GpuStream /*stream*/) {

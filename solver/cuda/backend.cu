@@ -5,6 +5,7 @@
 #include "cuda/gpu.hpp"
 #include "cuda/grid.cuh"
 #include "cuda/levels.hpp"
+#include "cuda/sifter.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -165,6 +166,14 @@ class GpuBackend final : public Backend {
   [[nodiscard]] double upload_seconds() const override { return feed_.upload_seconds(); }
 
   double value(Mask coalition) override { return feed_.value(coalition); }
+
+  std::vector<double> gather(std::span<const Mask> coalitions) override {
+    return feed_.gather(coalitions);
+  }
+
+  Shortlist sift(const Sieve& sieve, Monitor& monitor) override {
+    return sift_on_gpu(feed_, stream_, sieve, monitor);
+  }
 
   Survey survey(Cube coalitions, const Prices& prices) override {
     const double* values = feed_.read(coalitions);

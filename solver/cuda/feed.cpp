@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cpu/scanner.hpp"
+#include "cuda/sifter.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -36,6 +37,46 @@ const double* Feed::read(Cube cube) {
 double Feed::value(Mask coalition) {
   if (source_.home() != Home::gpu) return source_.value(coalition, sense_);
   return stream_.fetch(read({coalition, 0}), 1).front();
+}
+
+Mask* Feed::masks(std::uint64_t count) {
+  if (count > mask_room_) {
+    masks_ = allocate_gpu<Mask>(count);
+    mask_room_ = count;
+  }
+  return masks_.get();
+}
+
+Feed::Listed Feed::read(const Roster& roster, std::uint64_t first, std::uint64_t count) {
+  const std::span coalitions(masks(count), count);
+  if (const SmallCoalitions* small = roster.small(); small != nullptr && !uploads()) {
+    list_on_gpu(*small, first, coalitions, stream_);
+    source_.gather_on_gpu(coalitions, sense_, scratch_.get(), stream_.get());
+  } else {
+    const Stopwatch watch;
+    std::vector<Mask> listed(count);
+    roster.list(first, count, listed.data());
+    stream_.send(std::span<const double>(gather(listed)), scratch_.get());
+    stream_.send(std::span<const Mask>(listed), coalitions.data());
+    upload_seconds_ += watch.seconds();
+  }
+  return {coalitions, scratch_.get()};
+}
+
+std::vector<double> Feed::gather(std::span<const Mask> coalitions) {
+  std::vector<double> values;
+  if (source_.home() != Home::gpu) {
+    values.resize(coalitions.size());
+    Scanner(source_, sense_, threads_).gather(coalitions, values.data());
+    return values;
+  }
+  while (values.size() < coalitions.size()) {
+    const std::size_t count = std::min(coalitions.size() - values.size(), bit(chunk_bits_));
+    stream_.send(coalitions.subspan(values.size(), count), masks(count));
+    source_.gather_on_gpu({masks_.get(), count}, sense_, scratch_.get(), stream_.get());
+    std::ranges::copy(stream_.fetch(scratch_.get(), count), std::back_inserter(values));
+  }
+  return values;
 }
 
 void Feed::upload(Cube cube) {

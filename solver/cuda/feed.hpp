@@ -4,6 +4,7 @@
 
 #include "cuda/runtime.hpp"
 #include "model/source.hpp"
+#include "pricing/roster.hpp"
 
 namespace coalix::detail {
 
@@ -13,6 +14,7 @@ class Feed {
  public:
   Feed(const Source& source, Sense sense, int threads, const Stream& stream);
 
+  [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] int chunk_bits() const { return chunk_bits_; }
   [[nodiscard]] bool uploads() const { return source_.home() == Home::host; }
   [[nodiscard]] double upload_seconds() const { return upload_seconds_; }
@@ -20,7 +22,18 @@ class Feed {
   /// The values of at most a chunk, for kernels on the stream. Valid until the next call.
   const double* read(Cube cube);
 
+  /// Some coalitions and their values, in GPU memory. Valid until the next call.
+  struct Listed {
+    std::span<const Mask> coalitions;
+    const double* values;
+  };
+
+  /// At most a chunk of a roster.
+  Listed read(const Roster& roster, std::uint64_t first, std::uint64_t count);
+
+  /// These bring values to the host.
   double value(Mask coalition);
+  std::vector<double> gather(std::span<const Mask> coalitions);
 
  private:
   /// While the bus empties one of these, the CPU's threads fill the other.
@@ -31,12 +44,17 @@ class Feed {
 
   void upload(Cube cube);
 
+  /// Room for so many masks.
+  Mask* masks(std::uint64_t count);
+
   const Source& source_;
   Sense sense_;
   int threads_;
   const Stream& stream_;
   int chunk_bits_;
   Buffer<double> scratch_;
+  Buffer<Mask> masks_{nullptr, nullptr};
+  std::uint64_t mask_room_ = 0;
   std::unique_ptr<std::array<Stage, 2>> stages_;
   double upload_seconds_ = 0;
 };

@@ -34,6 +34,13 @@ std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int thre
 /// The index of each mask, as the layout's kernels compute it on the current GPU.
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);
 
+/// Copies the coalitions' values to `out`, forbidding those that break the rules. The arrays are in
+/// GPU memory, and may be the same.
+void enforce_on_gpu(const Rules& rules, Cube coalitions, const double* values, double* out,
+                    GpuStream stream);
+void enforce_on_gpu(const Rules& rules, std::span<const Mask> coalitions, const double* values,
+                    double* out, GpuStream stream);
+
 /// Views a table in GPU memory, after waiting for `stream`. Throws InputError if it is not there.
 std::shared_ptr<const Source> gpu_table_source(const void* table, NumberType type, int agents,
                                                int device, GpuStream stream);

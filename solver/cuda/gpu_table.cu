@@ -38,6 +38,11 @@ class GpuTable final : public Source {
     return scratch;
   }
 
+  void gather_on_gpu(std::span<const Mask> coalitions, Sense sense, double* out,
+                     GpuStream stream) const override {
+    tabulate(coalitions, LookUp<T>{table_, sign_of(sense)}, out, stream);
+  }
+
  private:
   const T* table_;
   int device_;

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "cuda/runtime.hpp"
-#include "dp/prices.hpp"
 #include "model/cube.hpp"
+#include "model/prices.hpp"
 
 namespace coalix::detail {
 
@@ -44,17 +44,24 @@ __device__ void scan(Cube cube, const Prices& prices, Visit visit) {
   } while (part != 0);
 }
 
-template <class Function>
-__global__ void tabulate_kernel(Cube cube, const __grid_constant__ Function function, double* out) {
+template <class Coalitions, class Function>
+__global__ void tabulate_kernel(Coalitions coalitions, const __grid_constant__ Function function,
+                                double* out) {
   const std::uint64_t index = thread_index();
-  if (index < cube.size()) out[index] = function(cube[index]);
+  if (index < coalitions.size()) out[index] = function(coalitions[index]);
 }
 
-/// Writes function(coalition) for each coalition of the cube, which has up to 2^38.
-template <class Function>
-void tabulate(Cube cube, const Function& function, double* out, GpuStream stream) {
-  const auto blocks = static_cast<unsigned>((cube.size() + kScanThreads - 1) / kScanThreads);
-  tabulate_kernel<<<blocks, kScanThreads, 0, stream>>>(cube, function, out);
+/// Enough blocks of kScanThreads to give each of up to 2^38 things a thread.
+inline unsigned blocks_for(std::uint64_t count) {
+  return static_cast<unsigned>(
+      std::max<std::uint64_t>(1, (count + kScanThreads - 1) / kScanThreads));
+}
+
+/// Writes function(coalition) for each coalition of a cube, or of a span in GPU memory.
+template <class Coalitions, class Function>
+void tabulate(Coalitions coalitions, const Function& function, double* out, GpuStream stream) {
+  tabulate_kernel<<<blocks_for(coalitions.size()), kScanThreads, 0, stream>>>(coalitions, function,
+                                                                              out);
   check_launch();
 }
 

@@ -53,6 +53,13 @@ class Stream {
     return copy;
   }
 
+  /// Copies an array to the GPU, and waits until it is there.
+  template <class T>
+  void send(std::span<const T> array, T* copy) const {
+    check(cudaMemcpyAsync(copy, array.data(), array.size_bytes(), cudaMemcpyHostToDevice, stream_));
+    wait();
+  }
+
  private:
   GpuStream stream_ = nullptr;
 };

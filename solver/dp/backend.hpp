@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "dp/scoring.hpp"
 #include "dp/survey.hpp"
 #include "model/cube.hpp"
+#include "pricing/sieve.hpp"
 
 namespace coalix::detail {
 
@@ -114,6 +116,12 @@ class Backend {
 
   /// Surveys at most a chunk of coalitions.
   virtual Survey survey(Cube coalitions, const Prices& prices) = 0;
+
+  virtual std::vector<double> gather(std::span<const Mask> coalitions) = 0;
+
+  /// One pass over every coalition that can be allowed, each a step of the monitor's.
+  /// Throws InvalidValue.
+  virtual Shortlist sift(const Sieve& sieve, Monitor& monitor) = 0;
 
   /// The kernels must not outlive the backend.
   virtual std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) = 0;

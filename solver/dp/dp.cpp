@@ -20,15 +20,14 @@ constexpr double kWorthwhileRefinement = 1024;
 constexpr int kMaxIntegerRounds = 2;
 
 template <class Score>
-void require_memory(const Backend& backend, const DpJob& job, std::string_view purpose) {
+std::optional<std::string> shortage(const Backend& backend, const DpJob& job,
+                                    std::string_view purpose) {
   const double needed = job.bytes<Score>();
-  if (needed < 0x1p20) return;  // asking would take longer than solving
+  if (needed < 0x1p20) return std::nullopt;  // asking would take longer than solving
   const double free = backend.free_bytes();
-  if (needed > free) {
-    throw OutOfMemory(fmt::format("{} needs {} for {} agents, but {} has {} free", purpose,
-                                  format_bytes(needed), job.agents, backend.memory_name(),
-                                  format_bytes(free)));
-  }
+  if (needed <= free) return std::nullopt;
+  return fmt::format("{} needs {} for {} agents, but {} has {} free", purpose, format_bytes(needed),
+                     job.agents, backend.memory_name(), format_bytes(free));
 }
 
 /// One round reads half of the values to fill the table, and the other half to walk back.
@@ -62,7 +61,9 @@ bool solve_in_integers(Backend& backend, const DpJob& job, const Opening& openin
 
 void solve_in_doubles(Backend& backend, const DpJob& job, const Opening& opening, Monitor& monitor,
                       Findings& findings) {
-  require_memory<double>(backend, job, "settling near-ties in double precision");
+  if (const auto why = shortage<double>(backend, job, "settling near-ties in double precision")) {
+    throw OutOfMemory(*why);
+  }
   monitor.plan(round_steps(backend, job));
   const Verbatim scoring{.scale = opening.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
   const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, monitor);
@@ -74,8 +75,8 @@ void solve_in_doubles(Backend& backend, const DpJob& job, const Opening& opening
 
 }  // namespace
 
-void require_dp_memory(const Backend& backend, const DpJob& job) {
-  require_memory<std::int32_t>(backend, job, "the dynamic program");
+std::optional<std::string> dp_shortage(const Backend& backend, const DpJob& job) {
+  return shortage<std::int32_t>(backend, job, "the dynamic program");
 }
 
 void solve_by_dp(Backend& surveyor, Backend& worker, const DpJob& job, Monitor& monitor,
@@ -85,7 +86,9 @@ void solve_by_dp(Backend& surveyor, Backend& worker, const DpJob& job, Monitor& 
     return;
   }
   monitor.plan(round_steps(worker, job));
+  monitor.be_patient(true);
   const Opening opening = open_game(surveyor, job.agents, monitor, findings);
+  monitor.be_patient(false);
   if (opening.lowest == kInfinity) return;
   if ((job.layout != nullptr || !opening.is_settled(findings, job.agents)) &&
       !solve_in_integers(worker, job, opening, monitor, findings)) {

@@ -4,7 +4,8 @@
 
 namespace coalix::detail {
 
-void Monitor::advance(double steps, double grace) {
+void Monitor::advance(double steps) {
+  constexpr double kPatience = 0.5;
   constexpr double kReportInterval = 0.05;
   done_ += steps;
   const double now = seconds();
@@ -13,7 +14,7 @@ void Monitor::advance(double steps, double grace) {
     if (!options_.progress(progress(now))) stop_ = Stop{Status::interrupted, now};
   }
   if (!stop_ && now >= options_.time_limit) stop_ = Stop{Status::time_limit, options_.time_limit};
-  if (stop_ && now >= stop_->due + grace) throw Stopped(stop_->status);
+  if (stop_ && now >= stop_->due + (patient_ ? kPatience : 0)) throw Stopped(stop_->status);
 }
 
 void Monitor::finish() const {
@@ -26,7 +27,7 @@ Progress Monitor::progress(double now) const {
   Progress progress{.seconds = now};
   if (planned_ > 0 && done_ > 0) {
     progress.fraction = std::min(done_ / planned_, 1.0);
-    progress.seconds_left = now * (1 / progress.fraction - 1);
+    progress.seconds_left = (now - started_) * (1 / progress.fraction - 1);
   }
   return progress;
 }

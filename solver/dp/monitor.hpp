@@ -33,8 +33,18 @@ class Monitor {
   /// Adds to the work that is expected.
   void plan(double steps) { planned_ += steps; }
 
-  /// Records work done. Throws Stopped once a stop has been due for `grace` seconds.
-  void advance(double steps, double grace = 0);
+  /// Forgets the work so far, when another method takes over.
+  void start_over() {
+    planned_ = done_ = 0;
+    started_ = seconds();
+  }
+
+  /// Records work done. Throws Stopped if a stop is due.
+  void advance(double steps);
+
+  /// While this is on, a stop waits up to half a second. It is for the pass that yields the first
+  /// bound.
+  void be_patient(bool patient) { patient_ = patient; }
 
   /// Reports that no work is left.
   void finish() const;
@@ -56,6 +66,8 @@ class Monitor {
 
   const Options& options_;
   Stopwatch watch_;
+  bool patient_ = false;
+  double started_ = 0;
   double planned_ = 0;
   double done_ = 0;
   double next_report_ = 0;

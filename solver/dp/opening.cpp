@@ -7,18 +7,12 @@
 namespace coalix::detail {
 namespace {
 
-/// The first pass may overrun a stop by this many seconds, because it yields the first bound.
-constexpr double kFirstPassGrace = 0.5;
-
-double next_above(double x) { return std::nextafter(x, kInfinity); }
-
-Survey survey_subsets(Backend& backend, Mask agents, const Prices& prices, Monitor& monitor,
-                      double grace) {
+Survey survey_subsets(Backend& backend, Mask agents, const Prices& prices, Monitor& monitor) {
   const Costs costs = backend.costs();
   const Blocks chunks({0, agents}, costs.chunk_bits);
   Survey survey;
   for (std::uint64_t i = 0; i < chunks.count() && survey.invalid == kNoCoalition; ++i) {
-    if (i > 0) monitor.advance(costs.of(chunks[i]), grace);
+    if (i > 0) monitor.advance(costs.of(chunks[i]));
     survey.merge(backend.survey(chunks[i], prices));
   }
   return survey;
@@ -28,27 +22,9 @@ Survey survey_subsets(Backend& backend, Mask agents, const Prices& prices, Monit
 Prices prices_alone(const Partition& singletons) {
   Prices prices;
   for (const Part& part : singletons.parts) {
-    if (std::abs(part.value) <= kLargestValue) {
-      prices.of_agent[lowest_agent(part.coalition)] = part.value;
-    }
+    prices.of_agent[lowest_agent(part.coalition)] = part.value;
   }
-  const double grid = exact_grid(prices);
-  for (double& price : prices.of_agent) price = std::round(price / grid) * grid;
-  return prices;
-}
-
-/// Raises every price by `share`, and by enough more to cover the two roundings in a Survey's
-/// share and the one in the addition.
-Prices raised(Prices prices, double share, int agents) {
-  const double raise = next_above(next_above(next_above(share)));
-  for (int i = 0; i < agents; ++i) prices.of_agent[i] = next_above(prices.of_agent[i] + raise);
-  return prices;
-}
-
-double total_above(const Prices& prices) {
-  Sum total;
-  for (const double price : prices.of_agent) total += price;
-  return next_above(total.rounded());
+  return on_grid(prices);
 }
 
 /// Starts with `coalition`, then keeps taking the most surplus a member from those who are left.
@@ -62,8 +38,7 @@ void offer_greedy(Backend& backend, Mask left, Mask coalition, const Prices& pri
       findings.offer(std::move(partition));
       return;
     }
-    coalition =
-        survey_subsets(backend, left, prices, monitor, kFirstPassGrace).surplus_share.coalition;
+    coalition = survey_subsets(backend, left, prices, monitor).surplus_share.coalition;
   }
 }
 
@@ -78,6 +53,9 @@ bool Opening::is_settled(const Findings& findings, int agents) const {
 }
 
 Opening open_game(Backend& backend, int agents, Monitor& monitor, Findings& findings) {
+  if (findings.prices && findings.best && findings.best->value().rounded() >= -kLargestValue) {
+    return {*findings.prices, 0, findings.integral};
+  }
   const Mask all = first_agents(agents);
   Partition singletons;
   for (int i = 0; i < agents; ++i) singletons.parts.push_back({bit(i), backend.value(bit(i))});
@@ -86,7 +64,7 @@ Opening open_game(Backend& backend, int agents, Monitor& monitor, Findings& find
   findings.offer({{{all, backend.value(all)}}});
 
   monitor.plan(backend.costs().of({0, all}));
-  const Survey survey = survey_subsets(backend, all, alone, monitor, kFirstPassGrace);
+  const Survey survey = survey_subsets(backend, all, alone, monitor);
   if (survey.invalid != kNoCoalition) {
     throw InvalidValue({survey.invalid, backend.value(survey.invalid)});
   }

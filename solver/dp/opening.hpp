@@ -1,23 +1,16 @@
 #pragma once
 
-#include <exception>
-
 #include "dp/backend.hpp"
 #include "model/partition.hpp"
 
 namespace coalix::detail {
 
-/// A value is NaN or above kLargestValue. The caller knows the names with which to say so.
-struct InvalidValue : std::exception {
-  explicit InvalidValue(Part where) : part(where) {}
-  Part part;
-};
-
 /// What is known about a game before the DP starts.
 struct Opening {
   /// No coalition is worth more than its price.
   Prices ceiling;
-  /// The lowest value of an allowed coalition, or infinity if all are forbidden.
+  /// The lowest value of an allowed coalition, or infinity if all are forbidden. It matters only
+  /// while no partition is known that is worth −kLargestValue or more, and may be 0 otherwise.
   double lowest = kInfinity;
   bool integral = true;
 
@@ -26,7 +19,8 @@ struct Opening {
 };
 
 /// Checks every value, finds prices that bound the optimum, and builds a first partition
-/// greedily. It reads the game once, and at worst once more in pieces. Throws InvalidValue.
+/// greedily. It reads the game once, and at worst once more in pieces, unless pricing has done all
+/// that. Throws InvalidValue.
 Opening open_game(Backend& backend, int agents, Monitor& monitor, Findings& findings);
 
 }  // namespace coalix::detail

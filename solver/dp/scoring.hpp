@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "dp/prices.hpp"
+#include "model/prices.hpp"
 #include "model/source.hpp"
 #include "model/sum.hpp"
 

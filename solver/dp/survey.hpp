@@ -7,11 +7,6 @@
 
 namespace coalix::detail {
 
-constexpr Mask kNoCoalition = ~Mask{0};
-
-/// Sums of values up to this size cannot overflow.
-constexpr double kLargestValue = 1e300;
-
 /// The coalition with the highest score. Ties go to the lowest mask, so the order in which
 /// threads look and merge makes no difference.
 template <class Score>

@@ -9,6 +9,16 @@ namespace coalix::detail {
 /// whole, may use every bit of a mask.
 constexpr int kMaxAgents = 62;
 
+/// In a game of up to kMaxAgents.
+constexpr Mask kNoCoalition = ~Mask{0};
+
+/// A hash whose bits all look random: the last step of SplitMix64.
+COALIX_HOST_DEVICE constexpr std::uint64_t scramble(std::uint64_t z) {
+  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+  z = (z ^ z >> 27) * 0x94d049bb133111eb;
+  return z ^ z >> 31;
+}
+
 /// The coalitions that hold all of `fixed` and any part of `free`, in increasing order.
 /// Values are always read by the cube: a run of a table is one, and so are an agent's options
 /// among the agents who are left.

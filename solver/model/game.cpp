@@ -1,8 +1,14 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <coalix/error.hpp>
 #include <coalix/game.hpp>
 #include <string>
 #include <utility>
 
 #include "cuda/gpu.hpp"
+#include "model/function.hpp"
+#include "model/pair_weights.hpp"
 #include "model/table.hpp"
 
 namespace coalix {
@@ -26,6 +32,42 @@ Game Game::on_gpu(const void* table, std::size_t count, detail::NumberType type,
   return {
       detail::gpu_table_source(table, type, agents, device, static_cast<detail::GpuStream>(stream)),
       {}};
+}
+
+Game Game::from_function(int agents, Function function) {
+  if (agents < 0 || agents > detail::kMaxAgents) {
+    throw InputError(fmt::format("a game from a function has 0 to {} agents, not {}",
+                                 detail::kMaxAgents, agents));
+  }
+  if (!function) throw InputError("the game's function is empty");
+  return {detail::function_source(agents, std::move(function)), {}};
+}
+
+Game Game::from_pair_weights(std::span<const double> weights) {
+  const auto agents = static_cast<std::size_t>(std::sqrt(weights.size()));
+  if (agents * agents != weights.size() || agents > detail::kMaskBits) {
+    throw InputError(
+        fmt::format("there are {} pair weights, but n agents need n * n, for n up to {}",
+                    weights.size(), detail::kMaskBits));
+  }
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const std::size_t a = i / agents;
+    const std::size_t b = i % agents;
+    if (!std::isinf(weights[i]) && !(std::abs(weights[i]) <= detail::kLargestWeight)) {
+      throw InputError(fmt::format(
+          "the weight in row {}, column {} is {}, but must be infinite or of a size up to {}", a, b,
+          weights[i], detail::kLargestWeight));
+    }
+    if (a > b && weights[i] != weights[b * agents + a]) {
+      throw InputError(fmt::format(
+          "the weight of agents {0} and {1} is {2}, but that of {1} and {0} is {3}; make the "
+          "matrix symmetric",
+          a, b, weights[i], weights[b * agents + a]));
+    }
+  }
+  return {std::make_shared<detail::PairWeights>(static_cast<int>(agents),
+                                                std::vector(weights.begin(), weights.end())),
+          {}};
 }
 
 }  // namespace coalix

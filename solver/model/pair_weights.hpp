@@ -6,6 +6,9 @@
 
 namespace coalix::detail {
 
+/// Sums of weights up to this size stay within kLargestValue.
+constexpr double kLargestWeight = 1e290;
+
 /// A game in which a coalition is worth the weights of the pairs within it.
 class PairWeights final : public Source {
  public:
@@ -18,6 +21,7 @@ class PairWeights final : public Source {
   [[nodiscard]] double divisor() const { return divisor_; }
 
   [[nodiscard]] const PairWeights* pair_weights() const override { return this; }
+  [[nodiscard]] double seconds_per_value() const override { return 5e-9; }
   [[nodiscard]] double most_per_member(Sense sense) const override;
 
   /// Members join from the highest down, whatever the cube, so a value is always the same double.

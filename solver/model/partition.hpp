@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cmath>
+#include <exception>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "model/prices.hpp"
 #include "model/source.hpp"
 #include "model/sum.hpp"
 
@@ -14,6 +16,15 @@ struct Part {
   Mask coalition = 0;
   double value = 0;
 };
+
+/// A value is NaN or above kLargestValue. The caller knows the names with which to say so.
+struct InvalidValue : std::exception {
+  explicit InvalidValue(Part where) : part(where) {}
+  Part part;
+};
+
+/// The best partition's value is too far below zero for a double.
+struct SumOverflow : std::exception {};
 
 struct Partition {
   std::vector<Part> parts;
@@ -29,6 +40,15 @@ struct Partition {
 struct Findings {
   std::optional<Partition> best;
   double bound = kInfinity;
+  /// From pricing: no coalition is worth more than its price.
+  std::optional<Prices> prices;
+  /// From pricing: whether all values are whole numbers.
+  bool integral = false;
+
+  /// Keeps such prices if their total is the lowest yet.
+  void offer_prices(const Prices& ceiling) {
+    if (!prices || total_above(ceiling) < total_above(*prices)) prices = ceiling;
+  }
 
   /// Keeps a partition of all agents if it is allowed and beats the best.
   void offer(Partition partition) {

@@ -3,15 +3,18 @@
 #include <coalix/game.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "model/cube.hpp"
+#include "model/rules.hpp"
 
 struct CUstream_st;  // NOLINT(readability-identifier-naming): CUDA's name
 
@@ -23,6 +26,9 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// What algorithms see in place of a forbidden coalition's value.
 constexpr double kForbidden = -kInfinity;
+
+/// Sums of values up to this size cannot overflow.
+constexpr double kLargestValue = 1e300;
 
 /// Algorithms only maximise. Sources multiply each value by this, and results undo it.
 enum class Sense : std::int8_t { maximize = 1, minimize = -1 };
@@ -59,6 +65,32 @@ class Source {
                                     GpuStream /*stream*/) const {
     throw std::logic_error("these values cannot be read on the GPU");
   }
+
+  /// Writes the values of coalitions that lie anywhere. Otherwise like `read`.
+  virtual void gather(std::span<const Mask> coalitions, Sense sense, double* out) const {
+    for (const Mask coalition : coalitions) *out++ = value(coalition, sense);
+  }
+
+  /// The same with both arrays in GPU memory. Otherwise like `read_on_gpu`.
+  virtual void gather_on_gpu(std::span<const Mask> /*coalitions*/, Sense /*sense*/, double* /*out*/,
+                             GpuStream /*stream*/) const {
+    throw std::logic_error("these values cannot be read on the GPU");
+  }
+
+  /// About how long one core takes to read a value in a run.
+  [[nodiscard]] virtual double seconds_per_value() const { return 1e-9; }
+
+  /// If reading can be slow without limit: the same values, with a call of `poll` before each read.
+  [[nodiscard]] virtual std::unique_ptr<const Source> watched(
+      const std::function<void()>& /*poll*/) const {
+    return nullptr;
+  }
+
+  /// The rules that have been applied to the values.
+  [[nodiscard]] virtual Rules rules() const { return {}; }
+
+  /// Coalitions in rising order, if there is a list of them and all others are forbidden.
+  [[nodiscard]] virtual const std::vector<Mask>* listed() const { return nullptr; }
 
   /// The weights that the values are sums of, if there are any.
   [[nodiscard]] virtual const PairWeights* pair_weights() const { return nullptr; }

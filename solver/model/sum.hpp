@@ -14,6 +14,12 @@ class Sum {
     return *this;
   }
 
+  /// Whether adding this term would lose nothing.
+  [[nodiscard]] bool holds(double term) const {
+    const Sum step = exact_sum(high_, term);
+    return std::isfinite(step.high_) && exact_sum(step.low_, low_).low_ == 0;
+  }
+
   /// The nearest double.
   [[nodiscard]] double rounded() const { return high_; }
 

@@ -54,11 +54,13 @@ class TableSource final : public Source {
       return static_cast<const double*>(table_.data) + cube.fixed;
     }
     const double sign = sign_of(sense);
-    for_each_coalition(cube, [&](std::uint64_t i, Mask coalition) {
-      scratch[i] =
-          sign * at(table_.order == Order::size ? size_order_.position(coalition) : coalition);
-    });
+    for_each_coalition(
+        cube, [&](std::uint64_t i, Mask coalition) { scratch[i] = sign * stored(coalition); });
     return scratch;
+  }
+
+  void gather(std::span<const Mask> coalitions, Sense sense, double* out) const override {
+    for (const Mask coalition : coalitions) *out++ = sign_of(sense) * stored(coalition);
   }
 
  private:
@@ -68,7 +70,9 @@ class TableSource final : public Source {
            std::bit_cast<std::uintptr_t>(table_.data) % alignof(double) == 0;
   }
 
-  [[nodiscard]] double at(std::uint64_t position) const {
+  [[nodiscard]] double stored(Mask coalition) const {
+    std::uint64_t position =
+        table_.order == Order::size ? size_order_.position(coalition) : coalition;
     if (!table_.has_empty && position-- == 0) return 0;
     std::array<std::byte, sizeof(T)> bytes{};
     std::memcpy(bytes.data(), static_cast<const std::byte*>(table_.data) + position * sizeof(T),

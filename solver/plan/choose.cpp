@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <coalix/error.hpp>
-#include <new>
 #include <vector>
 
 #include "cpu/cpu.hpp"
@@ -16,16 +15,6 @@
 
 namespace coalix {
 namespace detail {
-namespace {
-
-/// Below this, a few cores are done before CUDA has started: it is 24 agents when tiled, and 20 by
-/// levels. It does not depend on the number of threads, because the device can decide which of two
-/// equal partitions is returned.
-constexpr double kLeastStepsForGpu = 4e10;
-
-bool cpu_can_serve(const DpJob& job) { return job.layout == nullptr || job.layout->runs_on_cpu(); }
-
-}  // namespace
 
 std::optional<std::string> why_not_on(const LayoutCode& layout, Device device) {
   if (device == Device::cpu && !layout.runs_on_cpu()) {
@@ -55,6 +44,12 @@ int choose_threads(int wanted) {
 
 void validate(const Source& source, const DpJob& job, const Options& options) {
   if (!(options.time_limit >= 0)) throw InputError("the time limit must be 0 or more seconds");
+  if (options.max_size && *options.max_size < 1) {
+    throw InputError("the largest size of a coalition must be 1 or more");
+  }
+  if (options.method == Method::prune && job.layout != nullptr) {
+    throw InputError("a layout is for the dynamic program; choose the method dp or auto");
+  }
   if (options.device != Device::cpu) return;
   if (source.home() == Home::gpu) {
     throw InputError("the CPU cannot read a table in GPU memory; use the device gpu or auto");
@@ -62,59 +57,28 @@ void validate(const Source& source, const DpJob& job, const Options& options) {
   require_kernels(job.layout, Device::cpu);
 }
 
-void require_room(const Backend& backend, const DpJob& job) {
-  if (!job.by_levels()) {
-    require_dp_memory(backend, job);
-    return;
-  }
+std::optional<std::string> why_no_room(const Backend& backend, const DpJob& job) {
+  std::optional<std::string> shortage = dp_shortage(backend, job);
+  if (!job.by_levels()) return shortage;
   const int fitting = static_cast<int>(std::bit_width(backend.most_entries(job.layout->load))) - 1;
   if (const int most = std::min(fitting, kMaxLayoutAgents); job.agents > most) {
-    throw OutOfMemory(
-        fmt::format("the layout {} can hold {} agents in {}, not {}; tiled has no such limit",
-                    job.layout->name, most, backend.memory_name(), job.agents));
+    return fmt::format("the layout {} can hold {} agents in {}, not {}; tiled has no such limit",
+                       job.layout->name, most, backend.memory_name(), job.agents);
   }
-  try {
-    require_dp_memory(backend, job);
-  } catch (const OutOfMemory& shortage) {
-    throw OutOfMemory(fmt::format("{}; the layout tiled needs a third of that", shortage.what()));
-  }
-}
-
-std::unique_ptr<Backend> choose_gpu(const Source& source, const DpJob& job, Device device,
-                                    Sense sense, int threads) {
-  const auto open = [&] {
-    auto gpu = gpu_backend(source, sense, threads);
-    // Not earlier, since in a build without CUDA the layout is not what is wrong.
-    require_kernels(job.layout, Device::gpu);
-    require_room(*gpu, job);
-    return gpu;
-  };
-  if (device == Device::gpu || source.home() == Home::gpu || !cpu_can_serve(job)) return open();
-  if (device == Device::cpu || job.steps() < kLeastStepsForGpu) return nullptr;
-  if (job.layout != nullptr && !job.layout->runs_on_gpu()) return nullptr;
-  try {
-    return open();
-  } catch (const NoGpu&) {
-    return nullptr;
-  } catch (const OutOfMemory&) {
-    return nullptr;
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
+  if (shortage) *shortage += "; the layout tiled needs a third of that";
+  return shortage;
 }
 
 std::string_view without_gpu(const DpJob& job) {
-  return cpu_can_serve(job) ? "choose the device cpu or auto"
-                            : "on the CPU use the layout natural, cardinality or tiled";
+  return job.layout == nullptr || job.layout->runs_on_cpu()
+             ? "choose the device cpu or auto"
+             : "on the CPU use the layout natural, cardinality or tiled";
 }
 
-std::optional<std::string> why_no_room(const Source& source, const DpJob& job, Device device) try {
+std::optional<std::string> why_no_room(const Source& source, const DpJob& job, Device device) {
   const auto backend = device == Device::gpu ? gpu_backend(source, Sense::maximize, 1)
                                              : cpu_backend(source, Sense::maximize, 1);
-  require_room(*backend, job);
-  return std::nullopt;
-} catch (const OutOfMemory& shortage) {
-  return shortage.what();
+  return why_no_room(*backend, job);
 }
 
 void check_layout(const DpJob& job, Device device, Monitor& monitor) {

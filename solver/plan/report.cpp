@@ -6,7 +6,6 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "dp/survey.hpp"
 #include "model/text.hpp"
 
 namespace coalix {
@@ -33,8 +32,14 @@ void check_is_partition(const Partition& partition, int agents) {
 }  // namespace
 
 void report(const Findings& findings, const Source& source, Sense sense, Result& result) {
-  if (result.status != Status::infeasible && std::isfinite(findings.bound)) {
+  if (result.status != Status::infeasible && result.method != Method::automatic &&
+      std::isfinite(findings.bound)) {
     result.bound = as_given(findings.bound, sense);
+  }
+  if (findings.prices && result.status != Status::infeasible) {
+    for (int i = 0; i < source.agents(); ++i) {
+      result.prices.push_back(as_given(findings.prices->of_agent[i], sense));
+    }
   }
   if (!findings.best) return;
   check_is_partition(*findings.best, source.agents());

@@ -1,27 +1,66 @@
-// Runs the method on the chosen device, and turns what it finds into a Result.
+// Runs a plan, and turns what it finds into a Result.
 #include "plan/solve.hpp"
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <coalix/error.hpp>
 #include <new>
+#include <thread>
 
-#include "cpu/cpu.hpp"
 #include "cuda/gpu.hpp"
-#include "dp/dp.hpp"
-#include "dp/opening.hpp"
+#include "model/ruled.hpp"
 #include "plan/choose.hpp"
+#include "plan/plan.hpp"
 #include "plan/report.hpp"
 
 namespace coalix {
+namespace detail {
+namespace {
+
+/// A game's values as one solve sees them: under its rules, and open to being stopped.
+class View {
+ public:
+  View(const Source& source, const Options& options, Monitor& monitor)
+      : source_(&source), watched_(source.watched([this, &monitor] { poll(monitor); })) {
+    if (watched_) source_ = watched_.get();
+    if (options.max_size && *options.max_size < source.agents()) {
+      ruled_ = under_rules(*source_, {.max_size = *options.max_size});
+      source_ = ruled_.get();
+    }
+  }
+
+  [[nodiscard]] const Source& source() const { return *source_; }
+
+ private:
+  /// Only the caller's thread may use the monitor. The others stop once it has.
+  void poll(Monitor& monitor) {
+    if (const Status status = stop_; status != Status::optimal) throw Stopped(status);
+    if (std::this_thread::get_id() != caller_) return;
+    try {
+      monitor.advance(0);
+    } catch (const Stopped& stop) {
+      stop_ = stop.status;
+      throw;
+    }
+  }
+
+  std::thread::id caller_ = std::this_thread::get_id();
+  std::atomic<Status> stop_ = Status::optimal;
+  const Source* source_;
+  std::unique_ptr<const Source> watched_;
+  std::unique_ptr<const Source> ruled_;
+};
+
+}  // namespace
+}  // namespace detail
 
 detail::TimedResult detail::solve_tuned(const Game& game, const Options& options,
                                         const Tuning& tuning) {
   const Source& source = GameAccess::source(game);
   const DpJob job{source.agents(), options.layout ? &code_of(*options.layout) : nullptr, tuning};
-  const int threads = choose_threads(options.threads);
   validate(source, job, options);
-  const Sense sense = options.minimize ? Sense::minimize : Sense::maximize;
+  const Sense sense = sense_of(options);
 
   Monitor monitor(options);
   Findings findings;
@@ -30,20 +69,11 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
     result.status = status;
     result.message = std::move(message);
   };
-  const std::unique_ptr<Backend> cpu = cpu_backend(source, sense, threads, tuning.huge_pages);
-  std::unique_ptr<Backend> gpu;
+  const View view(source, options, monitor);
+  std::optional<Plan> plan(std::in_place, view.source(), job, options, monitor, result);
   try {
-    gpu = choose_gpu(source, job, options.device, sense, threads);
-    if (!gpu) require_room(*cpu, job);
-
-    result.method = Method::dp;
-    result.device = gpu ? Device::gpu : Device::cpu;
-    result.layout = job.layout != nullptr ? job.layout->name : kTiled;
-
     findings.bound = source.agents() * source.most_per_member(sense);
-    check_layout(job, result.device, monitor);
-    Backend& worker = gpu ? *gpu : *cpu;
-    solve_by_dp(source.home() == Home::host ? *cpu : worker, worker, job, monitor, findings);
+    plan->run(findings);
     monitor.finish();
     if (findings.best) {
       result.status = Status::optimal;
@@ -67,8 +97,8 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
     throw InputError(describe_overflow(sense));
   }
   report(findings, source, sense, result);
-  result.seconds.upload = gpu ? gpu->upload_seconds() : 0;
-  gpu.reset();
+  result.seconds.upload = plan->upload_seconds();
+  plan.reset();
   result.seconds.solve = monitor.seconds();
   return {std::move(result), monitor.splitting_seconds()};
 }

@@ -168,6 +168,13 @@ struct Formula {
     }
   }
 
+  /// sign · v(C) for any coalition.
+  template <Family F>
+  [[nodiscard]] COALIX_HOST_DEVICE double signed_value(Mask coalition, double sign) const {
+    if (coalition == 0) return 0;
+    return sign * value<F>(coalition, size_of(coalition), kUsesWeight<F> ? weight(coalition) : 0);
+  }
+
  private:
   /// U(0, 50), one time in five.
   COALIX_HOST_DEVICE static double occasional_bonus(Draws& draws) {

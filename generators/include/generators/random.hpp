@@ -5,9 +5,10 @@
 
 #include <bit>
 #include <cmath>
-#include <coalix/layouts/mask.hpp>
 #include <cstdint>
 #include <numbers>
+
+#include "model/cube.hpp"
 
 namespace coalix::detail {
 
@@ -40,9 +41,9 @@ COALIX_HOST_DEVICE inline double portable_sin_quarter_turn(double x) {
 class Draws {
  public:
   COALIX_HOST_DEVICE Draws(std::uint64_t key, std::uint64_t counter)
-      : state_(mix(key + kGolden * counter)) {}
+      : state_(scramble(key + kGolden * counter)) {}
 
-  COALIX_HOST_DEVICE std::uint64_t bits() { return mix(state_ += kGolden); }
+  COALIX_HOST_DEVICE std::uint64_t bits() { return scramble(state_ += kGolden); }
 
   /// In (0, 1), never at either end.
   COALIX_HOST_DEVICE double uniform() {
@@ -69,12 +70,6 @@ class Draws {
 
  private:
   static constexpr std::uint64_t kGolden = 0x9e3779b97f4a7c15;
-
-  COALIX_HOST_DEVICE static std::uint64_t mix(std::uint64_t z) {
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return z ^ z >> 31;
-  }
 
   std::uint64_t state_;
 };

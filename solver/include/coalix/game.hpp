@@ -4,9 +4,11 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <ranges>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -70,6 +72,19 @@ class COALIX_API Game {
                           void* stream = nullptr) {
     return on_gpu(table, count, detail::kNumberType<T>, device, stream);
   }
+
+  /// Writes the values of the coalitions with the masks first, first + 1 and so on.
+  using Function = std::function<void(std::uint64_t first, std::span<double> values)>;
+
+  /// A game of up to 62 agents that is never stored. The function is called on many threads at
+  /// once, and more than once for a coalition, to which it must always give the same value.
+  /// What it throws passes through `solve`.
+  static Game from_function(int agents, Function function);
+
+  /// A game of up to 64 agents in which a coalition is worth the weights of the pairs within it.
+  /// `weights` is a symmetric matrix, row by row, and is copied. Each pair counts once, and the
+  /// diagonal holds what each agent adds to any coalition. Throws InputError for any other shape.
+  static Game from_pair_weights(std::span<const double> weights);
 
   [[nodiscard]] int agents() const { return static_cast<int>(names_.size()); }
 

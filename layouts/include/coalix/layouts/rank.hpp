@@ -14,6 +14,12 @@ COALIX_HOST_DEVICE constexpr std::uint64_t binomial(int n, int k) {
   return result;
 }
 
+/// The next larger set with as many members, by Gosper's step.
+COALIX_HOST_DEVICE inline Mask next_of_size(Mask set) {
+  const Mask carried = set + (set & -set);
+  return carried | (set ^ carried) >> 2 >> lowest_agent(set);
+}
+
 /// Set number `rank` among those that hold `size` of the first `agents` agents.
 COALIX_HOST_DEVICE constexpr Mask unrank(std::uint64_t rank, int size, int agents) {
   Mask set = 0;

@@ -1,0 +1,95 @@
+#include "cpu/sifter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "cpu/memory.hpp"
+#include "cpu/parallel.hpp"
+#include "cpu/tile_pass.hpp"
+#include "model/partition.hpp"
+
+namespace coalix::detail {
+namespace {
+
+constexpr std::uint64_t kBlock = bit(kSiftBlockBits);
+
+/// If a summary would leave more than this share of the tiles to read, a new one is made.
+constexpr double kMostToReread = 0.25;
+
+}  // namespace
+
+template <class Visit>
+void CpuSifter::for_each_piece(std::uint64_t pieces, std::uint64_t piece_size, Collector& collector,
+                               Monitor& monitor, Visit visit) {
+  const Inspection known = inspection_.value_or(Inspection{});
+  Inspection found = known;
+  std::atomic<std::uint64_t> unreported = 0;
+  parallel_for(
+      pieces, threads_, 1, [&] { return SiftWorker{Collector::Hand(collector), known}; },
+      [&](std::uint64_t piece, SiftWorker& worker) {
+        worker.hand.keep_up();
+        visit(piece, worker);
+        unreported += piece_size;
+        if (on_calling_thread()) monitor.advance(static_cast<double>(unreported.exchange(0)));
+      },
+      [&](SiftWorker& worker) {
+        worker.hand.hand_in();
+        found.merge(worker.inspection);
+      });
+  if (found.invalid != kNoCoalition) {
+    throw InvalidValue({found.invalid, source_.value(found.invalid, sense_)});
+  }
+  inspection_ = found;
+}
+
+void CpuSifter::sift_one_by_one(const Roster& roster, const Sieve& sieve, Collector& collector,
+                                Monitor& monitor) {
+  const PriceTable prices(sieve.prices, source_.agents());
+  const std::uint64_t count = roster.count();
+  const std::uint64_t pieces = std::bit_ceil((count + kBlock - 1) / kBlock);
+  for_each_piece(pieces, count / pieces, collector, monitor,
+                 [&](std::uint64_t i, SiftWorker& worker) {
+                   const std::uint64_t first = scattered(i, pieces) * kBlock;
+                   if (first >= count) return;
+                   std::array<Mask, kBlock> masks{};
+                   const std::span coalitions(masks.data(), std::min(kBlock, count - first));
+                   roster.list(first, coalitions.size(), masks.data());
+                   source_.gather(coalitions, sense_, worker.scratch.data());
+                   for (std::size_t k = 0; k < coalitions.size(); ++k) {
+                     if (worker.inspection.observe(masks[k], worker.scratch[k])) {
+                       worker.hand.offer(masks[k], worker.scratch[k], prices.of(masks[k]));
+                     }
+                   }
+                 });
+}
+
+void CpuSifter::sift_by_tiles(const Sieve& sieve, Collector& collector, Monitor& monitor) {
+  const TilePass pass(source_, sense_, sieve, summary_ ? summarised_ : sieve);
+  const bool skips = summary_ && pass.share_to_read(summary_.get()) <= kMostToReread;
+  if (!summary_ && pass.tiles() <= bit(TilePass::kSummaryBits)) {
+    summary_ = allocate_host<double>(pass.tiles());
+  }
+  const Blocks pieces({0, first_agents(source_.agents())}, TilePass::kPieceBits);
+  for_each_piece(pieces.count(), pieces.block_size(), collector, monitor,
+                 [&](std::uint64_t i, SiftWorker& worker) {
+                   const Cube piece = pieces[scattered(i, pieces.count())];
+                   if (skips) return pass.read_promising(piece, summary_.get(), worker);
+                   pass.read_all(piece, summary_.get(), worker);
+                 });
+  if (!skips) summarised_ = sieve;
+}
+
+Shortlist CpuSifter::sift(const Sieve& sieve, Monitor& monitor) {
+  Collector collector(sieve, source_.agents());
+  if (const std::optional<Roster> roster = Roster::of(source_)) {
+    sift_one_by_one(*roster, sieve, collector, monitor);
+  } else {
+    sift_by_tiles(sieve, collector, monitor);
+  }
+  Shortlist shortlist = std::move(collector).finish(threads_);
+  shortlist.step = inspection_.value_or(Inspection{}).integral ? 1 : 0;
+  return shortlist;
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <memory>
+#include <optional>
+
+#include "dp/backend.hpp"
+#include "model/partition.hpp"
+
+namespace coalix::detail {
+
+/// Chooses the method and the device for one solve, and runs them.
+class Plan {
+ public:
+  /// The source has the rules applied. `record` is told what is at work, whenever that changes.
+  Plan(const Source& source, const DpJob& job, const Options& options, Monitor& monitor,
+       Result& record);
+
+  /// Throws what `solve_by_dp` and `solve_by_pruning` do, and NoGpu, but never OverBudget.
+  void run(Findings& findings);
+
+  [[nodiscard]] double upload_seconds() const { return gpu_ ? gpu_->upload_seconds() : 0; }
+
+ private:
+  /// Where the DP would run, or why it cannot.
+  struct DpSite {
+    Device device = Device::cpu;
+    std::optional<std::string> shortage;
+  };
+
+  [[nodiscard]] std::optional<std::string> why_not_prune() const;
+  [[nodiscard]] bool walks_pairs() const;
+  [[nodiscard]] double least_dp_seconds() const;
+  Device pruning_device();
+  const DpSite& dp_site();
+  bool is_worth_pruning(double seconds);
+  bool open_gpu_if_any();
+  Backend& backend(Device device);
+  void prune(Findings& findings);
+  void run_dp(Findings& findings);
+
+  const Source& source_;
+  const DpJob& job_;
+  const Options& options_;
+  Monitor& monitor_;
+  Result& record_;
+  Sense sense_;
+  int threads_;
+  std::unique_ptr<Backend> cpu_;
+  std::unique_ptr<Backend> gpu_;
+  std::optional<DpSite> dp_site_;
+};
+
+inline Sense sense_of(const Options& options) {
+  return options.minimize ? Sense::minimize : Sense::maximize;
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,79 @@
+#include "pricing/evidence.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace coalix::detail {
+namespace {
+
+std::span<const Candidate> of_size(const Shortlist& shortlist, int size) {
+  return std::ranges::equal_range(shortlist.candidates, size, {},
+                                  [](const Candidate& c) { return size_of(c.coalition); });
+}
+
+BySize<double> least_losses(const Shortlist& shortlist, BySize<double> least) {
+  for (int size = 1; size <= kMaskBits; ++size) {
+    const std::span<const Candidate> run = of_size(shortlist, size);
+    const double listed = run.empty() ? kInfinity : run.front().loss;
+    least[size] = std::max(least[size], std::min(listed, shortlist.cutoffs[size]));
+  }
+  return least;
+}
+
+}  // namespace
+
+Evidence::Evidence(const Prices& at, int agent_count, Shortlist found, const BySize<double>& known)
+    : prices(at),
+      agents(agent_count),
+      shortlist(std::move(found)),
+      sizes(least_losses(shortlist, known), agents),
+      gauge(prices, agents, sizes.whole, shortlist.step, shortlist.doubt),
+      floor(sizes.any[agents]) {
+  for (int size = 1; size <= agents; ++size) {
+    if (const double others = sizes.any[agents - size]; others < kInfinity) {
+      reach = std::min(reach, std::max(shortlist.cutoffs[size], sizes.whole[size]) + others);
+    }
+  }
+}
+
+Selection Evidence::select(double limit, std::size_t count) const {
+  Selection selection{.runs = {}, .reach = std::min(reach, limit)};
+  for (int size = 1; size <= agents; ++size) {
+    const std::span<const Candidate> run = of_size(shortlist, size);
+    const auto end =
+        std::ranges::partition_point(run, [&](const Candidate& c) { return toll(c) < limit; });
+    if (end != run.begin()) selection.count += selection.runs.emplace_back(run.begin(), end).size();
+  }
+  if (selection.count <= 2 * count) return selection;
+
+  // Takes from the run whose next candidate has the least toll, a sixty-fourth of the count at a
+  // time. Among ties the runs take turns.
+  const std::vector<std::span<const Candidate>> whole = selection.runs;
+  std::vector<std::pair<double, std::size_t>> next;  // each run's toll, and how many it has given
+  next.reserve(whole.size());
+  for (const auto run : whole) next.emplace_back(toll(run.front()), 0);
+  for (selection.count = 0; selection.count < count;) {
+    const auto least = std::ranges::min_element(next);
+    const std::span<const Candidate> run = whole[least - next.begin()];
+    const std::size_t taken = std::min(run.size(), least->second + count / 64 + 1);
+    selection.count += taken - least->second;
+    *least = {taken < run.size() ? toll(run[taken]) : kInfinity, taken};
+  }
+  for (std::size_t i = 0; i < whole.size(); ++i) selection.runs[i] = whole[i].first(next[i].second);
+  selection.reach = std::min(selection.reach, std::ranges::min(next).first);
+  selection.complete = false;
+  return selection;
+}
+
+Sieve Evidence::sieve_up_to(double limit, std::size_t capacity) const {
+  Sieve sieve{.prices = prices, .capacity = capacity};
+  for (int size = 1; size <= agents; ++size) {
+    const double others = sizes.any[agents - size];
+    sieve.ceilings[size] = others < kInfinity ? limit - others + gauge.error(limit) : -kInfinity;
+    sieve.expected[size] = std::min(shortlist.cutoffs[size], sieve.ceilings[size]);
+    if (!std::isfinite(sieve.expected[size])) sieve.expected[size] = 0;
+  }
+  return sieve;
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "pricing/bounds.hpp"
+#include "pricing/sieve.hpp"
+
+namespace coalix::detail {
+
+/// Some of a shortlist's candidates: for each size, its best few.
+struct Selection {
+  std::vector<std::span<const Candidate>> runs;
+  std::size_t count = 0;
+  /// Every partition that loses less than this is made of them.
+  double reach = kInfinity;
+  /// Whether they are all the candidates that can be in a partition below the limit.
+  bool complete = true;
+};
+
+/// A shortlist, and what follows from it.
+class Evidence {
+ public:
+  /// `known` are lower bounds on the losses of each size at these prices.
+  Evidence(const Prices& prices, int agents, Shortlist shortlist, const BySize<double>& known);
+
+  /// The `count` candidates that promise most for a partition that loses less than `limit`, or all
+  /// that can be in one if they are not many more.
+  [[nodiscard]] Selection select(double limit, std::size_t count) const;
+
+  /// Asks for all that can be in a partition that loses less than `limit`.
+  [[nodiscard]] Sieve sieve_up_to(double limit, std::size_t capacity) const;
+
+  Prices prices;
+  int agents;
+  Shortlist shortlist;
+  SizeBounds sizes;
+  Gauge gauge;
+  /// No partition loses less.
+  double floor;
+  /// Every partition that loses less than this is made of candidates.
+  double reach = kInfinity;
+
+ private:
+  /// What a partition that holds this candidate loses at least.
+  [[nodiscard]] double toll(const Candidate& candidate) const {
+    return candidate.loss + sizes.any[agents - size_of(candidate.coalition)];
+  }
+};
+
+}  // namespace coalix::detail

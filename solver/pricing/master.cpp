@@ -1,0 +1,100 @@
+#include "pricing/master.hpp"
+
+#include <Highs.h>
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+namespace coalix::detail {
+namespace {
+
+/// How much of an agent may be left uncovered, or covered twice, for nothing. That charges the
+/// duals so much for each unit by which they move.
+constexpr double kInertia = 1e-4;
+
+constexpr int kMostIterationsPerAgent = 100;
+
+constexpr double kSecondsPerRun = 4e-4;
+constexpr double kSecondsPerIteration = 1.2e-5;
+
+/// Columns in the form that HiGHS takes them.
+class Batch {
+ public:
+  void add(Mask coalition, double sign, double loss, double most) {
+    starts_.push_back(static_cast<HighsInt>(rows_.size()));
+    for (; coalition != 0; coalition &= coalition - 1) rows_.push_back(lowest_agent(coalition));
+    entries_.resize(rows_.size(), sign);
+    losses_.push_back(loss);
+    most_.push_back(most);
+  }
+
+  void add_to(Highs& highs) const {
+    const std::vector<double> least(losses_.size(), 0);
+    highs.addCols(static_cast<HighsInt>(losses_.size()), losses_.data(), least.data(), most_.data(),
+                  static_cast<HighsInt>(rows_.size()), starts_.data(), rows_.data(),
+                  entries_.data());
+  }
+
+ private:
+  std::vector<HighsInt> starts_;
+  std::vector<HighsInt> rows_;
+  std::vector<double> entries_;
+  std::vector<double> losses_;
+  std::vector<double> most_;
+};
+
+}  // namespace
+
+Master::Master(int agents, double box)
+    : agents_(agents), box_(box), highs_(std::make_unique<Highs>()) {
+  highs_->setOptionValue("output_flag", false);
+  highs_->setOptionValue("threads", 1);
+  highs_->setOptionValue("presolve", "off");
+  highs_->setOptionValue("solver", "simplex");
+  highs_->setOptionValue("simplex_strategy",
+                         getenv("STRAT") ? atoi(getenv("STRAT")) : kSimplexStrategyPrimal);
+  highs_->setOptionValue("simplex_scale_strategy", kSimplexScaleStrategyOff);
+  highs_->setOptionValue("simplex_iteration_limit", kMostIterationsPerAgent * agents);
+  const std::vector<double> ones(agents, 1);
+  highs_->addRows(agents, ones.data(), ones.data(), 0, nullptr, nullptr, nullptr);
+  Batch artificial;
+  for (int agent = 0; agent < agents; ++agent) {
+    for (const double sign : {1, -1}) {
+      artificial.add(bit(agent), sign, box, kHighsInf);
+      artificial.add(bit(agent), sign, 0, kInertia);
+    }
+  }
+  artificial.add_to(*highs_);
+}
+
+Master::~Master() = default;
+
+std::optional<Master::Solution> Master::solve_with(std::span<const Column> columns) {
+  Batch batch;
+  for (const Column& column : columns) {
+    batch.add(column.coalition, 1, column.loss, kHighsInf);
+    coalitions_.push_back(column.coalition);
+  }
+  batch.add_to(*highs_);
+  // HiGHS leaves a scheduler on the thread that runs it, which would bind the caller's own use of
+  // it.
+  std::async(std::launch::async, [this] { highs_->run(); }).get();
+  if (highs_->getModelStatus() != HighsModelStatus::kOptimal) return std::nullopt;
+
+  const HighsSolution& found = highs_->getSolution();
+  Solution solution;
+  for (int agent = 0; agent < agents_; ++agent) {
+    solution.cuts.of_agent[agent] = found.row_dual[agent];
+    solution.boxed = solution.boxed || std::abs(found.row_dual[agent]) > 0.999 * box_;
+  }
+  const std::size_t artificials = found.col_value.size() - coalitions_.size();
+  for (std::size_t i = 0; i < coalitions_.size(); ++i) {
+    if (found.col_value[artificials + i] > 0.5) solution.favourites.push_back(coalitions_[i]);
+  }
+  solution.seconds =
+      kSecondsPerRun + kSecondsPerIteration * highs_->getInfo().simplex_iteration_count;
+  return solution;
+}
+
+}  // namespace coalix::detail

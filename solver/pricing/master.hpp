@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/prices.hpp"
+
+class Highs;
+
+namespace coalix::detail {
+
+/// A coalition with its loss, in units that make the losses that matter about 1.
+struct Column {
+  Mask coalition = 0;
+  double loss = 0;
+};
+
+/// The linear program that covers each agent exactly once with fractions of some columns, for the
+/// least loss. Its duals say how far to lower each price. It is all that HiGHS is asked for.
+///
+/// Artificial columns keep every cut within a box, so it always has a solution. Of equally good
+/// cuts it prefers the smallest, which keeps prices from leaping between corners.
+class Master {
+ public:
+  Master(int agents, double box);
+  Master(const Master&) = delete;
+  Master& operator=(const Master&) = delete;
+  ~Master();
+
+  struct Solution {
+    Prices cuts;
+    /// Whether the box held a cut back.
+    bool boxed = false;
+    /// The columns that were taken more than half.
+    std::vector<Mask> favourites;
+    /// What it took, in the Effort's seconds.
+    double seconds = 0;
+  };
+
+  /// Adds the columns, and solves from the last basis. Empty if HiGHS gives up.
+  std::optional<Solution> solve_with(std::span<const Column> columns);
+
+ private:
+  int agents_;
+  double box_;
+  std::unique_ptr<Highs> highs_;
+  std::vector<Mask> coalitions_;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,107 @@
+#include "pricing/pair_climb.hpp"
+
+#include <numeric>
+
+namespace coalix::detail {
+namespace {
+
+/// A step is not undone for so many more.
+constexpr int kTabuSteps = 5;
+
+/// Moves stop after this many sweeps, in case rounding lets them go round in a circle.
+constexpr int kMostSweeps = 100;
+
+/// The sum of the weights between two disjoint sets.
+double bond(const PairMatrix& matrix, Mask one, Mask other) {
+  double sum = 0;
+  for (; one != 0; one &= one - 1) {
+    for (Mask rest = other; rest != 0; rest &= rest - 1) {
+      sum += matrix.pairs[lowest_agent(one)][lowest_agent(rest)];
+    }
+  }
+  return sum;
+}
+
+/// Moves a group, which is within one coalition, to where it is worth most. Some coalitions are
+/// empty.
+bool move(const PairMatrix& matrix, Mask group, std::vector<Mask>& coalitions) {
+  Mask& home = *std::ranges::find_if(coalitions, [&](Mask other) { return (other & group) != 0; });
+  home ^= group;
+  Mask* best = &home;
+  double most = bond(matrix, group, home);
+  for (Mask& other : coalitions) {
+    if (size_of(other | group) > matrix.max_size) continue;
+    if (const double gain = bond(matrix, group, other); gain > most) {
+      most = gain;
+      best = &other;
+    }
+  }
+  *best |= group;
+  return best != &home;
+}
+
+}  // namespace
+
+std::vector<Mask> settle_partition(const PairMatrix& matrix, std::uint64_t seed) {
+  std::vector<Mask> singletons(matrix.agents);
+  for (int i = 0; i < matrix.agents; ++i) singletons[i] = bit(i);
+  std::ranges::sort(singletons, {}, [&](Mask agent) { return scramble(scramble(agent) + seed); });
+  std::vector<Mask> coalitions = singletons;
+  bool moved = true;
+  for (int sweep = 0; sweep < kMostSweeps && moved; ++sweep) {
+    moved = false;
+    for (const Mask agent : singletons) moved = move(matrix, agent, coalitions) || moved;
+    if (moved) continue;
+    for (const Mask coalition : coalitions) {
+      moved = (coalition != 0 && move(matrix, coalition, coalitions)) || moved;
+    }
+  }
+  std::erase(coalitions, Mask{0});
+  return coalitions;
+}
+
+std::vector<Mask> climb(const PairMatrix& matrix, const Prices& prices, Mask start, double least) {
+  std::vector<Mask> peaks;
+  std::array<int, kMaskBits> free_from{};
+  Mask coalition = 0;
+  ByAgent gains = matrix.gains(0, prices);
+  double surplus = 0;
+  const auto flip = [&](int agent) {
+    const double sign = contains(coalition, agent) ? -1 : 1;
+    surplus += sign * gains[agent];
+    coalition ^= bit(agent);
+    // A forbidden pair stays forbidden for the rest of the climb.
+    for (int a = 0; a < matrix.agents; ++a) {
+      const double weight = matrix.pairs[agent][a];
+      gains[a] += weight > kForbidden ? sign * weight : weight;
+    }
+  };
+  for (; start != 0; start &= start - 1) {
+    flip(lowest_agent(start));
+    free_from[lowest_agent(start)] = kTabuSteps;
+  }
+
+  bool rising = true;
+  for (int step = 0; step < matrix.agents; ++step) {
+    int best = -1;
+    double most = kForbidden;
+    for (int a = 0; a < matrix.agents; ++a) {
+      const bool member = contains(coalition, a);
+      const bool possible = member ? coalition != bit(a) : size_of(coalition) < matrix.max_size;
+      const double gain = member ? -gains[a] : gains[a];
+      if (possible && step >= free_from[a] && gain > most) {
+        most = gain;
+        best = a;
+      }
+    }
+    if (rising && (most <= 0 || step + 1 == matrix.agents) && surplus > least)
+      peaks.push_back(coalition);
+    if (best < 0) break;
+    rising = most > 0;
+    flip(best);
+    free_from[best] = step + 1 + kTabuSteps;
+  }
+  return peaks;
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,137 @@
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <utility>
+
+#include "pricing/pair_climb.hpp"
+#include "pricing/pair_tree.hpp"
+#include "pricing/pricer.hpp"
+
+namespace coalix::detail {
+namespace {
+
+constexpr std::size_t kCapacity = 1024;
+constexpr int kPartitionsToTry = 32;
+
+/// A guess has to beat its price by this share of the most that a coalition can be worth.
+constexpr double kLeastSurplus = 1e-9;
+
+constexpr double kSecondsPerStep = 3e-9;
+
+class PairPricer final : public Pricer {
+ public:
+  PairPricer(const Source& source, Sense sense, int threads, Effort& effort)
+      : Pricer(source),
+        source_(source),
+        sense_(sense),
+        threads_(threads),
+        effort_(effort),
+        matrix_(source, sense) {}
+
+  std::vector<double> values(std::span<const Mask> coalitions) override {
+    std::vector<double> values(coalitions.size());
+    source_.gather(coalitions, sense_, values.data());
+    return values;
+  }
+
+  /// Starts from what each agent has in the best partition that local search finds.
+  Start open(Findings& findings) override {
+    check_weights();
+    for (int seed = 0; seed < kPartitionsToTry; ++seed) {
+      Partition partition;
+      for (const Mask coalition : settle_partition(matrix_, seed)) {
+        partition.parts.push_back({coalition, source_.value(coalition, sense_)});
+        propose(coalition);
+      }
+      findings.offer(std::move(partition));
+    }
+    for (int a = 0; a < agents(); ++a) propose(bit(a));
+    findings.bound = std::min(findings.bound, easy_bound());
+    effort_.monitor().be_patient(false);
+    effort_.spend(kSecondsPerStep * kPartitionsToTry * 10 * agents() * agents());
+
+    Prices prices;
+    for (const Part& part : findings.best.value_or(Partition{}).parts) {
+      const ByAgent gains = matrix_.gains(part.coalition, {});
+      for (Mask rest = part.coalition; rest != 0; rest &= rest - 1) {
+        const int a = lowest_agent(rest);
+        prices.of_agent[a] = (matrix_.own[a] + gains[a]) / 2;
+      }
+      starts_.push_back(part.coalition);
+    }
+    for (int a = 0; a < agents(); ++a) starts_.push_back(bit(a));
+    return {on_grid(prices), std::exchange(guesses_, {})};
+  }
+
+  std::vector<Part> guess(const Prices& prices) override {
+    for (const Mask start : starts_) {
+      for (const Mask peak : climb(matrix_, prices, start, kLeastSurplus * matrix_.magnitude)) {
+        propose(peak);
+      }
+    }
+    effort_.spend(kSecondsPerStep * static_cast<double>(starts_.size()) * agents() * agents());
+    return std::exchange(guesses_, {});
+  }
+
+  [[nodiscard]] std::size_t usual_capacity() const override { return kCapacity; }
+
+  Shortlist sift(const Sieve& sieve) override {
+    Shortlist shortlist = sift_pairs(matrix_, source_, sense_, sieve, threads_, effort_);
+    shortlist.step = step();
+    return shortlist;
+  }
+
+ private:
+  void check_weights() const {
+    for (int a = 0; a < agents(); ++a) {
+      if (matrix_.own[a] == kInfinity) throw InvalidValue({bit(a), kInfinity});
+      for (int b = 0; b < a; ++b) {
+        if (matrix_.pairs[a][b] == kInfinity) throw InvalidValue({bit(a) | bit(b), kInfinity});
+      }
+    }
+  }
+
+  /// As if every positive weight could be had, and no negative one.
+  [[nodiscard]] double easy_bound() const {
+    double bound = 0;
+    for (int a = 0; a < agents(); ++a) {
+      bound += matrix_.own[a];
+      for (int b = 0; b < agents(); ++b) bound += matrix_.half_attractions[a][b];
+    }
+    return bound + 0x1p-39 * matrix_.magnitude;
+  }
+
+  /// Whole weights make values multiples of one over the divisor, but for the division's rounding.
+  [[nodiscard]] double step() const {
+    const PairWeights& weights = *source_.pair_weights();
+    for (int a = 0; a < agents(); ++a) {
+      for (int b = 0; b <= a; ++b) {
+        if (weights.weight(a, b) != std::floor(weights.weight(a, b))) return 0;
+      }
+    }
+    const bool clear = weights.divisor() == 1 || matrix_.magnitude * weights.divisor() < 0x1p28;
+    return clear ? 1 / weights.divisor() : 0;
+  }
+
+  void propose(Mask coalition) {
+    if (!proposed_.insert(coalition).second) return;
+    const double value = source_.value(coalition, sense_);
+    if (value > kForbidden) guesses_.push_back({coalition, value});
+  }
+
+  const Source& source_;
+  Sense sense_;
+  int threads_;
+  Effort& effort_;
+  PairMatrix matrix_;
+  std::vector<Mask> starts_;
+  std::vector<Part> guesses_;
+  boost::unordered_flat_set<Mask> proposed_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pricer> pair_pricer(const Source& source, Sense sense, int threads,
+                                    Effort& effort) {
+  return std::make_unique<PairPricer>(source, sense, threads, effort);
+}
+
+}  // namespace coalix::detail

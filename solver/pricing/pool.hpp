@@ -1,0 +1,66 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/partition.hpp"
+#include "pricing/effort.hpp"
+#include "pricing/master.hpp"
+#include "pricing/sieve.hpp"
+
+namespace coalix::detail {
+
+/// Prices to start from, and some allowed coalitions.
+struct Start {
+  Prices prices;
+  std::vector<Part> parts;
+};
+
+/// The coalitions that pricing has met, and the best prices for those alone.
+class Pool {
+ public:
+  Pool(int agents, const Start& start, Effort& effort);
+
+  [[nodiscard]] const Prices& prices() const { return prices_; }
+
+  void add(const Part& part) { members_.push_back({part}); }
+
+  /// Moves the prices to the duals of the linear relaxation over the pool, or as near as HiGHS
+  /// gets.
+  void reprice();
+
+  /// Whether that has been done.
+  [[nodiscard]] bool is_fitted() const { return fitted_; }
+
+  /// What the relaxation takes more than half of, then what loses least for each member.
+  [[nodiscard]] std::vector<Part> favourites() const;
+
+  /// The larger of the worst violation and a loss near the front, for each member. Ties at zero are
+  /// passed over. It is 0 if there is nothing else.
+  [[nodiscard]] double typical_share() const;
+
+  /// For each size, a loss that few in the pool beat, or 0.
+  [[nodiscard]] BySize<double> low_losses() const;
+
+ private:
+  struct Member : Part {
+    double share = 0;  ///< of the loss, for each member
+  };
+
+  void rate();
+  [[nodiscard]] double widest_move() const;
+  std::optional<Master::Solution> solve(double unit);
+
+  int agents_;
+  Effort& effort_;
+  Prices prices_;
+  /// The last prices that were not driven off by a relaxation without a solution.
+  Prices anchor_;
+  /// After `rate`, the leaders come first and in order.
+  std::vector<Member> members_;
+  std::size_t leaders_ = 0;
+  std::vector<Part> taken_;
+  bool fitted_ = false;
+};
+
+}  // namespace coalix::detail

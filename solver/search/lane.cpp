@@ -1,0 +1,236 @@
+#include "search/lane.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "cpu/memory.hpp"
+
+namespace coalix::detail {
+namespace {
+
+double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
+
+/// The options that the nodes of one path may hold between them: 16 MiB.
+constexpr std::size_t kArena = 1 << 20;
+
+/// A child on an agent tends to lose more than a child on the least share, so its tree is smaller.
+const double kAgentAdvantage = knob("ADV", 2);
+
+/// Intersecting bitsets beats scanning once so many agents are taken, and gains little past so
+/// many.
+constexpr int kLeastTakenForBitsets = 3;
+constexpr int kMostBitsets = 12;
+
+/// A node with fewer options is quicker to search again than to remember.
+const std::size_t kLeastOptionsToNote = knob("NOTE", 16);
+
+/// In options scanned.
+constexpr std::uint64_t kWorkPerChild = 25;
+constexpr std::uint64_t kWorkPerNode = 100;
+
+}  // namespace
+
+void Lane::start() {
+  limit_ = course_.limit;
+  const Mask all = first_agents(course_.survivors.agents);
+  path_.reserve(course_.survivors.agents + 1);
+  Node& root = path_.emplace_back();
+  root.left = all;
+  root.options = course_.survivors.options;
+  if (!plan_branching(root)) path_.clear();
+}
+
+std::optional<std::size_t> Lane::depth_to_share() const {
+  const auto found = std::ranges::find_if(
+      path_, [](const Node& node) { return node.next + node.stride < node.end; });
+  return found != path_.end() ? std::optional(found - path_.begin()) : std::nullopt;
+}
+
+void Lane::take_from(Lane& other, std::size_t depth) {
+  path_.reserve(course_.survivors.agents + 1);
+  path_.assign(other.path_.begin(), other.path_.begin() + static_cast<std::ptrdiff_t>(depth) + 1);
+  for (Node& above : std::span(path_).first(depth)) above.end = 0;
+  Node& own = path_.back();
+  own.next += own.stride;
+  own.stride = other.path_[depth].stride *= 2;
+  borrows_ = own.arena_used > 0;
+}
+
+void Lane::settle_in() {
+  if (!std::exchange(borrows_, false)) return;
+  Node& node = path_.back();
+  std::ranges::copy(node.options, arena());
+  node.options = {arena(), node.options.size()};
+  node.arena_used = node.options.size();
+}
+
+Option* Lane::arena() {
+  if (!arena_) arena_ = allocate_host<Option>(kArena, false);
+  return arena_.get();
+}
+
+void Lane::run(std::uint64_t work) {
+  limit_ = course_.limit;
+  while (!path_.empty() && haul_.work < work) {
+    Node& node = path_.back();
+    if (node.next >= node.end) {
+      path_.pop_back();
+      continue;
+    }
+    const std::size_t index = node.next;
+    node.next += node.stride;
+    ++haul_.work;
+    const Option& option = node.options[index];
+    if ((option.coalition & node.agent) == node.agent && fits(option, node.left, node.spent)) {
+      try_child(index);
+    }
+  }
+}
+
+bool Lane::fits(const Option& option, Mask left, double spent) const {
+  return (option.coalition & ~left) == 0 &&
+         spent + option.loss + course_.survivors.sizes.any[size_of(left ^ option.coalition)] <
+             limit_;
+}
+
+void Lane::try_child(std::size_t index) {
+  const Survivors& survivors = course_.survivors;
+  const Node& parent = path_.back();
+  const Option option = parent.options[index];
+  const Mask left = parent.left ^ option.coalition;
+  const double spent = parent.spent + option.loss;
+  haul_.work += kWorkPerChild;
+
+  const double floor = parent.agent == 0 ? option.share() : -kInfinity;
+  double bound = spent;
+  for (Mask rest = left; rest != 0; rest &= rest - 1) {
+    bound += std::max(floor, parent.shares[lowest_agent(rest)]);
+  }
+  if (!(bound < limit_)) return;
+
+  const auto part = [&] {
+    return Part{option.coalition, survivors.look_up.find(option.coalition)->value};
+  };
+  if (left == 0) return offer(std::array{part()});
+  if (spent + survivors.sizes.whole[size_of(left)] < limit_) {
+    const Candidate* last = survivors.look_up.find(left);
+    if (last != nullptr && spent + last->loss < limit_) {
+      offer(std::array{part(), Part{left, last->value}});
+    }
+  }
+  if (!(spent + survivors.sizes.split[size_of(left)] < limit_)) return;
+
+  const Part taken = part();
+  const Tally tally = parent.tally.with(taken);
+  if (course_.memo.knows_better(left, tally)) return;
+  haul_.work += kWorkPerNode;
+  Node& node = path_.emplace_back(Node{taken, left, spent, tally, {}, parent.arena_used});
+  narrow(node, parent.options.subspan(parent.agent == 0 ? index + 1 : 0));
+  if (!plan_branching(node)) return path_.pop_back();
+  if (tally.exact && node.options.size() >= kLeastOptionsToNote)
+    haul_.visits.emplace_back(left, tally);
+}
+
+void Lane::offer(std::span<const Part> last_parts) {
+  Sum value = path_.back().tally.value;
+  for (const Part& part : last_parts) value += part.value;
+  if (!std::isfinite(value.rounded())) {
+    haul_.overflowed = true;
+    return;
+  }
+  if (haul_.best && !(value > haul_.best->value())) return;
+  std::vector<Part>& parts = haul_.best.emplace().parts;
+  for (const Node& node : std::span(path_).subspan(1)) parts.push_back(node.last);
+  parts.insert(parts.end(), last_parts.begin(), last_parts.end());
+  limit_ = std::min(limit_, course_.gauge.limit(value));
+}
+
+/// Gives the node those of the options that fit, or all of them if the arena is too full for that.
+void Lane::narrow(Node& node, std::span<const Option> options) {
+  const Survivors& survivors = course_.survivors;
+  Option* const kept = arena() + node.arena_used;
+  const std::size_t room = (kArena - node.arena_used) / 2;
+  std::size_t count = 0;
+  const Mask taken = first_agents(survivors.agents) ^ node.left;
+
+  if (node.arena_used == 0 && size_of(taken) >= kLeastTakenForBitsets) {
+    const Mask some = lowest_members(taken, kMostBitsets);
+    fitting_ = survivors.without[lowest_agent(some)];
+    for (Mask rest = some & (some - 1); rest != 0; rest &= rest - 1) {
+      fitting_ &= survivors.without[lowest_agent(rest)];
+    }
+    haul_.work += fitting_.num_blocks() * size_of(some) / 3;
+    for (std::size_t i = fitting_.find_first(options.data() - survivors.options.data());
+         i != boost::dynamic_bitset<>::npos && count < room; i = fitting_.find_next(i)) {
+      kept[count] = survivors.options[i];
+      count += fits(survivors.options[i], node.left, node.spent) ? 1 : 0;
+      haul_.work += 4;
+    }
+  } else {
+    std::size_t disjoint = 0;
+    for (const Option& option : options) {  // two loops with no branch to mispredict
+      kept[disjoint] = option;
+      disjoint += (option.coalition & taken) == 0 ? 1 : 0;
+      if (disjoint >= room) break;
+    }
+    const int size = size_of(node.left);
+    const double limit = limit_;
+    const double spent = node.spent;
+    for (const Option option : std::span(kept, disjoint)) {
+      kept[count] = option;
+      count += spent + option.loss + survivors.sizes.any[size - size_of(option.coalition)] < limit
+                   ? 1
+                   : 0;
+    }
+    haul_.work += options.size() + 2 * disjoint;
+    if (disjoint >= room) count = room;
+  }
+  node.options = count < room ? std::span<const Option>(kept, count) : options;
+  if (count < room) node.arena_used += count;
+}
+
+/// Returns whether the node can lead anywhere.
+bool Lane::plan_branching(Node& node) {
+  const std::span<const Option> options = node.options;
+  Mask unplaced = node.left;
+  Mask hardest = 0;
+  double bound = node.spent;
+  std::size_t scanned = 0;
+  for (; scanned < options.size() && unplaced != 0; ++scanned) {
+    const Option& option = options[scanned];
+    const Mask placed = option.coalition & unplaced;
+    if (placed == 0 || !fits(option, node.left, node.spent)) continue;
+    const double share = option.share();
+    for (Mask rest = placed; rest != 0; rest &= rest - 1) node.shares[lowest_agent(rest)] = share;
+    bound += share * size_of(placed);
+    hardest = placed & -placed;
+    unplaced ^= placed;
+  }
+  haul_.work += scanned;
+  if (unplaced != 0 || !(bound < limit_)) return false;
+
+  const int size = size_of(node.left);
+  const auto is_open = [&](const Option& option) {
+    return node.spent + option.share() * size < limit_;
+  };
+  node.end = std::ranges::partition_point(options, is_open) - options.begin();
+
+  const auto most = static_cast<std::size_t>(kAgentAdvantage * static_cast<double>(node.end));
+  std::size_t children = 1;
+  std::size_t last = scanned - 1;
+  std::size_t i = scanned;
+  for (; i < options.size() && children <= most; ++i) {
+    const bool holds = (options[i].coalition & hardest) != 0;
+    children += holds ? 1 : 0;
+    last = holds ? i : last;
+  }
+  haul_.work += i - scanned;
+  if (children <= most) {
+    node.agent = hardest;
+    node.next = scanned - 1;
+    node.end = last + 1;
+  }
+  return true;
+}
+
+}  // namespace coalix::detail

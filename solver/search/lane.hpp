@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "dp/backend.hpp"
+#include "search/memo.hpp"
+#include "search/survivors.hpp"
+
+namespace coalix::detail {
+
+/// What the lanes of a search share. It changes only between their turns.
+struct Course {
+  const Survivors& survivors;
+  const Gauge& gauge;
+  const Memo& memo;
+  /// Only partitions that lose less are wanted.
+  double limit;
+};
+
+/// A depth-first search of part of the tree, which runs a turn at a time.
+///
+/// At each node it branches in whichever of two ways has fewer children: on the coalition of the
+/// agent who is hardest to place, or on the coalition with the least share. The second is narrow
+/// because not every coalition can lose more than the average that the limit leaves for a member,
+/// and after it no earlier option need be looked at again. The last coalition is looked up.
+class Lane {
+ public:
+  /// What a turn brings back.
+  struct Haul {
+    std::optional<Partition> best;
+    std::vector<std::pair<Mask, Tally>> visits;
+    /// In options scanned.
+    std::uint64_t work = 0;
+    /// Whether a partition's value was beyond a double.
+    bool overflowed = false;
+  };
+
+  explicit Lane(const Course& course) : course_(course) {}
+
+  /// Takes on the whole tree.
+  void start();
+
+  [[nodiscard]] bool is_idle() const { return path_.empty(); }
+
+  /// The depth of the highest node that has children to spare, if any does.
+  [[nodiscard]] std::optional<std::size_t> depth_to_share() const;
+
+  /// Takes every other child of that node. The options are borrowed, so no lane may run before this
+  /// one has settled in.
+  void take_from(Lane& other, std::size_t depth);
+  void settle_in();
+
+  /// Searches until about `work` is done, or nothing is left.
+  void run(std::uint64_t work);
+
+  Haul take_haul() { return std::exchange(haul_, {}); }
+
+ private:
+  /// Some disjoint coalitions, and the ways to go on.
+  struct Node {
+    Part last;
+    Mask left = 0;
+    double spent = 0;
+    Tally tally;
+    /// By rising share. It holds all that fit, and may hold others.
+    std::span<const Option> options;
+    /// The room in the arena that this node and those above it take.
+    std::size_t arena_used = 0;
+    /// The agent to branch on, or no one to branch on the least share.
+    Mask agent = 0;
+    /// The children are among options next, next + stride and so on, before `end`.
+    std::size_t next = 0;
+    std::size_t stride = 1;
+    std::size_t end = 0;
+    /// For each agent who is left, the least share of an option that holds it.
+    std::array<double, kMaskBits> shares{};
+  };
+
+  [[nodiscard]] bool fits(const Option& option, Mask left, double spent) const;
+  void try_child(std::size_t index);
+  void offer(std::span<const Part> last_parts);
+  void narrow(Node& node, std::span<const Option> options);
+  bool plan_branching(Node& node);
+  Option* arena();
+
+  const Course& course_;
+  double limit_ = kInfinity;
+  std::vector<Node> path_;
+  Buffer<Option> arena_{nullptr, nullptr};
+  boost::dynamic_bitset<> fitting_;
+  bool borrows_ = false;
+  Haul haul_;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,202 @@
+// Price, prune, search. Prices decide only how long this takes: every claim rests on a shortlist,
+// which says what the coalitions that it leaves out lose at least.
+#include "search/prune.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "pricing/pool.hpp"
+#include "search/greedy.hpp"
+#include "search/search.hpp"
+
+namespace coalix::detail {
+namespace {
+
+double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
+#define TRACE(...)                                                                         \
+  if (getenv("TRACE"))                                                                     \
+  fmt::print(stderr, "{:.4f} {:.4f} {}\n", effort_.monitor().seconds(), effort_.seconds(), \
+             fmt::format(__VA_ARGS__))
+
+/// Prices are good enough when the bound could fall by less than this share of a shortlist's reach.
+const double kCloseEnough = knob("CLOSE", 0.1);
+
+/// Searches start with few survivors, to get a good partition cheaply, and widen by this factor.
+constexpr std::size_t kFirstSurvivors = 512;
+constexpr std::size_t kWidening = 4;
+constexpr std::size_t kLeap = 16;
+
+/// A search that cannot be the last may take this long for each survivor.
+const double kTrialSecondsPerSurvivor = knob("TRIAL", 1e-6);
+const double kStretch = knob("STRETCH", 2);
+
+/// After a pass that took this long, a search may spare the next.
+constexpr double kLongPass = 0.2;
+
+constexpr double kSecondsPerSurvivor = 4e-8;
+
+class Pruning {
+ public:
+  Pruning(Pricer& pricer, const PruneLimits& limits, int threads, Effort& effort,
+          Findings& findings)
+      : pricer_(pricer),
+        limits_(limits),
+        effort_(effort),
+        findings_(findings),
+        threads_(threads),
+        agents_(pricer.agents()),
+        search_(threads, effort, findings) {}
+
+  void run() {
+    effort_.monitor().be_patient(true);
+    std::size_t capacity = std::min(pricer_.usual_capacity(), limits_.survivors);
+    std::optional<Evidence> evidence = find_prices(capacity);
+    while (evidence && !search(*evidence, capacity == limits_.survivors, kInfinity)) {
+      if (capacity == limits_.survivors) {
+        throw OutOfMemory(fmt::format(
+            "prices leave more than {} coalitions in play, which is all that pruning holds",
+            capacity));
+      }
+      // With a good partition, its limit keeps the shortlist short.
+      const double limit = evidence->gauge.limit(findings_.best);
+      const bool in_sight = limit <= stretched(*evidence, evidence->reach);
+      capacity = std::min(capacity * (in_sight ? kLeap * kLeap : kLeap), limits_.survivors);
+      const Sieve sieve = evidence->sieve_up_to(limit, capacity);
+      const BySize<double> known = evidence->sizes.whole;
+      evidence.reset();
+      evidence = gather_evidence(sieve, known);
+      TRACE("widened to {} reach {:.4g} limit {:.4g}", evidence->shortlist.candidates.size(),
+            evidence->reach, limit);
+    }
+    if (!findings_.best && search_.overflowed()) throw SumOverflow();
+  }
+
+ private:
+  /// Column generation. Empty if the game was solved on the way.
+  std::optional<Evidence> find_prices(std::size_t capacity) {
+    Pool pool(agents_, pricer_.open(findings_), effort_);
+    offer_greedy({}, pool.prices(), pricer_, findings_);
+    TRACE("opened");
+    for (int pass = 0;; ++pass) {
+      const double start = effort_.seconds();
+      if (pass < limits_.repricings) follow_guesses(pool);
+      Evidence evidence = gather_evidence(
+          {.prices = pool.prices(), .capacity = capacity, .expected = pool.low_losses()},
+          for_every_size(-kInfinity));
+      const double seconds = effort_.seconds() - start;
+      if (is_solved(evidence)) return std::nullopt;
+      if (pass >= limits_.repricings || !improve_prices(evidence, pool)) return evidence;
+      if (seconds > kLongPass && search(evidence, false, seconds / 4)) return std::nullopt;
+    }
+  }
+
+  void follow_guesses(Pool& pool) {
+    for (std::vector<Part> guesses; !(guesses = pricer_.guess(pool.prices())).empty();) {
+      for (const Part& part : guesses) pool.add(part);
+      pool.reprice();
+      TRACE("guessed {} total {}", guesses.size(), total_above(pool.prices()));
+    }
+  }
+
+  /// Returns whether the pool has prices that are worth another pass.
+  bool improve_prices(const Evidence& evidence, Pool& pool) {
+    const double excess = agents_ * most_excess(evidence.sizes.whole, agents_);
+    const double span = evidence.reach < kInfinity ? evidence.reach - evidence.floor : 0;
+    const double negligible =
+        std::max(kCloseEnough * span, 2 * agents_ * exact_grid(evidence.prices));
+    TRACE("pass total {} excess {:.3g} floor {:.4g} reach {:.4g} limit {:.4g}",
+          total_above(pool.prices()), excess, evidence.floor, evidence.reach,
+          evidence.gauge.limit(findings_.best));
+    // The prices are the best for the pool, so they can gain no more than it missed.
+    if (pool.is_fitted() && excess <= negligible) return false;
+
+    for (const Candidate& candidate : evidence.shortlist.candidates) {
+      pool.add({candidate.coalition, candidate.value});
+    }
+    pool.reprice();
+    offer_greedy(pool.favourites(), pool.prices(), pricer_, findings_);
+    const double gain = total_above(evidence.prices) + excess - total_above(pool.prices());
+    TRACE("repriced: fall {:.3g}", gain);
+    return gain > negligible && pool.prices().of_agent != evidence.prices.of_agent;
+  }
+
+  Evidence gather_evidence(const Sieve& sieve, const BySize<double>& known) {
+    Evidence evidence(sieve.prices, agents_, pricer_.sift(sieve), known);
+    effort_.monitor().be_patient(false);
+    findings_.bound = std::min(findings_.bound, evidence.gauge.bound(evidence.floor));
+    findings_.integral = evidence.shortlist.step == 1;
+    const double excess = most_excess(evidence.sizes.whole, agents_);
+    if (std::abs(excess) <= kLargestValue)
+      findings_.offer_prices(raised(sieve.prices, excess, agents_));
+    return evidence;
+  }
+
+  [[nodiscard]] bool is_solved(const Evidence& evidence) const {
+    return !(evidence.floor < evidence.gauge.limit(findings_.best));
+  }
+
+  /// How far it is worth looking with survivors of this reach, ties at the floor included.
+  [[nodiscard]] double stretched(const Evidence& evidence, double reach) const {
+    const Gauge& gauge = evidence.gauge;
+    return evidence.floor + kStretch * (reach - evidence.floor) + gauge.step() / 2 +
+           4 * gauge.error(reach) + agents_ * exact_grid(evidence.prices);
+  }
+
+  /// Searches ever more of the candidates, for up to `seconds`. Returns whether the findings are
+  /// final. If no wider shortlist will follow, it spares no effort within this one's reach.
+  bool search(const Evidence& evidence, bool widest, double seconds) {
+    const double deadline = effort_.seconds() + seconds;
+    const Gauge& gauge = evidence.gauge;
+    for (std::size_t count = next_count_; !is_solved(evidence);) {
+      const double limit = gauge.limit(findings_.best);
+      const Selection selection = evidence.select(limit, count);
+      const auto size = static_cast<double>(selection.count);
+      effort_.spend(kSecondsPerSurvivor * size);
+      const Survivors survivors(evidence, selection, threads_);
+      TRACE("  set up");
+
+      const auto is_decisive = [&] {
+        return std::min(limit, gauge.limit(findings_.best)) <= selection.reach;
+      };
+      const double ceiling = stretched(evidence, selection.reach);
+      const double allowed = deadline - effort_.seconds();
+      bool finished =
+          !is_decisive() && search_.run(survivors, gauge, ceiling,
+                                        std::min(allowed, kTrialSecondsPerSurvivor * size));
+      if (!finished && (is_decisive() || (selection.complete && widest))) {
+        finished = search_.run(survivors, gauge, selection.reach, allowed);
+      }
+      TRACE("searched {} reach {:.4g} finished {} limit {:.4g}", size, selection.reach, finished,
+            gauge.limit(findings_.best));
+      if (finished && is_decisive()) return true;
+      if (finished) findings_.bound = std::min(findings_.bound, gauge.bound(selection.reach));
+
+      const bool in_sight = gauge.limit(findings_.best) <= ceiling;
+      count = std::max(kFirstSurvivors, selection.count) * (in_sight ? kLeap : kWidening);
+      if (seconds == kInfinity) next_count_ = count;
+      if (selection.complete || effort_.seconds() > deadline) return false;
+    }
+    return true;
+  }
+
+  Pricer& pricer_;
+  PruneLimits limits_;
+  Effort& effort_;
+  Findings& findings_;
+  int threads_;
+  int agents_;
+  Search search_;
+  std::size_t next_count_ = kFirstSurvivors;
+};
+
+}  // namespace
+
+void solve_by_pruning(Pricer& pricer, const PruneLimits& limits, int threads, Effort& effort,
+                      Findings& findings) {
+  if (pricer.agents() == 0) return findings.offer(Partition{});
+  Pruning(pricer, limits, threads, effort, findings).run();
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,80 @@
+// The tree is shared among a fixed number of lanes, which threads run a turn at a time. Lanes learn
+// of each other's finds, and take each other's work, only between turns and in a fixed order.
+#include "search/search.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "cpu/parallel.hpp"
+#include "search/lane.hpp"
+
+namespace coalix::detail {
+namespace {
+
+constexpr int kLanes = 64;
+
+/// Turns start short, so that early finds spread. They grow to about a millisecond.
+constexpr std::uint64_t kFirstTurn = 1 << 13;
+constexpr std::uint64_t kLongestTurn = 1 << 19;
+
+constexpr double kSecondsPerWork = 1.2e-9;
+constexpr double kSecondsPerVisit = 4e-8;
+constexpr double kSecondsPerRound = 3e-5;
+
+/// Gives each idle lane half of the highest work there is.
+void share_out(std::deque<Lane>& lanes) {
+  using Offer = std::pair<std::size_t, Lane*>;
+  std::deque<Offer> offers;
+  const auto offer = [&](Lane& lane) {
+    if (const auto depth = lane.depth_to_share()) {
+      offers.emplace(std::ranges::upper_bound(offers, *depth, {}, &Offer::first), *depth, &lane);
+    }
+  };
+  std::ranges::for_each(lanes, offer);
+  for (Lane& lane : lanes) {
+    if (!lane.is_idle() || offers.empty()) continue;
+    const auto [depth, other] = offers.front();
+    offers.pop_front();
+    lane.take_from(*other, depth);
+    offer(*other);
+    offer(lane);
+  }
+}
+
+}  // namespace
+
+bool Search::run(const Survivors& survivors, const Gauge& gauge, double limit, double seconds) {
+  const double deadline = effort_.seconds() + seconds;
+  Course course{survivors, gauge, memo_, std::min(limit, gauge.limit(findings_.best))};
+  std::deque<Lane> lanes;
+  for (int i = 0; i < kLanes; ++i) lanes.emplace_back(course);
+  lanes.front().start();
+
+  for (std::uint64_t turn = kFirstTurn;; turn = std::min(kLongestTurn, turn + turn / 4)) {
+    const int threads = turn == kFirstTurn ? 1 : std::min(threads_, kLanes);
+    parallel_for(kLanes, threads, [&](std::uint64_t i) { lanes[i].settle_in(); });
+    parallel_for(kLanes, threads, [&](std::uint64_t i) { lanes[i].run(turn); });
+
+    double work = 0;
+    double visits = 0;
+    for (Lane& lane : lanes) {
+      Lane::Haul haul = lane.take_haul();
+      if (haul.best) findings_.offer(*std::move(haul.best));
+      for (const auto& [left, tally] : haul.visits) memo_.note(left, tally);
+      overflowed_ = overflowed_ || haul.overflowed;
+      work += static_cast<double>(haul.work);
+      visits += static_cast<double>(haul.visits.size());
+    }
+    course.limit = std::min(limit, gauge.limit(findings_.best));
+    if (std::ranges::all_of(lanes, &Lane::is_idle) ||
+        !(survivors.sizes.any[survivors.agents] < course.limit)) {
+      return true;
+    }
+    effort_.spend_in_parallel(kSecondsPerWork * work);
+    effort_.spend(kSecondsPerRound + kSecondsPerVisit * visits);
+    if (effort_.seconds() > deadline) return false;
+    share_out(lanes);
+  }
+}
+
+}  // namespace coalix::detail
