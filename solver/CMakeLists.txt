@@ -13,15 +13,23 @@ add_library(
   io/csv.cpp
   io/csv_columns.cpp
   io/csv_records.cpp
+  io/edge_columns.cpp
+  io/edge_list.cpp
   io/file.cpp
   io/key_syntax.cpp
   io/keys.cpp
   io/list_review.cpp
+  io/matrix.cpp
   io/npy.cpp
   io/numbers.cpp
   io/output_file.cpp
+  io/pair_game.cpp
+  io/pair_rows.cpp
   io/raw.cpp
   io/read.cpp
+  io/roster.cpp
+  io/sheet.cpp
+  io/sheet_parts.cpp
   io/text_vector.cpp
   io/vector.cpp
   io/write.cpp

@@ -140,7 +140,7 @@ std::optional<Columns> by_position(const Sample& sample) {
   }
   throw InputError(fmt::format(
       "line {}: looked for columns headed {} and {}, and found {}; choose with --coalition-column "
-      "and --value-column",
+      "and --value-column, or for pair weights give --format edges or --format matrix",
       header->line, quote(options.coalition_column.value_or("coalition")),
       quote(options.value_column.value_or("value")), fmt::join(headings, ", ")));
 }

@@ -13,9 +13,13 @@ bool RecordReader::next(Record& record) {
   while (record.cells.empty() && !rest_.empty()) {
     record.line = line_;
     may_close_ = true;
+    const std::string_view start = rest_;
+    const std::string_view comment = take_comment();
+    record.comment = !comment.empty();
     do {
-      record.cells.push_back(trim(take_cell()));
-    } while (skip_prefix(rest_, {&delimiter_, 1}));
+      record.cells.push_back(trim(record.comment ? comment : take_cell()));
+    } while (skip_delimiter());
+    record.text = trim({start.begin(), rest_.begin()});
     skip_line_ending(rest_);
     ++line_;
     while (!record.cells.empty() && record.cells.back().empty()) record.cells.pop_back();
@@ -23,8 +27,25 @@ bool RecordReader::next(Record& record) {
   return !record.cells.empty();
 }
 
+void RecordReader::skip_spaces() {
+  take_until(rest_,
+             [this](char c) { return c != ' ' && (c != '\t' || delimiter_ != kWhiteSpace); });
+}
+
+std::string_view RecordReader::take_comment() {
+  skip_spaces();
+  if (rest_.empty() || !has(comment_marks_, rest_.front())) return {};
+  return take_until(rest_, [](char c) { return c == '\n' || c == '\r'; });
+}
+
+bool RecordReader::skip_delimiter() {
+  if (rest_.empty() || !separates(rest_.front())) return false;
+  rest_.remove_prefix(1);
+  return delimiter_ != kWhiteSpace || take_comment().empty();
+}
+
 std::string_view RecordReader::take_cell() {
-  take_until(rest_, [](char c) { return c != ' '; });
+  skip_spaces();
   if (skip_prefix(rest_, "\"")) return take_quoted();
 
   const std::string_view start = rest_;

@@ -13,6 +13,11 @@ Reading read_npy(const FileBytes& file, const ReadOptions& options);
 Reading read_raw(const FileBytes& file, const ReadOptions& options);
 Reading read_text_vector(std::string_view text, const ReadOptions& options);
 Reading read_csv(std::string_view text, const ReadOptions& options);
+Reading read_sheet(std::string_view text, const ReadOptions& options);
+Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options);
+
+/// Whether a file starts as an .npy file does.
+bool is_npy(std::string_view bytes);
 
 /// What comes before `count` native doubles in an .npy file.
 std::string npy_header(std::uint64_t count);

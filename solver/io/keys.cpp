@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <coalix/error.hpp>
-#include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "io/key_syntax.hpp"
 #include "io/strings.hpp"
@@ -20,10 +18,6 @@ namespace {
 constexpr std::size_t kPollInterval = 1 << 14;
 
 using NameSet = boost::unordered_flat_set<std::string_view>;
-
-[[noreturn]] void fail(const Key& key, std::string_view problem) {
-  throw InputError(fmt::format("line {}: {} {}", key.line, quote(key.text), problem));
-}
 
 /// Whether a key that has no separator is plainly one agent: a character, or a word such as Ada or
 /// agent7 that is not made of the file's other `keys`.
@@ -61,9 +55,9 @@ void check_unambiguous(std::span<const Key> keys, const NameSet& declared) {
                            !std::has_single_bit(parse_whole<Mask>(key.text).value_or(0)) &&
                            key.text != "0";
     if (declared.contains(inside) || (!like_mask && is_plainly_one(unquote(inside), all))) continue;
-    fail(key,
-         "could be one agent or several; separate members by commas, or give --keys names (it is "
-         "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");
+    key.fail(
+        "could be one agent or several; separate members by commas, or give --keys names (it is "
+        "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");
   }
 }
 
@@ -79,85 +73,28 @@ void add_names_with_marks(std::span<const Key> keys, NameSet& names) {
   }
 }
 
-std::string spaced_plainly(std::string_view name) {
-  std::string plain;
-  while (!name.empty()) {
-    if (!skip_prefix(name, " ") && !skip_prefix(name, kNoBreakSpace)) {
-      plain += name.front();
-      name.remove_prefix(1);
-    } else if (!plain.ends_with(' ')) {
-      plain += ' ';
-    }
+Mask coalition_of(const Members& members, const Key& key, Roster& roster) {
+  Mask coalition = 0;
+  for (const std::string_view name : members) {
+    const int agent = roster.agent(name, key);
+    if (contains(coalition, agent)) key.fail(fmt::format("names {} twice", quote(name)));
+    coalition |= bit(agent);
   }
-  return plain;
+  return coalition;
 }
 
-/// Numbers the agents as they appear.
-class Roster {
- public:
-  explicit Roster(const std::vector<std::string>& declared) : closed_(!declared.empty()) {
-    for (const std::string& name : declared) add(name);
-  }
-
-  Mask coalition(const Members& members, const Key& key) {
-    Mask coalition = 0;
-    for (const std::string_view name : members) {
-      const auto known = agents_.find(name);
-      const int agent = known != agents_.end() ? known->second : admit(name, key);
-      if (contains(coalition, agent)) fail(key, fmt::format("names {} twice", quote(name)));
-      coalition |= bit(agent);
+ParsedKeys in_final_order(const Roster& roster, std::vector<Mask> coalitions) {
+  auto [names, place] = roster.finish();
+  if (std::ranges::is_sorted(place)) return {std::move(names), std::move(coalitions)};
+  for (Mask& coalition : coalitions) {
+    Mask moved = 0;
+    for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
+      moved |= bit(place[lowest_agent(rest)]);
     }
-    return coalition;
+    coalition = moved;
   }
-
-  /// Puts agents whose names are all numbers in the order of those.
-  ParsedKeys finish(std::vector<Mask> coalitions) && {
-    const auto by_size = [](const std::string& name) { return std::tuple(name.size(), name); };
-    if (closed_ || !std::ranges::all_of(names_, is_digits) ||
-        std::ranges::is_sorted(names_, {}, by_size)) {
-      return {std::move(names_), std::move(coalitions)};
-    }
-    std::ranges::sort(names_, {}, by_size);
-    std::vector<Mask> moved_to(names_.size());
-    for (int i = 0; const std::string& name : names_) moved_to[agents_.at(name)] = bit(i++);
-    for (Mask& coalition : coalitions) {
-      Mask moved = 0;
-      for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
-        moved |= moved_to[lowest_agent(rest)];
-      }
-      coalition = moved;
-    }
-    return {std::move(names_), std::move(coalitions)};
-  }
-
- private:
-  int add(std::string_view name) {
-    const int agent = static_cast<int>(names_.size());
-    names_.emplace_back(name);
-    agents_.emplace(name, agent);
-    return agent;
-  }
-
-  int admit(std::string_view name, const Key& key) {
-    if (name.empty()) fail(key, "has an empty name between its separators");
-    // A name typed with a no-break space or two spaces is still that name.
-    const auto same = std::ranges::find(names_, spaced_plainly(name), spaced_plainly);
-    if (same != names_.end()) return agents_[name] = static_cast<int>(same - names_.begin());
-    if (closed_) fail(key, fmt::format("names {}, who is not in --names", quote(name)));
-    const auto count = [&](std::string_view marks) {
-      return std::ranges::count_if(name, [&](char c) { return has(marks, c); });
-    };
-    if (count("{[(") != count("}])")) fail(key, "has brackets that do not match");
-    if (names_.size() == kMaxAgents) {
-      fail(key, fmt::format("brings the agents to more than {}, which is the limit", kMaxAgents));
-    }
-    return add(name);
-  }
-
-  bool closed_;
-  std::vector<std::string> names_;
-  boost::unordered_flat_map<std::string_view, int> agents_;
-};
+  return {std::move(names), std::move(coalitions)};
+}
 
 ParsedKeys parse_masks(std::span<const Key> keys, const std::vector<std::string>& declared) {
   const int most = declared.empty() ? kMaxAgents : static_cast<int>(declared.size());
@@ -166,7 +103,7 @@ ParsedKeys parse_masks(std::span<const Key> keys, const std::vector<std::string>
     const std::string_view inside = unwrap_key(key.text);
     const std::optional<Mask> mask = inside.empty() ? Mask{0} : parse_whole<Mask>(inside);
     if (!mask || *mask >= bit(most) || (inside.size() > 1 && inside.front() == '0')) {
-      fail(key, fmt::format("is not a bitmask in decimal, from 0 to 2^{} - 1", most));
+      key.fail(fmt::format("is not a bitmask in decimal, from 0 to 2^{} - 1", most));
     }
     parsed.coalitions.push_back(*mask);
     while (*mask >> parsed.names.size() != 0) {
@@ -190,7 +127,7 @@ ParsedKeys parse_keys(std::span<const Key> keys, const ReadOptions& options) {
   if (!options.keys) check_unambiguous(keys, whole_names);
   if (style == KeyStyle::names) add_names_with_marks(keys, whole_names);
 
-  Roster roster(options.names);
+  Roster roster(options.names, kMaxAgents);
   std::vector<Mask> coalitions;
   coalitions.reserve(keys.size());
   Members members;
@@ -205,10 +142,10 @@ ParsedKeys parse_keys(std::span<const Key> keys, const ReadOptions& options) {
     } else {
       split_names(inside, members);
     }
-    coalitions.push_back(roster.coalition(members, key));
+    coalitions.push_back(coalition_of(members, key, roster));
     if (coalitions.size() % kPollInterval == 0) options.poll();
   }
-  return std::move(roster).finish(std::move(coalitions));
+  return in_final_order(roster, std::move(coalitions));
 }
 
 }  // namespace coalix::detail

@@ -1,20 +1,14 @@
 // The spellings of a coalition in a list, and the agents whom they name.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "io/read.hpp"
+#include "io/roster.hpp"
 
 namespace coalix::detail {
-
-struct Key {
-  std::string_view text;
-  std::size_t line = 0;
-};
 
 struct ParsedKeys {
   /// As --names gives them. Otherwise in order of appearance, or of size if all are numbers.

@@ -12,13 +12,6 @@
 namespace coalix::detail {
 namespace {
 
-bool is_summary_label(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kLabels{"total", "grand total", "subtotal",
-                                                    "sum",   "average",     "mean"};
-  skip_suffix(name, ":");
-  return std::ranges::count(kLabels, lower_case(name)) > 0;
-}
-
 bool is_compound(std::string_view name, const std::vector<std::string>& names) {
   const auto is_agent = [&](std::string_view part) {
     return std::ranges::count(names, trim(part)) > 0;
@@ -32,6 +25,23 @@ bool is_compound(std::string_view name, const std::vector<std::string>& names) {
 }
 
 }  // namespace
+
+bool is_summary_label(std::string_view name) {
+  constexpr std::array<std::string_view, 6> kLabels{"total", "grand total", "subtotal",
+                                                    "sum",   "average",     "mean"};
+  skip_suffix(name, ":");
+  return std::ranges::count(kLabels, lower_case(name)) > 0;
+}
+
+void note_alike_names(const std::vector<std::string>& names, std::vector<std::string>& notes) {
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    const auto alike = std::ranges::find(names.begin(), name, lower_case(*name), lower_case);
+    if (alike != name) {
+      notes.push_back(
+          fmt::format("{} and {} were read as two agents", quote(*alike), quote(*name)));
+    }
+  }
+}
 
 void check_no_compound(std::span<const Listing> listings, const std::vector<std::string>& names) {
   for (int agent = 0; const std::string& name : names) {
@@ -67,13 +77,7 @@ void review_agents(std::span<const Listing> listings, const std::vector<std::str
     notes.push_back(
         fmt::format("these agents are only listed alone: {}", format_coalition(loners, names)));
   }
-  for (auto name = names.begin(); name != names.end(); ++name) {
-    const auto alike = std::ranges::find(names.begin(), name, lower_case(*name), lower_case);
-    if (alike != name) {
-      notes.push_back(
-          fmt::format("{} and {} were read as two agents", quote(*alike), quote(*name)));
-    }
-  }
+  note_alike_names(names, notes);
 }
 
 std::uint64_t review_coalitions(std::span<const Listing> listings,

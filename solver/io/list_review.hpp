@@ -4,11 +4,18 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/list.hpp"
 
 namespace coalix::detail {
+
+/// Whether a spreadsheet would have this beside its totals.
+bool is_summary_label(std::string_view name);
+
+/// Notes names that differ only in case.
+void note_alike_names(const std::vector<std::string>& names, std::vector<std::string>& notes);
 
 /// Throws InputError for a name that is made of other agents' names, like "Ada & Ben".
 void check_no_compound(std::span<const Listing> listings, const std::vector<std::string>& names);

@@ -2,9 +2,12 @@
 // dict with the keys descr, fortran_order and shape, and the array's bytes.
 #include <fmt/format.h>
 
+#include <bit>
 #include <coalix/error.hpp>
+#include <utility>
 
 #include "io/formats.hpp"
+#include "io/matrix.hpp"
 #include "io/strings.hpp"
 #include "io/vector.hpp"
 #include "model/text.hpp"
@@ -69,29 +72,67 @@ std::uint64_t length_of(std::string_view shape) {
   skip_suffix(length, ",");
   if (const auto count = parse_whole<std::uint64_t>(trim(length))) return *count;
   throw InputError(fmt::format(
-      "the array's shape is {}, but a game has one dimension; save one game's values as a vector",
+      "the array's shape is {}, but a game has one dimension; save one game's values as a vector, "
+      "or for pair weights give --format matrix",
       quote(fmt::format("({})", shape))));
 }
 
+/// The n of a shape (n, n).
+std::uint64_t side_of(std::string_view shape) {
+  std::string_view rest = shape;
+  const auto rows = parse_whole<std::uint64_t>(take_until(rest, [](char c) { return c == ','; }));
+  if (rows && skip_prefix(rest, ",") && parse_whole<std::uint64_t>(trim(rest)) == rows) {
+    return *rows;
+  }
+  throw InputError(fmt::format("the array's shape is {}, but a matrix of pair weights is square",
+                               quote(fmt::format("({})", shape))));
+}
+
+/// `bytes` are those after the header.
+void check_length(std::string_view bytes, std::uint64_t count, NumberType type) {
+  const std::uint64_t present = bytes.size() / type.bytes;
+  if (present < count) {
+    throw InputError(fmt::format(
+        "the file is cut off: its header promises {} values, and it holds {}", count, present));
+  }
+  if (bytes.size() > count * type.bytes) {
+    throw InputError(fmt::format("{} follow the array; save one array to a file",
+                                 format_count(bytes.size() - count * type.bytes, "byte")));
+  }
+}
+
 }  // namespace
+
+bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
 Reading read_npy(const FileBytes& file, const ReadOptions& options) {
   std::string_view bytes = file.bytes;
   const std::string_view header = take_header(bytes);
   Table table = table_of_type(header_field(header, "descr"));
   const std::uint64_t count = length_of(header_field(header, "shape"));
-  const std::uint64_t present = bytes.size() / table.type.bytes;
-  if (present < count) {
-    throw InputError(fmt::format(
-        "the file is cut off: its header promises {} values, and it holds {}", count, present));
-  }
-  if (bytes.size() > count * table.type.bytes) {
-    throw InputError(fmt::format("{} follow the array; save one array to a file",
-                                 format_count(bytes.size() - count * table.type.bytes, "byte")));
-  }
+  check_length(bytes, count, table.type);
   table.data = bytes.data();
   table.owner = file.owner;
   return read_vector(table, count, std::nullopt, ".npy of " + type_name(table.type), options);
+}
+
+// Fortran's order only transposes a matrix, which changes no pair's weight.
+Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options) {
+  std::string_view bytes = file.bytes;
+  const std::string_view header = take_header(bytes);
+  Table table = table_of_type(header_field(header, "descr"));
+  const std::uint64_t side = side_of(header_field(header, "shape"));
+  check_matrix_size(side);
+  check_length(bytes, side * side, table.type);
+  table.data = bytes.data();
+  table.agents = static_cast<int>(std::bit_width(side * side));  // so that every cell has a mask
+
+  Matrix matrix{default_names(side, options), std::vector<double>(side * side),
+                std::vector<std::size_t>(side), "in .npy of " + type_name(table.type)};
+  if (table.type.bytes == sizeof(float)) matrix.rounding = 1e-6;
+  const auto cells = table_source(table);
+  for (Mask i = 0; i < side * side; ++i) matrix.cells[i] = cells->value(i, Sense::maximize);
+  return read_matrix(std::move(matrix), options);
 }
 
 std::string npy_header(std::uint64_t count) {

@@ -12,7 +12,7 @@
 
 namespace coalix::detail {
 
-enum class Format : std::uint8_t { npy, raw, text, csv };
+enum class Format : std::uint8_t { npy, raw, text, csv, edges, matrix };
 
 /// How a coalition is spelled in a list.
 enum class KeyStyle : std::uint8_t {
@@ -32,6 +32,8 @@ struct ReadOptions {
   std::vector<std::string> names = {};
   std::optional<std::string> coalition_column = {};
   std::optional<std::string> value_column = {};
+  /// Takes pair weights as a graph, and the game as its modularity.
+  bool modularity = false;
   /// Called now and then. It may throw to stop the reading.
   std::function<void()> poll = [] {};
 };

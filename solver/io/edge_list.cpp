@@ -1,0 +1,130 @@
+#include "io/edge_list.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <coalix/error.hpp>
+#include <utility>
+
+#include "io/edge_columns.hpp"
+#include "io/key_syntax.hpp"
+#include "io/list_review.hpp"
+#include "io/numbers.hpp"
+#include "io/pair_rows.hpp"
+#include "io/roster.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+constexpr std::size_t kPollInterval = 1 << 14;
+
+void check_cells(const Record& row, const EdgeColumns& columns) {
+  const Key key{row.text, row.line};
+  if (row.cell(columns.source).empty() || row.cell(columns.target).empty()) {
+    key.fail("is not two names; remove the row, and declare an agent without edges with --names");
+  }
+  if (row.cells.size() > columns.count) {
+    key.fail(fmt::format(
+        "has {} cells in {} columns; give every edge a weight or none, put quotes round a name "
+        "that holds a separator, and start a title with #",
+        row.cells.size(), columns.count));
+  }
+  if (columns.weight && row.cell(*columns.weight).empty()) {
+    key.fail("has no weight; give every edge a weight or none");
+  }
+}
+
+void merge_repeats(EdgeList& list) {
+  const std::size_t agents = list.names.size();
+  std::vector<const Edge*> first_of(agents * agents);
+  std::vector<Edge> different;
+  const Edge* repeat = nullptr;
+  const auto pair_of = [&](const Edge& edge) {
+    return format_coalition(bit(edge.a) | bit(edge.b), list.names);
+  };
+  for (const Edge& edge : list.edges) {
+    const Edge*& first = first_of[std::min(edge.a, edge.b) * agents + std::max(edge.a, edge.b)];
+    if (first == nullptr) {
+      first = &edge;
+      different.push_back(edge);
+    } else if (first->weight != edge.weight) {
+      throw InputError(fmt::format(
+          "line {}: {} has the weight {}, but {} on line {}; give each pair one weight, such as "
+          "their sum",
+          edge.line, pair_of(edge), edge.weight, first->weight, first->line));
+    } else if (repeat == nullptr) {
+      repeat = &edge;
+    }
+  }
+  if (repeat != nullptr) {
+    list.notes.push_back(fmt::format("line {}: {} is listed again ({} in all); a pair counts once",
+                                     repeat->line, pair_of(*repeat),
+                                     format_count(list.edges.size() - different.size(), "repeat")));
+  }
+  list.edges = std::move(different);
+}
+
+/// A header in unknown words looks like an edge that touches no other.
+void review_first_edge(EdgeList& list) {
+  if (list.edges.size() < 3) return;
+  const Edge& first = list.edges.front();
+  const Mask ends = bit(first.a) | bit(first.b);
+  const auto touches = [&](const Edge& edge) {
+    return contains(ends, edge.a) || contains(ends, edge.b);
+  };
+  if (std::ranges::count_if(list.edges, touches) > 1) return;
+  list.notes.push_back(fmt::format(
+      "line {}: {} was read as an edge, though it touches no other; if it is a header or a title, "
+      "start it with #",
+      first.line, format_coalition(ends, list.names)));
+}
+
+std::string describe(const EdgeColumns& columns, std::size_t edges) {
+  const std::string list = "a list of " + format_count(edges, "edge");
+  if (!columns.weight) return list + " of weight 1";
+  if (!columns.header) return list + " with weights";
+  return fmt::format("{} with weights in column {}", list,
+                     quote(columns.header->cell(*columns.weight)));
+}
+
+}  // namespace
+
+EdgeList parse_edges(std::string_view text, const ReadOptions& options) {
+  PairRows rows(text, rate_edge);
+  const EdgeColumns columns = find_edge_columns(rows.sample(), options);
+  EdgeList list;
+  Roster roster(options.names, kMaskBits);
+  NumberColumn weights;
+  for (Record row; rows.next(row, list.notes);) {
+    if (columns.header && row.cells == columns.header->cells) continue;
+    if (row.line < columns.first_line) {
+      list.notes.push_back(title_note(row));
+      continue;
+    }
+    check_cells(row, columns);
+    const auto agent_in = [&](std::size_t column) {
+      return roster.agent(unquote(row.cell(column)), {row.text, row.line});
+    };
+    list.edges.push_back({agent_in(columns.source), agent_in(columns.target), 1, row.line});
+    weights.add(columns.weight ? weight_text(row.cell(*columns.weight)) : "1", row.line);
+    if (list.edges.size() % kPollInterval == 0) options.poll();
+  }
+  if (list.edges.empty() && options.names.empty()) throw InputError("found no edges");
+
+  const std::vector<double> values = std::move(weights).finish(rows.delimiter() == ';', list.notes);
+  auto [names, place] = roster.finish();
+  list.names = std::move(names);
+  for (std::size_t i = 0; Edge& edge : list.edges) {
+    edge = {place[edge.a], place[edge.b], values[i++], edge.line};
+  }
+  merge_repeats(list);
+  if (options.names.empty()) {
+    note_alike_names(list.names, list.notes);
+    if (!columns.header) review_first_edge(list);
+  }
+  list.description = describe(columns, list.edges.size());
+  return list;
+}
+
+}  // namespace coalix::detail

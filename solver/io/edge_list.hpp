@@ -1,0 +1,34 @@
+// A graph with an edge on each row: two names, and perhaps a weight.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/read.hpp"
+
+namespace coalix::detail {
+
+struct Edge {
+  int a = 0;
+  int b = 0;  ///< equal to `a` in a loop
+  double weight = 1;
+  std::size_t line = 0;
+};
+
+struct EdgeList {
+  /// As --names gives them. Otherwise in order of appearance, or of size if all are numbers.
+  std::vector<std::string> names;
+  /// In the file's order, and each pair once.
+  std::vector<Edge> edges;
+  /// How the file was understood, to follow "read as".
+  std::string description;
+  std::vector<std::string> notes;
+};
+
+/// Takes up to kMaskBits agents. Of the options it heeds `names`, `value_column` and `poll`.
+/// Throws InputError.
+EdgeList parse_edges(std::string_view text, const ReadOptions& options);
+
+}  // namespace coalix::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coalix::detail {
+
+/// A piece of a file that names agents.
+struct Key {
+  std::string_view text;
+  std::size_t line = 0;
+
+  /// Throws InputError, with the line and the text before `problem`.
+  [[noreturn]] void fail(std::string_view problem) const;
+};
+
+/// Numbers the agents as they appear. The names that it is given must outlive it.
+class Roster {
+ public:
+  /// If any agents are declared, no others are admitted.
+  Roster(const std::vector<std::string>& declared, int most_agents);
+
+  /// Throws InputError, blaming `key`, for a name that cannot be an agent's.
+  int agent(std::string_view name, const Key& key) {
+    const auto known = agents_.find(name);
+    return known != agents_.end() ? known->second : admit(name, key);
+  }
+
+  struct Final {
+    /// As declared. Otherwise in order of appearance, or of size if all are numbers.
+    std::vector<std::string> names;
+    /// The place in `names` of each number that `agent` has returned.
+    std::vector<int> place;
+  };
+
+  [[nodiscard]] Final finish() const;
+
+ private:
+  int add(std::string_view name);
+  int admit(std::string_view name, const Key& key);
+
+  bool closed_;
+  std::size_t most_agents_;
+  std::vector<std::string> names_;
+  boost::unordered_flat_map<std::string_view, int> agents_;
+};
+
+}  // namespace coalix::detail
