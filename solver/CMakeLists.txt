@@ -27,6 +27,7 @@ add_library(
   io/pair_rows.cpp
   io/raw.cpp
   io/read.cpp
+  io/result_file.cpp
   io/roster.cpp
   io/sheet.cpp
   io/sheet_parts.cpp
@@ -40,7 +41,13 @@ add_library(
   model/text.cpp
   plan/choose.cpp
   plan/report.cpp
-  plan/solve.cpp)
+  plan/solve.cpp
+  reference/pair_search.cpp
+  reference/price_pass.cpp
+  reference/solve_again.cpp
+  reference/statement.cpp
+  reference/subject.cpp
+  reference/verify.cpp)
 target_include_directories(coalix_solver PUBLIC include .)
 target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt hwy::hwy
                                            nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)

@@ -1,0 +1,106 @@
+#include "io/result_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <coalix/error.hpp>
+#include <nlohmann/json.hpp>
+
+#include "io/file.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+using nlohmann::json;
+using reference::Claim;
+
+constexpr std::size_t kMostBytes = 1 << 20;
+constexpr int kMostDepth = 16;
+
+json parse(std::string_view text) try {
+  return json::parse(text, [](int depth, json::parse_event_t, const json&) {
+    if (depth <= kMostDepth) return true;
+    throw InputError(
+        fmt::format("the JSON is nested more than {} deep, which is the limit", kMostDepth));
+  });
+} catch (const json::exception& error) {
+  std::string_view cause = error.what();
+  cause.remove_prefix(cause.find(' ') + 1);  // the library's code for it
+  throw InputError(
+      fmt::format("this is not JSON ({:.200}); write a result with solve --json", cause));
+}
+
+/// The value at a key, unless that is absent or null.
+const json* field(const json& object, const char* key, bool (json::*has_type)() const noexcept,
+                  std::string_view type) {
+  const auto found = object.find(key);
+  if (found == object.end() || found->is_null()) return nullptr;
+  if (!std::invoke(has_type, *found)) throw InputError(fmt::format("\"{}\" must be {}", key, type));
+  return &*found;
+}
+
+std::optional<double> number_at(const json& object, const char* key) {
+  const json* number = field(object, key, &json::is_number, "a number");
+  return number != nullptr ? std::optional(number->get<double>()) : std::nullopt;
+}
+
+std::string text_at(const json& object, const char* key) {
+  const json* text = field(object, key, &json::is_string, "a string");
+  return text != nullptr ? text->get<std::string>() : "";
+}
+
+Claim::Kind kind_of(const std::string& status) {
+  if (status == "optimal") return Claim::Kind::optimal;
+  if (status == "infeasible") return Claim::Kind::infeasible;
+  for (const char* limit : {"time_limit", "interrupted", "memory_limit", "no_device"}) {
+    if (status == limit) return Claim::Kind::unfinished;
+  }
+  if (status == "error") throw InputError("its status is error, so there is nothing to check");
+  throw InputError(
+      fmt::format("found {}; write a result with solve --json",
+                  status.empty() ? "no \"status\"" : "the unknown status " + quote(status)));
+}
+
+std::optional<bool> minimizes(const std::string& sense) {
+  if (sense.empty()) return std::nullopt;
+  if (sense == "minimize" || sense == "maximize") return sense == "minimize";
+  throw InputError(fmt::format("\"sense\" must be maximize or minimize, not {}", quote(sense)));
+}
+
+Claim::Coalition coalition_of(const json& object) {
+  const json* members = field(object, "members", &json::is_array, "a list");
+  if (members == nullptr || !std::ranges::all_of(*members, &json::is_string)) {
+    throw InputError("each coalition must have \"members\", a list of names in quotes");
+  }
+  return {members->get<std::vector<std::string>>(), number_at(object, "value")};
+}
+
+}  // namespace
+
+Claim read_result(const std::string& path, const std::function<void()>& poll) {
+  const FileBytes file = open_file(path, poll);
+  if (file.bytes.size() > kMostBytes) {
+    throw InputError(fmt::format(
+        "a result may take {}, and this is larger; the game comes first, then its result",
+        format_bytes(kMostBytes)));
+  }
+  const json result = parse(as_text(file.bytes));
+  Claim claim{kind_of(text_at(result, "status")), minimizes(text_at(result, "sense")),
+              number_at(result, "agents"), number_at(result, "value"), number_at(result, "bound")};
+  if (const json* list = field(result, "coalitions", &json::is_array, "a list")) {
+    auto& coalitions = claim.coalitions.emplace();
+    for (const json& coalition : *list) coalitions.push_back(coalition_of(coalition));
+  }
+  if (const json* prices = field(result, "prices", &json::is_object, "an object")) {
+    for (const auto& [name, price] : prices->items()) {
+      if (!price.is_number()) {
+        throw InputError(fmt::format("the price of {} must be a number", quote(name)));
+      }
+      claim.prices.emplace_back(name, price.get<double>());
+    }
+  }
+  return claim;
+}
+
+}  // namespace coalix::detail

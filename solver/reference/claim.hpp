@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace coalix::reference {
+
+/// What a result says of a game, with values as the user gave them. None of it is trusted.
+struct Claim {
+  enum class Kind : std::uint8_t { optimal, infeasible, unfinished };
+
+  struct Coalition {
+    std::vector<std::string> members;
+    std::optional<double> value = {};
+  };
+
+  Kind kind = Kind::unfinished;
+  std::optional<bool> minimize = {};
+  std::optional<double> agents = {};
+  std::optional<double> value = {};
+  std::optional<double> bound = {};
+  std::optional<std::vector<Coalition>> coalitions = {};
+  /// By name. Empty if the result has none.
+  std::vector<std::pair<std::string, double>> prices = {};
+};
+
+}  // namespace coalix::reference

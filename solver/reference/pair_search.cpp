@@ -1,0 +1,129 @@
+// Finds the most surplus for each member of any coalition, its share, by deciding on one agent
+// after another. Taking the best share so far off every agent, a better coalition is one whose
+// surplus is still positive. The undecided agents can add at most what each would bring on its
+// own, plus half its positive weights to the others, where that is positive.
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <tuple>
+#include <vector>
+
+#include "model/pair_weights.hpp"
+#include "reference/surplus.hpp"
+
+namespace coalix::reference {
+namespace {
+
+/// A number for each agent, in the order of the search.
+using Row = std::array<Wide, detail::kMaskBits>;
+
+Wide weight_of(const Subject& game, int a, int b) {
+  const detail::PairWeights& pairs = *game.source().pair_weights();
+  if (std::isfinite(pairs.weight(a, b))) {
+    return Wide{sign_of(game.sense()) * pairs.weight(a, b)} / pairs.divisor();
+  }
+  std::ignore = game.value(bit(a) | bit(b));  // which throws, unless the pair is forbidden
+  return kNever;
+}
+
+/// Those with the most to gain come first, since deciding on them tightens the bound most.
+std::vector<int> search_order(const Subject& game) {
+  std::vector<int> order(game.agents());
+  std::iota(order.begin(), order.end(), 0);
+  Row pull{};
+  for (const int a : order) {
+    for (const int b : order) pull[a] += a == b ? 0 : std::max<Wide>(0, weight_of(game, a, b));
+  }
+  std::ranges::stable_sort(order, std::greater(), [&](int agent) { return pull[agent]; });
+  return order;
+}
+
+class PairSearch {
+ public:
+  PairSearch(const Subject& game, std::span<const double> prices)
+      : game_(game),
+        agents_(game.agents()),
+        order_(search_order(game)),
+        weights_(agents_),
+        hopes_(agents_ + 1) {
+    Wide magnitude = 0;
+    for (int i = agents_ - 1; i >= 0; --i) {
+      for (int j = 0; j < agents_; ++j) {
+        weights_[i][j] = weight_of(game, order_[i], order_[j]);
+        const Wide half = std::max<Wide>(0, weights_[i][j]) / 2;
+        hopes_[i][j] = hopes_[i + 1][j] + (i == j ? 0 : half);
+        magnitude += half;
+      }
+      alone_[i] = weights_[i][i] - prices[order_[i]];
+      magnitude += std::abs(alone_[i]) + std::abs(prices[order_[i]]);
+      offer(bit(order_[i]), alone_[i]);
+    }
+    slip_ = kSlip * magnitude;
+  }
+
+  std::optional<Surpluses> run() {
+    if (!extend(0, 0, 0, alone_)) return std::nullopt;
+    Surpluses surpluses{
+        .covered = first_agents(agents_),
+        .whole = game_.has_whole_weights() && game_.source().pair_weights()->divisor() == 1};
+    for (int size = 1; size <= game_.max_size(); ++size) {
+      surpluses.by_size[size].most = size * share_ + 3 * slip_;
+    }
+    surpluses.by_size[size_of(best_)].coalition = best_;
+    return surpluses;
+  }
+
+ private:
+  void offer(Mask coalition, Wide surplus) {
+    if (surplus <= share_ * size_of(coalition)) return;
+    share_ = surplus / size_of(coalition);
+    best_ = coalition;
+  }
+
+  /// Tries each agent from `next` on as the coalition's next member. `gains` is what each would add
+  /// to its surplus. Returns false once the steps have run out.
+  bool extend(Mask coalition, Wide surplus, int next, const Row& gains) {
+    constexpr std::uint64_t kReportInterval = 1 << 16;
+    const std::uint64_t limit = game_.options().limits.search_steps;
+    const int size = size_of(coalition);
+    for (; next < agents_ && size < game_.max_size(); ++next) {
+      if (++steps_ > limit) return false;
+      if (steps_ % kReportInterval == 0) {
+        game_.options().progress(static_cast<double>(steps_) / static_cast<double>(limit));
+      }
+      Wide hope = surplus - size * share_;
+      for (int i = next; i < agents_; ++i) {
+        hope += std::max<Wide>(0, gains[i] - share_ + hopes_[next][i]);
+      }
+      if (hope <= slip_) break;
+
+      const Mask larger = coalition | bit(order_[next]);
+      offer(larger, surplus + gains[next]);
+      Row with_next;  // NOLINT(*-member-init): only later agents are read
+      for (int i = next + 1; i < agents_; ++i) with_next[i] = gains[i] + weights_[next][i];
+      if (!extend(larger, surplus + gains[next], next + 1, with_next)) return false;
+    }
+    return true;
+  }
+
+  const Subject& game_;
+  int agents_;
+  std::vector<int> order_;
+  std::vector<Row> weights_;
+  /// hopes_[i][j] is half of j's positive weights to the agents from i on.
+  std::vector<Row> hopes_;
+  Row alone_{};
+  /// The most by which a surplus near the best can be off. Penalties take no part in those.
+  Wide slip_ = 0;
+  Wide share_ = kNever;
+  Mask best_ = 0;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace
+
+std::optional<Surpluses> search_pairs(const Subject& game, std::span<const double> prices) {
+  return PairSearch(game, prices).run();
+}
+
+}  // namespace coalix::reference

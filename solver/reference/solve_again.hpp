@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "reference/subject.hpp"
+
+namespace coalix::reference {
+
+struct Solution {
+  Ceiling ceiling;
+  /// Within the slip of its own sum of the ceiling. Empty if there is no partition.
+  std::vector<Mask> partition;
+};
+
+/// The plain dynamic program: 3^(n−1)/2 steps, and 24 bytes a coalition.
+Solution solve_again(const Subject& game);
+
+}  // namespace coalix::reference

@@ -1,0 +1,82 @@
+// The game under check, and the arithmetic in which it is checked.
+#pragma once
+
+#include <cmath>
+#include <coalix/game.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/source.hpp"
+#include "reference/verify.hpp"
+
+namespace coalix::reference {
+
+using detail::bit, detail::first_agents, detail::kForbidden, detail::lowest_agent, detail::Mask,
+    detail::size_of;
+
+/// It has 11 more bits than a double, and no sum of doubles overflows it.
+using Wide = long double;
+
+/// Stands in for −infinity, on which the x87 unit is very slow.
+constexpr Wide kNever = -1e1000L;
+
+constexpr bool is_possible(Wide sum) { return sum > kNever / 2; }
+
+/// A sum of 64 terms is off by less than this share of their sizes.
+constexpr Wide kSlip = 0x1p-57L;
+
+/// Sums of raised terms are upper bounds, however they round.
+inline Wide raised(Wide term) { return term + kSlip * std::abs(term); }
+
+inline bool is_whole(double value) { return value == std::floor(value); }
+
+/// A game under its rules, with values to maximise.
+class Subject {
+ public:
+  /// Both must outlive it.
+  Subject(const Game& game, const VerifyOptions& options);
+
+  [[nodiscard]] int agents() const { return source_.agents(); }
+  [[nodiscard]] int max_size() const { return max_size_; }
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] const detail::Source& source() const { return source_; }
+  [[nodiscard]] const VerifyOptions& options() const { return options_; }
+  [[nodiscard]] detail::Sense sense() const { return sense_; }
+
+  /// From a value to maximise to the user's, or back.
+  [[nodiscard]] double turned(Wide value) const {
+    return static_cast<double>(sign_of(sense_) * value) + 0.0;
+  }
+
+  /// kForbidden for a coalition that is not allowed. Throws InputError for NaN and +infinity.
+  [[nodiscard]] double value(Mask coalition) const;
+
+  /// The sizes of the terms that the values of these coalitions are sums of.
+  [[nodiscard]] Wide magnitude(std::span<const Mask> coalitions) const;
+
+  /// Whether the game is of pair weights, and all are whole numbers.
+  [[nodiscard]] bool has_whole_weights() const;
+
+  /// How far double rounding may move a sum over the agents whose terms have this magnitude.
+  [[nodiscard]] Wide rounding(Wide magnitude) const;
+
+  /// "{Ada, Ben}".
+  [[nodiscard]] std::string spell(Mask coalition) const;
+
+ private:
+  const detail::Source& source_;
+  const std::vector<std::string>& names_;
+  const VerifyOptions& options_;
+  detail::Sense sense_;
+  int max_size_;
+};
+
+/// No partition is worth more than `most`, which is impossible if there is no partition.
+struct Ceiling {
+  Wide most = 0;
+  /// Whether every allowed value is a whole number.
+  bool whole = true;
+};
+
+}  // namespace coalix::reference

@@ -1,0 +1,285 @@
+// Every bound here is the check's own, and holds whatever the result says. Tolerances come from the
+// partitions' values alone, so that no choice of prices can widen one into a proof.
+#include "reference/verify.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "model/pair_weights.hpp"
+#include "model/text.hpp"
+#include "reference/solve_again.hpp"
+#include "reference/statement.hpp"
+#include "reference/surplus.hpp"
+
+namespace coalix::reference {
+namespace {
+
+using detail::format_count;
+
+/// A solver rounds too, so a claim is refuted only by this many times the rounding that a proof
+/// allows. What lies between is left unproved.
+constexpr int kBenefitOfDoubt = 4;
+
+Wide magnitude_of(std::span<const double> prices) {
+  Wide sum = 0;
+  for (const double price : prices) sum += std::abs(price);
+  return sum;
+}
+
+/// The sum of the prices, plus the most surplus in any sizes that add up to all the agents.
+Ceiling ceiling_of(const Subject& game, std::span<const double> prices,
+                   const Surpluses& surpluses) {
+  if (surpluses.covered != first_agents(game.agents())) return {kNever};
+  std::vector<Wide> most(game.agents() + 1, kNever);
+  most[0] = 0;
+  for (int agents = 1; agents <= game.agents(); ++agents) {
+    for (int size = 1; size <= agents; ++size) {
+      most[agents] =
+          std::max(most[agents], most[agents - size] + raised(surpluses.by_size[size].most));
+    }
+  }
+  Wide total = 0;
+  for (const double price : prices) total += price;
+  return {raised(most.back() + total) + 2 * kSlip * magnitude_of(prices), surpluses.whole};
+}
+
+/// Comes down to the next value that a partition could have.
+Ceiling floored(const Subject& game, Ceiling ceiling) {
+  if (!is_possible(ceiling.most)) return ceiling;
+  if (ceiling.whole) return {std::floor(ceiling.most), true};
+  if (!game.has_whole_weights()) return ceiling;
+  // Values are whole numbers over the divisor, but for the rounding of that division.
+  const Wide divisor = game.source().pair_weights()->divisor();
+  const Wide all = game.magnitude(std::array{first_agents(game.agents())});
+  if (!std::isfinite(all)) return ceiling;
+  return {
+      std::min(ceiling.most, std::floor((ceiling.most + game.rounding(all)) * divisor) / divisor),
+      false};
+}
+
+class Check {
+ public:
+  Check(const Subject& game, Statement statement, Verdict& verdict)
+      : game_(game), claim_(std::move(statement)), verdict_(verdict) {}
+
+  /// Throws Refuted.
+  void run() {
+    if (claim_.partition) report_partition(*claim_.partition);
+    const bool small = game_.agents() <= limits().dp_agents;
+    if (!claim_.prices.empty()) {
+      use_prices();
+    } else if (!small && claim_.kind == Claim::Kind::infeasible) {
+      count_sizes();
+    } else if (!small) {
+      find("It has no prices, which --method prune would give.");
+    }
+    if (!is_settled() && small) use_dp();
+    if (!is_settled() && !small) {
+      try_plain_partitions();
+      find(fmt::format("It was not solved again, which is done for up to {} agents.",
+                       limits().dp_agents));
+    }
+    conclude();
+  }
+
+ private:
+  [[nodiscard]] const Limits& limits() const { return game_.options().limits; }
+  [[nodiscard]] std::string_view noun() const {
+    return game_.options().minimize ? "cost" : "value";
+  }
+
+  void find(std::string finding) { verdict_.findings.push_back(std::move(finding)); }
+
+  void report_partition(const Appraisal& partition) {
+    verdict_.value = game_.turned(partition.value);
+    find(fmt::format("It partitions the agents into {}, with {} {}.",
+                     format_count(partition.coalitions.size(), "allowed coalition"), noun(),
+                     game_.turned(partition.value)));
+  }
+
+  [[nodiscard]] bool is_exact() const {
+    return ceiling_ && ceiling_->whole && (!claim_.partition || claim_.partition->is_exact());
+  }
+
+  /// Whether the ceiling shows that no partition is worth more than this.
+  [[nodiscard]] bool confirms(Wide bound) const {
+    const Wide magnitude = claim_.partition ? claim_.partition->magnitude : std::abs(bound);
+    return ceiling_ && ceiling_->most - bound <= (is_exact() ? 0 : game_.rounding(magnitude));
+  }
+
+  [[nodiscard]] bool is_infeasible() const { return ceiling_ && !is_possible(ceiling_->most); }
+
+  [[nodiscard]] bool is_settled() const {
+    return claim_.partition ? confirms(claim_.partition->value) : is_infeasible();
+  }
+
+  void lower_ceiling(Ceiling ceiling, std::string_view means) {
+    ceiling = floored(game_, ceiling);
+    if (ceiling_ && ceiling_->most < ceiling.most) return;
+    ceiling_ = ceiling;
+    means_ = means;
+    if (is_possible(ceiling.most)) verdict_.bound = game_.turned(ceiling.most);
+  }
+
+  /// Says why, if the game is too large.
+  std::optional<Surpluses> survey(std::span<const double> prices) {
+    const double cost = pass_cost(game_);
+    const bool search =
+        game_.source().pair_weights() != nullptr && cost > std::ldexp(1, limits().quick_pass_bits);
+    if (search) {
+      if (auto surpluses = search_pairs(game_, prices)) return surpluses;
+    }
+    if (cost <= std::ldexp(1, limits().pass_bits)) return pass_over_values(game_, prices);
+    find(fmt::format(
+        "The other coalitions were not checked: {}a pass would read more than 2^{} values, its "
+        "limit.",
+        search ? fmt::format("a search gave up after {} steps, and ", limits().search_steps) : "",
+        limits().pass_bits));
+    return std::nullopt;
+  }
+
+  /// A result does not say what rules it was solved under.
+  [[nodiscard]] std::string hint_at_rules(std::span<const Mask> coalitions) const {
+    const auto largest = [](std::span<const Mask> masks) {
+      return masks.empty() ? 0 : size_of(std::ranges::max(masks, {}, size_of<Mask>));
+    };
+    const bool larger =
+        !claim_.partition || largest(coalitions) > largest(claim_.partition->coalitions);
+    return larger && !game_.options().max_size
+               ? "; if it was solved with --max-size, give that here too"
+               : "";
+  }
+
+  void check_covered(Mask coalition) const {
+    Wide price = 0;
+    for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
+      price += claim_.prices[lowest_agent(rest)];
+    }
+    const Wide magnitude = magnitude_of(claim_.prices) + game_.magnitude({&coalition, 1});
+    const double value = game_.value(coalition);
+    if (value - price <= kBenefitOfDoubt * game_.rounding(magnitude)) return;
+    throw Refuted(fmt::format("{} beats its members' prices, with a {} of {} against {}{}",
+                              game_.spell(coalition), noun(), game_.turned(value),
+                              game_.turned(price), hint_at_rules({&coalition, 1})));
+  }
+
+  void use_prices() {
+    const std::optional<Surpluses> surpluses = survey(claim_.prices);
+    if (!surpluses) return;
+    for (const Surplus& surplus : surpluses->by_size) {
+      if (surplus.coalition != 0) check_covered(surplus.coalition);
+    }
+    const Ceiling ceiling = ceiling_of(game_, claim_.prices, *surpluses);
+    lower_ceiling(ceiling, "its prices");
+    find(fmt::format(
+        "No allowed coalition beats its members' prices{}.",
+        verdict_.bound ? fmt::format(", which give the bound {}", *verdict_.bound) : ""));
+  }
+
+  /// Without prices a pass still shows who has no coalition, and which sizes there are.
+  void count_sizes() {
+    const std::vector<double> zeros(game_.agents());
+    if (const auto surpluses = survey(zeros)) {
+      lower_ceiling(ceiling_of(game_, zeros, *surpluses), "a pass over the values");
+    }
+  }
+
+  void use_dp() {
+    Solution solution = solve_again(game_);
+    lower_ceiling(solution.ceiling, "solving the game again");
+    if (!is_possible(solution.ceiling.most)) return;
+    if (const auto best = appraise(game_, std::move(solution.partition))) {
+      find(fmt::format("A plain dynamic program finds the optimum {}.", game_.turned(best->value)));
+      confront(*best);
+    }
+  }
+
+  void try_plain_partitions() const {
+    std::vector<Mask> singletons(game_.agents());
+    for (int agent = 0; agent < game_.agents(); ++agent) singletons[agent] = bit(agent);
+    for (const auto& partition : {singletons, {first_agents(game_.agents())}}) {
+      if (const auto rival = appraise(game_, partition)) confront(*rival);
+    }
+  }
+
+  /// Throws Refuted if the claim says that there can be no such partition.
+  void confront(const Appraisal& rival) const {
+    const auto refute = [&](std::string_view claim) {
+      std::vector<std::string> coalitions;
+      coalitions.reserve(rival.coalitions.size());
+      for (const Mask coalition : rival.coalitions) coalitions.push_back(game_.spell(coalition));
+      throw Refuted(fmt::format("it claims {}, but {} has the {} {}{}", claim,
+                                fmt::join(coalitions, " "), noun(), game_.turned(rival.value),
+                                hint_at_rules(rival.coalitions)));
+    };
+    if (claim_.kind == Claim::Kind::infeasible) refute("that there is no partition");
+    const Wide magnitude =
+        std::max(rival.magnitude, claim_.partition ? claim_.partition->magnitude : 0);
+    const Wide doubt = kBenefitOfDoubt * game_.rounding(magnitude);
+    if (claim_.kind == Claim::Kind::optimal && claim_.partition &&
+        rival.value - claim_.partition->value > (is_exact() && rival.is_exact() ? 0 : doubt)) {
+      refute(fmt::format("the optimum {}", game_.turned(claim_.partition->value)));
+    }
+    if (claim_.bound && rival.value - *claim_.bound > doubt) {
+      refute(fmt::format("the bound {}", game_.turned(*claim_.bound)));
+    }
+  }
+
+  void conclude() {
+    const auto end_with = [&](Conclusion conclusion, std::string message) {
+      verdict_.conclusion = conclusion;
+      verdict_.message = std::move(message);
+    };
+    if (claim_.kind == Claim::Kind::unfinished && claim_.bound) {
+      find(fmt::format("Its own bound, {}, was {}confirmed.", game_.turned(*claim_.bound),
+                       confirms(*claim_.bound) ? "" : "not "));
+    }
+    if (claim_.kind == Claim::Kind::infeasible && is_infeasible()) {
+      end_with(Conclusion::infeasible,
+               fmt::format("right that the game is infeasible, proved by {}", means_));
+    } else if (claim_.kind == Claim::Kind::infeasible) {
+      end_with(Conclusion::valid, "not refuted, but the game was not proved infeasible");
+    } else if (!claim_.partition) {
+      end_with(Conclusion::valid, is_infeasible()
+                                      ? "not refuted, and holds no partition: the game has none"
+                                      : "not refuted, but holds no partition");
+    } else if (is_settled()) {
+      verdict_.bound = verdict_.value;
+      end_with(Conclusion::optimal,
+               fmt::format("optimal, proved {} by {}",
+                           is_exact() ? "exactly" : "up to double rounding", means_));
+    } else if (ceiling_) {
+      end_with(Conclusion::valid,
+               fmt::format("valid, and within {} of the optimum by {}, but not proved optimal",
+                           static_cast<double>(ceiling_->most - claim_.partition->value), means_));
+    } else {
+      end_with(Conclusion::valid, "valid, but not proved optimal");
+    }
+  }
+
+  const Subject& game_;
+  Statement claim_;
+  Verdict& verdict_;
+  /// The lowest so far, and what gave it.
+  std::optional<Ceiling> ceiling_;
+  std::string_view means_;
+};
+
+}  // namespace
+
+Verdict verify(const Game& game, const Claim& claim, const VerifyOptions& options) {
+  const Subject subject(game, options);
+  Verdict verdict;
+  try {
+    Check(subject, examine(subject, claim), verdict).run();
+  } catch (const Refuted& refuted) {
+    verdict.conclusion = Conclusion::wrong;
+    verdict.message = fmt::format("wrong: {}", refuted.what());
+  }
+  return verdict;
+}
+
+}  // namespace coalix::reference
