@@ -19,11 +19,24 @@ struct Recipe {
   std::uint64_t seed = 1;
 };
 
-struct SolveCommand {
+struct GameArgument {
   /// Exactly one of these two is set.
   std::optional<std::string> path;
   std::optional<Recipe> recipe;
   detail::ReadOptions reading;
+};
+
+struct SolveCommand {
+  GameArgument game;
+  Options options;
+  bool json = false;
+  bool quiet = false;
+};
+
+struct VerifyCommand {
+  GameArgument game;
+  std::string result;
+  /// Only the rules and the threads count.
   Options options;
   bool json = false;
   bool quiet = false;
@@ -56,32 +69,35 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command =
-    std::variant<SolveCommand, GenerateCommand, BenchCommand, InfoCommand, PrintCommand>;
+using Command = std::variant<SolveCommand, VerifyCommand, GenerateCommand, BenchCommand,
+                             InfoCommand, PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_arguments(int argc, const char* const* argv);
 
 int run(const SolveCommand& command);
+int run(const VerifyCommand& command);
 int run(const GenerateCommand& command);
 int run(const BenchCommand& command);
 int run(const InfoCommand& command);
 int run(const PrintCommand& command);
 
-/// What messages call a game's file.
+/// What messages call a file.
 inline std::string file_label(const std::string& path) {
   return path == "-" ? "standard input" : path;
 }
 
 constexpr int kExitOurFault = 1;
 constexpr int kExitBadInput = 2;
+constexpr int kExitNotProved = 4;
+constexpr int kExitWrong = 6;
 constexpr int kExitInterrupted = 130;
 
 constexpr int exit_code(Status status) {
   switch (status) {
     case Status::optimal: return 0;
     case Status::infeasible: return 3;
-    case Status::time_limit: return 4;
+    case Status::time_limit: return kExitNotProved;
     case Status::memory_limit:
     case Status::no_device: return 5;
     case Status::interrupted: return kExitInterrupted;

@@ -105,7 +105,12 @@ std::string as_json(const Outcome& outcome) {
   if (result.method != Method::automatic) {
     json["method"] = to_string(result.method);
     json["device"] = to_string(result.device);
-    json["layout"] = result.layout;
+  }
+  if (!result.layout.empty()) json["layout"] = result.layout;
+  if (outcome.input && !result.prices.empty()) {
+    for (std::size_t agent = 0; const std::string& name : outcome.input->names) {
+      json["prices"][name] = json_number(result.prices[agent++]);
+    }
   }
   json["seconds"] = {{"read", outcome.read_seconds},
                      {"solve", result.seconds.solve},

@@ -6,7 +6,7 @@
 
 #include "commands.hpp"
 #include "dp/backend.hpp"
-#include "model/text.hpp"
+#include "load.hpp"
 #include "outcome.hpp"
 #include "terminal.hpp"
 
@@ -15,34 +15,13 @@ namespace {
 
 using namespace detail;
 
-std::string origin_of(const SolveCommand& command) {
-  return command.path ? file_label(*command.path) : "--generate";
-}
-
-Reading load(const SolveCommand& command, const Stopwatch& watch) {
-  if (const auto& recipe = command.recipe) {
-    return {generate(recipe->name, recipe->agents, recipe->seed),
-            fmt::format("Generated {} with seed {}", recipe->name, recipe->seed),
-            {}};
-  }
-  ReadOptions options = command.reading;
-  options.poll = [&] {
+void load_and_solve(const SolveCommand& command, const Stopwatch& watch, Outcome& outcome) {
+  const Reading reading = load(command.game, command.quiet, [&] {
     if (interrupted()) throw Stopped(Status::interrupted);
     if (watch.seconds() > command.options.time_limit) throw Stopped(Status::time_limit);
-  };
-  Reading reading = read_game(command.path.value_or(""), options);
-  reading.description = fmt::format("Read {} as {}", origin_of(command), reading.description);
-  return reading;
-}
-
-void load_and_solve(const SolveCommand& command, const Stopwatch& watch, Outcome& outcome) {
-  const Reading reading = load(command, watch);
+  });
   outcome.read_seconds = watch.seconds();
-  outcome.input = {reading.game.names(), fmt::format("{}: {}.", reading.description,
-                                                     format_count(reading.game.agents(), "agent"))};
-  if (!command.quiet) {
-    for (const std::string& note : reading.notes) tell("note", note);
-  }
+  outcome.input = {reading.game.names(), reading.description};
   ProgressLine line(command.quiet);
   Options options = command.options;
   options.time_limit = std::max(0.0, options.time_limit - outcome.read_seconds);
@@ -58,14 +37,14 @@ int run(const SolveCommand& command) {
   outcome.minimize = command.options.minimize;
   const auto end_reading = [&](Status status, std::string_view why) {
     outcome.result.status = status;
-    outcome.result.message = fmt::format("{}: {}", origin_of(command), why);
+    outcome.result.message = fmt::format("{}: {}", origin_of(command.game), why);
     outcome.read_seconds = watch.seconds();
   };
   try {
     load_and_solve(command, watch, outcome);
   } catch (const InputError& error) {
-    if (command.recipe) throw;
-    throw InputError(fmt::format("{}: {}", origin_of(command), error.what()));
+    if (command.game.recipe) throw;
+    throw InputError(fmt::format("{}: {}", origin_of(command.game), error.what()));
   } catch (const Stopped& stop) {
     end_reading(stop.status, "stopped while reading");
   } catch (const OutOfMemory& shortage) {

@@ -12,7 +12,9 @@ add_executable(
   kernels_test.cpp
   layouts_test.cpp
   library_test.cpp
+  pair_files_test.cpp
   vector_files_test.cpp
+  verify_test.cpp
   support/files.cpp
   support/games.cpp)
 target_include_directories(coalix_tests PRIVATE .)

@@ -1,0 +1,140 @@
+// The options that several commands share.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <coalix/coalix.hpp>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+#include "cpu/cpu.hpp"
+#include "option_types.hpp"
+
+namespace coalix::cli {
+
+struct RecipeOptions {
+  CLI::Option* agents;
+  CLI::Option* seed;
+};
+
+inline RecipeOptions add_recipe_options(CLI::App& app, Recipe& recipe) {
+  return {
+      add_number(app, "-n,--agents", recipe.agents, "N", "The generated game's number of agents"),
+      add_number(app, "--seed", recipe.seed, "S", "The generated game's seed (default 1)")};
+}
+
+inline std::vector<CLI::Option*> add_reading_options(CLI::App& app, detail::ReadOptions& reading) {
+  using detail::Format, detail::KeyStyle, detail::kNumberType, detail::Missing, detail::NumberType,
+      detail::Order;
+  const auto set_names = [&](const std::string& list) {
+    reading.names = split_list("--names", list);
+  };
+  std::vector options{
+      add_choice<Format>(
+          app, "--format", reading.format,
+          {{"npy", Format::npy},
+           {"raw", Format::raw},
+           {"text", Format::text},
+           {"csv", Format::csv},
+           {"edges", Format::edges},
+           {"matrix", Format::matrix}},
+          "Needed unless the name ends in .npy, .txt, .csv, .tsv, .edges or .edgelist"),
+      add_choice<Order>(
+          app, "--order", reading.order, {{"binary", Order::binary}, {"size", Order::size}},
+          "A vector's order: 1, 2, 12, 3, ... or 1, 2, 3, 12, ... Needed for 2^n - 1 values"),
+      add_choice<NumberType>(app, "--dtype", reading.dtype,
+                             {{"int32", kNumberType<std::int32_t>},
+                              {"int64", kNumberType<std::int64_t>},
+                              {"float32", kNumberType<float>},
+                              {"float64", kNumberType<double>}},
+                             "The type of a raw array's little-endian values"),
+      add_choice<KeyStyle>(app, "--keys", reading.keys,
+                           {{"names", KeyStyle::names},
+                            {"words", KeyStyle::words},
+                            {"chars", KeyStyle::chars},
+                            {"mask", KeyStyle::mask}},
+                           "How CSV spells a coalition: a,b or a b or ab or 3"),
+      add_choice<Missing>(app, "--missing", reading.missing,
+                          {{"forbid", Missing::forbid}, {"zero", Missing::zero}},
+                          "What a coalition that CSV does not list is worth (default forbid)"),
+      app.add_option_function<std::string>("--names", set_names, "Every agent's name")
+          ->type_name("a,b,c"),
+      app.add_option("--coalition-column", reading.coalition_column,
+                     "The heading of the coalitions")
+          ->type_name("NAME"),
+      app.add_option("--value-column", reading.value_column, "The heading of the values or weights")
+          ->type_name("NAME"),
+      app.add_flag("--modularity", reading.modularity,
+                   "Pair weights are a graph: find its communities by Newman's Q")};
+  for (CLI::Option* option : options) option->group("Reading");
+  return options;
+}
+
+inline CLI::Option* add_device(CLI::App& app, Device& device, const std::string& help) {
+  return add_choice<Device>(
+      app, "--device", device,
+      {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}}, help);
+}
+
+inline CLI::Option* add_threads(CLI::App& app, int& threads) {
+  return add_number(app, "--threads", threads, "N", "CPU threads (default: all cores)",
+                    Range<int>{.most = detail::kMaxThreads});
+}
+
+inline void refuse_for_generated(const std::vector<CLI::Option*>& reading) {
+  if (const auto stray = std::ranges::find_if(reading, given); stray != reading.end()) {
+    throw InputError((*stray)->get_name() + " applies only to files, not to a generated game");
+  }
+}
+
+/// GAME: a file with the options for reading it, or --generate with its own.
+class GameOptions {
+ public:
+  GameOptions(CLI::App& app, GameArgument& game)
+      : generate_(app.add_option("--generate", recipe_->name,
+                                 "Take a generated game; coalix info lists them")
+                      ->type_name("NAME")),
+        details_(add_recipe_options(app, *recipe_)),
+        reading_(add_reading_options(app, game.reading)) {
+    app.add_option("GAME", game.path, "A file, or - for standard input")->type_name("");
+  }
+
+  [[nodiscard]] bool generated() const { return given(generate_); }
+
+  /// Completes `game` after parsing. Throws InputError for options that do not go together.
+  void settle(const std::string& command, GameArgument& game) const {
+    if (game.path.has_value() == generated()) {
+      throw InputError(command + " takes one game: a file, or --generate NAME -n N");
+    }
+    if (generated()) {
+      if (!given(details_.agents)) throw InputError("--generate needs -n, the number of agents");
+      refuse_for_generated(reading_);
+      game.recipe = *recipe_;
+    } else if (given(details_.agents) || given(details_.seed)) {
+      throw InputError("-n and --seed apply only to --generate");
+    }
+  }
+
+ private:
+  std::shared_ptr<Recipe> recipe_ = std::make_shared<Recipe>();
+  CLI::Option* generate_;
+  RecipeOptions details_;
+  std::vector<CLI::Option*> reading_;
+};
+
+inline void add_output_options(CLI::App& app, bool& json, bool& quiet) {
+  app.add_flag("--json", json, "Print one JSON object");
+  app.add_flag("--quiet", quiet, "Show no progress and no notes");
+}
+
+inline void add_rules(CLI::App& app, Options& options) {
+  for (CLI::Option* option :
+       {app.add_flag("--minimize", options.minimize, "The values are costs"),
+        add_number(app, "--max-size", options.max_size, "K",
+                   "Allow no coalition of more than K agents", Range<int>{.least = 1})}) {
+    option->group("Rules");
+  }
+}
+
+}  // namespace coalix::cli
