@@ -239,8 +239,13 @@ TEST_CASE("The modularity of 64 agents is checked by search") {
     if (a % 8 == 7) text += fmt::format("{} {}\n", a, (a + 1) % 64);
   }
   const Game game = read_bytes("a.edges", text, {.modularity = true}).game;
-  Values prices(
-      64, detail::GameAccess::source(game).value(first_agents(8), detail::Sense::maximize) / 8);
+  const detail::PairWeights& pairs = *detail::GameAccess::source(game).pair_weights();
+  Values prices(64);  // each agent's share of its clique
+  for (int a = 0; a < 64; ++a) {
+    for (int b = a / 8 * 8; b < a / 8 * 8 + 8; ++b) {
+      prices[a] += pairs.weight(a, b) / (a == b ? 1 : 2) / pairs.divisor();
+    }
+  }
   CHECK(verify(game, claim_of(runs_of(8, 64), prices), {}).conclusion == Conclusion::optimal);
   const Verdict tired =
       verify(game, claim_of(runs_of(8, 64), prices), {.limits = {.search_steps = 10}});

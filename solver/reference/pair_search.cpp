@@ -26,15 +26,24 @@ Wide weight_of(const Subject& game, int a, int b) {
   return kNever;
 }
 
-/// Those with the most to gain come first, since deciding on them tightens the bound most.
+/// Next comes the agent who is drawn most to those before, so that the search is done with one
+/// community before it enters another. Ties go to the one with the most to gain.
 std::vector<int> search_order(const Subject& game) {
+  const auto pull = [&](int a, int b) {
+    return a == b ? 0 : std::max<Wide>(0, weight_of(game, a, b));
+  };
   std::vector<int> order(game.agents());
   std::iota(order.begin(), order.end(), 0);
-  Row pull{};
+  Row to_all{};
   for (const int a : order) {
-    for (const int b : order) pull[a] += a == b ? 0 : std::max<Wide>(0, weight_of(game, a, b));
+    for (const int b : order) to_all[a] += pull(a, b);
   }
-  std::ranges::stable_sort(order, std::greater(), [&](int agent) { return pull[agent]; });
+  Row to_placed{};
+  const auto rank = [&](int agent) { return std::tuple(to_placed[agent], to_all[agent]); };
+  for (auto next = order.begin(); next != order.end(); ++next) {
+    std::iter_swap(next, std::ranges::max_element(next, order.end(), {}, rank));
+    for (const int agent : order) to_placed[agent] += pull(agent, *next);
+  }
   return order;
 }
 
