@@ -17,15 +17,24 @@ add_library(
   io/csv.cpp
   io/csv_columns.cpp
   io/csv_records.cpp
+  io/edge_columns.cpp
+  io/edge_list.cpp
   io/file.cpp
   io/key_syntax.cpp
   io/keys.cpp
   io/list_review.cpp
+  io/matrix.cpp
   io/npy.cpp
   io/numbers.cpp
   io/output_file.cpp
+  io/pair_game.cpp
+  io/pair_rows.cpp
   io/raw.cpp
   io/read.cpp
+  io/result_file.cpp
+  io/roster.cpp
+  io/sheet.cpp
+  io/sheet_parts.cpp
   io/text_vector.cpp
   io/vector.cpp
   io/write.cpp
@@ -48,6 +57,12 @@ add_library(
   pricing/pass_pricer.cpp
   pricing/pool.cpp
   pricing/sample.cpp
+  reference/pair_search.cpp
+  reference/price_pass.cpp
+  reference/solve_again.cpp
+  reference/statement.cpp
+  reference/subject.cpp
+  reference/verify.cpp
   search/greedy.cpp
   search/lane.cpp
   search/prune.cpp
