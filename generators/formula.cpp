@@ -43,6 +43,7 @@ Plant make_plant(int agents, Draws draws) {
     Mask coalition = 0;
     for (int i = begin; i < end; ++i) coalition |= bit(order[i]);
     for (int i = begin; i < end; ++i) plant.coalition_of[order[i]] = coalition;
+    plant.leaders |= coalition & -coalition;
     if (begin == 0) plant.core = coalition;
     begin = end;
   }

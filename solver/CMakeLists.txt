@@ -66,6 +66,7 @@ add_library(
   search/greedy.cpp
   search/lane.cpp
   search/prune.cpp
+  search/remainders.cpp
   search/search.cpp
   search/survivors.cpp)
 target_include_directories(coalix_solver PUBLIC include .)

@@ -13,6 +13,9 @@ add_executable(
   layouts_test.cpp
   library_test.cpp
   pair_files_test.cpp
+  prune_test.cpp
+  sift_test.cpp
+  unstored_test.cpp
   vector_files_test.cpp
   verify_test.cpp
   support/files.cpp

@@ -148,7 +148,7 @@ TEST_CASE("info and each --help say what there is") {
   const Json info = Json::parse(shell(folder, "coalix info --json").out);
   CHECK(info["version"] == version());
   CHECK(info["gpu"]["available"] == has_gpu());
-  for (const std::string command : {"", "solve", "generate", "bench", "info"}) {
+  for (const std::string command : {"", "solve", "verify", "generate", "bench", "info"}) {
     const Run help = shell(folder, fmt::format("coalix {} --help", command));
     CHECK(help.exit == 0);
     CHECK_THAT(help.out,
@@ -165,7 +165,7 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
   for (std::string group, arguments, field, expected;
        std::getline(table, group, '\t') && std::getline(table, arguments, '\t') &&
        std::getline(table, field, '\t') && std::getline(table, expected);) {
-    if (group != "core") continue;
+    if (group != "core" && (group != "prune" || device == Device::gpu)) continue;
     CAPTURE(arguments);
     const Run run = shell(Folder(), fmt::format("cd '{}' && coalix {} --json --device {}",
                                                 folder.string(), arguments, to_string(device)));

@@ -142,6 +142,12 @@ class Spy final : public Backend {
   [[nodiscard]] std::string memory_name() const override { return "the spy"; }
   [[nodiscard]] double free_bytes() const override { return memory; }
   double value(Mask coalition) override { return cpu_->value(coalition); }
+  std::vector<double> gather(std::span<const Mask> coalitions) override {
+    return cpu_->gather(coalitions);
+  }
+  Shortlist sift(const Sieve& sieve, Monitor& monitor) override {
+    return cpu_->sift(sieve, monitor);
+  }
   Survey survey(Cube cube, const Prices& prices) override { return cpu_->survey(cube, prices); }
 
   std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {

@@ -117,11 +117,13 @@ TEST_ON_EACH_DEVICE(stops, "A stopped solve gives a partition and a valid bound"
 TEST_ON_EACH_DEVICE(cancels, "The callback can cancel in the middle of the DP") {
   const Game game = generate("uniform", device == Device::gpu ? 30 : 24);
   double reached = 0;
-  const Result result =
-      solve(game, {.device = device, .threads = 1, .progress = [&](const Progress& progress) {
-                     reached = progress.fraction;
-                     return progress.fraction < 0.04;
-                   }});
+  const Result result = solve(game, {.method = Method::dp,
+                                     .device = device,
+                                     .threads = 1,
+                                     .progress = [&](const Progress& progress) {
+                                       reached = progress.fraction;
+                                       return progress.fraction < 0.04;
+                                     }});
   CHECK(result.status == Status::interrupted);
   CHECK(reached < 1);
   CHECK(result.value <= result.bound);

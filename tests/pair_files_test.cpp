@@ -120,7 +120,7 @@ TEST_CASE("A faulty edge list is refused with the line and the cause") {
   CHECK_THAT(refusal("a.edges", text), ContainsSubstring(message));
 }
 
-TEST_CASE("--names declares agents without edges, and admits no others") {
+TEST_CASE("Names that are given declare agents without edges, and admit no others") {
   const ReadOptions named{.names = {"c", "a", "b"}};
   CHECK(values_of(read_bytes("a.edges", "a b 5", named).game) == Values{0, 0, 0, 0, 0, 0, 5, 5});
   CHECK_THAT(refusal("a.edges", "a d", named),

@@ -1,10 +1,5 @@
-#include <functional>
-#include <new>
-
-#include "cuda/gpu.hpp"
-#include "cuda/runtime.hpp"
 #include "dp/subset_table.hpp"
-#include "measure.hpp"
+#include "on_gpu.hpp"
 #include "plan/solve.hpp"
 #include "race/ceiling.hpp"
 
@@ -16,27 +11,6 @@ using namespace detail;
 const Options& on_gpu() {
   static const Options options{.method = Method::dp, .device = Device::gpu};
   return options;
-}
-
-/// Starts CUDA and loads the kernels, then runs `measure`. Skips if there is no GPU or no room.
-template <void (*Measure)(::benchmark::State&, int)>
-void with_gpu(::benchmark::State& state) try {
-  state.SetLabel(gpu_info().name);
-  solve(benchmark_game(20), on_gpu());
-  Measure(state, static_cast<int>(state.range(0)));
-} catch (const NoGpu& reason) {
-  state.SkipWithMessage(reason.what());
-} catch (const std::bad_alloc&) {
-  state.SkipWithMessage("the table does not fit");
-}
-
-Buffer<double> device_table(const Game& game) {
-  Buffer<double> table = allocate_gpu<double>(bit(game.agents()));
-  const Stream stream;
-  GameAccess::source(game).read_on_gpu({0, first_agents(game.agents())}, Sense::maximize,
-                                       table.get(), stream.get());
-  stream.wait();
-  return table;
 }
 
 void table_on_device(::benchmark::State& state, int agents) {

@@ -6,18 +6,21 @@
 #include <coalix/coalix.hpp>
 #include <vector>
 
+#include "cpu/cpu.hpp"
 #include "dp/job.hpp"
 #include "model/source.hpp"
 
 namespace coalix::benchmarks {
 
-/// Every benchmark's game: float64 `uniform`.
+/// The DP's benchmarks' game: float64 `uniform`.
 inline Game benchmark_game(int agents) { return generate("uniform", agents); }
+
+/// On every core.
+void tabulate_on_host(const Game& game, double* table);
 
 inline std::vector<double> host_table(const Game& game) {
   std::vector<double> table(detail::bit(game.agents()));
-  detail::GameAccess::source(game).read({0, detail::first_agents(game.agents())},
-                                        detail::Sense::maximize, table.data());
+  tabulate_on_host(game, table.data());
   return table;
 }
 

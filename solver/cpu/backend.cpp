@@ -151,6 +151,8 @@ std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int thre
   return std::make_unique<CpuBackend>(source, sense, threads, huge_pages);
 }
 
+int machine_cores() { return omp_get_num_procs(); }
+
 int default_threads() { return omp_get_max_threads(); }
 
 }  // namespace coalix::detail

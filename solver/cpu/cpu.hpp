@@ -17,6 +17,9 @@ std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int thre
 /// One for each core that this process may use, unless OMP_NUM_THREADS says otherwise.
 int default_threads();
 
+/// The cores that this process may use.
+int machine_cores();
+
 struct VectorUnit {
   std::string name;
   int bits = 0;

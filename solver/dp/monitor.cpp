@@ -5,13 +5,19 @@
 namespace coalix::detail {
 
 void Monitor::advance(double steps) {
+  done_ += steps;
+  poll(true);
+}
+
+void Monitor::advance_blindly() { poll(false); }
+
+void Monitor::poll(bool foreseen) {
   constexpr double kPatience = 0.5;
   constexpr double kReportInterval = 0.05;
-  done_ += steps;
   const double now = seconds();
   if (!stop_ && options_.progress && now >= next_report_) {
     next_report_ = now + kReportInterval;
-    if (!options_.progress(progress(now))) stop_ = Stop{Status::interrupted, now};
+    if (!options_.progress(progress(now, foreseen))) stop_ = Stop{Status::interrupted, now};
   }
   if (!stop_ && now >= options_.time_limit) stop_ = Stop{Status::time_limit, options_.time_limit};
   if (stop_ && now >= stop_->due + (patient_ ? kPatience : 0)) throw Stopped(stop_->status);
@@ -23,11 +29,11 @@ void Monitor::finish() const {
   }
 }
 
-Progress Monitor::progress(double now) const {
+Progress Monitor::progress(double now, bool foreseen) const {
   Progress progress{.seconds = now};
   if (planned_ > 0 && done_ > 0) {
     progress.fraction = std::min(done_ / planned_, 1.0);
-    progress.seconds_left = (now - started_) * (1 / progress.fraction - 1);
+    if (foreseen) progress.seconds_left = (now - started_) * (1 / progress.fraction - 1);
   }
   return progress;
 }

@@ -42,6 +42,9 @@ class Monitor {
   /// Records work done. Throws Stopped if a stop is due.
   void advance(double steps);
 
+  /// The same for work that was not planned, so that the time left is unknown.
+  void advance_blindly();
+
   /// While this is on, a stop waits up to half a second. It is for the pass that yields the first
   /// bound.
   void be_patient(bool patient) { patient_ = patient; }
@@ -62,7 +65,8 @@ class Monitor {
     double due;
   };
 
-  [[nodiscard]] Progress progress(double now) const;
+  void poll(bool foreseen);
+  [[nodiscard]] Progress progress(double now, bool foreseen) const;
 
   const Options& options_;
   Stopwatch watch_;

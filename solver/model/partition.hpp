@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <exception>
 #include <optional>
@@ -45,6 +46,9 @@ struct Findings {
   /// From pricing: whether all values are whole numbers.
   bool integral = false;
 
+  /// Whether a partition was offered that is allowed, but whose value is beyond a double.
+  bool overflowed = false;
+
   /// Keeps such prices if their total is the lowest yet.
   void offer_prices(const Prices& ceiling) {
     if (!prices || total_above(ceiling) < total_above(*prices)) prices = ceiling;
@@ -53,7 +57,9 @@ struct Findings {
   /// Keeps a partition of all agents if it is allowed and beats the best.
   void offer(Partition partition) {
     const Sum value = partition.value();
-    if (std::isfinite(value.rounded()) && (!best || value > best->value())) {
+    if (!std::isfinite(value.rounded())) {
+      overflowed = overflowed || std::ranges::count(partition.parts, kForbidden, &Part::value) == 0;
+    } else if (!best || value > best->value()) {
       best = std::move(partition);
     }
   }

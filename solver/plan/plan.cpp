@@ -37,6 +37,7 @@ Plan::Plan(const Source& source, const DpJob& job, const Options& options, Monit
       record_(record),
       sense_(sense_of(options)),
       threads_(choose_threads(options.threads)),
+      cores_(machine_cores()),
       cpu_(cpu_backend(source, sense_, threads_, job.tuning.huge_pages)) {}
 
 void Plan::run(Findings& findings) {
@@ -74,8 +75,8 @@ void Plan::run(Findings& findings) {
 /// Whether pruning would price by branch and bound.
 bool Plan::walks_pairs() const {
   return source_.pair_weights() != nullptr &&
-         (source_.agents() > kMaxAgents || !Roster::of(source_) ||
-          pass_length(source_) > kMostPairsToPass);
+         (source_.agents() > kMaxAgents || source_.rules().max_size >= source_.agents() ||
+          !Roster::of(source_) || pass_length(source_) > kMostPairsToPass);
 }
 
 std::optional<std::string> Plan::why_not_prune() const {
@@ -91,10 +92,18 @@ std::optional<std::string> Plan::why_not_prune() const {
       kLongestPassBits);
 }
 
+double Plan::dp_seconds(Device device) const {
+  return dp_cost(source_, job_, device).seconds(cores_);
+}
+
+double Plan::pruning_seconds(const Work& work) const {
+  return work.seconds(std::min(cores_, kPruningCores));
+}
+
 /// The DP's time if any device that it may use is there. Finding out would take CUDA's start.
 double Plan::least_dp_seconds() const {
-  const double on_gpu = dp_seconds(source_, job_, Device::gpu);
-  const double on_cpu = dp_seconds(source_, job_, Device::cpu);
+  const double on_gpu = dp_seconds(Device::gpu);
+  const double on_cpu = dp_seconds(Device::cpu);
   if (options_.device == Device::gpu || source_.home() == Home::gpu) return on_gpu;
   if (options_.device == Device::cpu) return on_cpu;
   return std::min(on_cpu, on_gpu + (gpu_ ? 0 : kGpuStartSeconds));
@@ -104,7 +113,7 @@ bool Plan::is_worth_pruning(double seconds) {
   if (options_.method == Method::prune || seconds <= kPruningShare * least_dp_seconds())
     return true;
   const DpSite& site = dp_site();
-  return site.shortage || seconds <= kPruningShare * dp_seconds(source_, job_, site.device);
+  return site.shortage || seconds <= kPruningShare * dp_seconds(site.device);
 }
 
 bool Plan::open_gpu_if_any() try {
@@ -127,7 +136,7 @@ Device Plan::pruning_device() {
   if (options_.device == Device::cpu || walks_pairs()) return Device::cpu;
   const auto seconds = [&](Device device) {
     const PassCosts costs = pass_costs(source_, device);
-    return costs.first + 3 * costs.later;
+    return pruning_seconds(costs.first + costs.later * 3);
   };
   const bool pays = seconds(Device::gpu) + kGpuStartSeconds < seconds(Device::cpu);
   return pays && open_gpu_if_any() ? Device::gpu : Device::cpu;
@@ -161,8 +170,9 @@ void Plan::prune(Findings& findings) {
 
   // The first pass is free, since the DP takes it over.
   const PassCosts costs = walks_pairs() ? PassCosts{} : pass_costs(source_, device);
-  Effort effort(monitor_, kModelCores,
-                [&](double seconds) { return is_worth_pruning(seconds - costs.first); });
+  Effort effort(monitor_, [&](const Work& spent) {
+    return is_worth_pruning(pruning_seconds(spent) - pruning_seconds(costs.first));
+  });
   const std::unique_ptr<Pricer> pricer = walks_pairs()
                                              ? pair_pricer(source_, sense_, threads_, effort)
                                              : pass_pricer(source_, worker, costs, effort);

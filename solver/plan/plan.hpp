@@ -6,6 +6,7 @@
 
 #include "dp/backend.hpp"
 #include "model/partition.hpp"
+#include "pricing/effort.hpp"
 
 namespace coalix::detail {
 
@@ -30,6 +31,8 @@ class Plan {
 
   [[nodiscard]] std::optional<std::string> why_not_prune() const;
   [[nodiscard]] bool walks_pairs() const;
+  [[nodiscard]] double dp_seconds(Device device) const;
+  [[nodiscard]] double pruning_seconds(const Work& work) const;
   [[nodiscard]] double least_dp_seconds() const;
   Device pruning_device();
   const DpSite& dp_site();
@@ -46,6 +49,8 @@ class Plan {
   Result& record_;
   Sense sense_;
   int threads_;
+  /// Choices go by these and not by the threads, since they decide among equal partitions.
+  double cores_;
   std::unique_ptr<Backend> cpu_;
   std::unique_ptr<Backend> gpu_;
   std::optional<DpSite> dp_site_;

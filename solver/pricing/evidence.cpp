@@ -28,30 +28,42 @@ Evidence::Evidence(const Prices& at, int agent_count, Shortlist found, const ByS
       shortlist(std::move(found)),
       sizes(least_losses(shortlist, known), agents),
       gauge(prices, agents, sizes.whole, shortlist.step, shortlist.doubt),
-      floor(sizes.any[agents]) {
-  for (int size = 1; size <= agents; ++size) {
-    if (const double others = sizes.any[agents - size]; others < kInfinity) {
-      reach = std::min(reach, std::max(shortlist.cutoffs[size], sizes.whole[size]) + others);
-    }
-  }
-}
+      floor(sizes.any[agents]) {}
 
 Selection Evidence::select(double limit, std::size_t count) const {
-  Selection selection{.runs = {}, .reach = std::min(reach, limit)};
+  Selection selection;
   for (int size = 1; size <= agents; ++size) {
     const std::span<const Candidate> run = of_size(shortlist, size);
     const auto end =
         std::ranges::partition_point(run, [&](const Candidate& c) { return toll(c) < limit; });
-    if (end != run.begin()) selection.count += selection.runs.emplace_back(run.begin(), end).size();
+    selection.count += selection.runs.emplace_back(run.begin(), end).size();
   }
-  if (selection.count <= 2 * count) return selection;
+  if (selection.count > 2 * count) shorten(selection, count);
 
-  // Takes from the run whose next candidate has the least toll, a sixty-fourth of the count at a
-  // time. Among ties the runs take turns.
+  BySize<double>& cutoffs = selection.cutoffs;
+  for (int size = 1; size <= agents; ++size) {
+    const std::span<const Candidate> rest =
+        of_size(shortlist, size).subspan(selection.runs[size - 1].size());
+    cutoffs[size] = std::min(shortlist.cutoffs[size], rest.empty() ? kInfinity : rest.front().loss);
+    cutoffs[size] = std::max(cutoffs[size], sizes.whole[size]);
+    if (const double others = sizes.any[agents - size]; others < kInfinity) {
+      selection.reach = std::min(selection.reach, cutoffs[size] + others);
+    }
+    for (int other = 1; other <= std::min(size, agents - size); ++other) {
+      selection.far_reach = std::min(
+          selection.far_reach, cutoffs[size] + cutoffs[other] + sizes.any[agents - size - other]);
+    }
+  }
+  return selection;
+}
+
+/// Takes from the run whose next candidate has the least toll, a sixty-fourth of the count at a
+/// time. Among ties the runs take turns.
+void Evidence::shorten(Selection& selection, std::size_t count) const {
   const std::vector<std::span<const Candidate>> whole = selection.runs;
   std::vector<std::pair<double, std::size_t>> next;  // each run's toll, and how many it has given
   next.reserve(whole.size());
-  for (const auto run : whole) next.emplace_back(toll(run.front()), 0);
+  for (const auto run : whole) next.emplace_back(run.empty() ? kInfinity : toll(run.front()), 0);
   for (selection.count = 0; selection.count < count;) {
     const auto least = std::ranges::min_element(next);
     const std::span<const Candidate> run = whole[least - next.begin()];
@@ -60,9 +72,7 @@ Selection Evidence::select(double limit, std::size_t count) const {
     *least = {taken < run.size() ? toll(run[taken]) : kInfinity, taken};
   }
   for (std::size_t i = 0; i < whole.size(); ++i) selection.runs[i] = whole[i].first(next[i].second);
-  selection.reach = std::min(selection.reach, std::ranges::min(next).first);
   selection.complete = false;
-  return selection;
 }
 
 Sieve Evidence::sieve_up_to(double limit, std::size_t capacity) const {

@@ -12,8 +12,11 @@ namespace coalix::detail {
 struct Selection {
   std::vector<std::span<const Candidate>> runs;
   std::size_t count = 0;
-  /// Every partition that loses less than this is made of them.
+  /// What any other coalition loses at least.
+  BySize<double> cutoffs = for_every_size(kInfinity);
+  /// What a partition loses at least if it holds one other coalition, and if it holds two.
   double reach = kInfinity;
+  double far_reach = kInfinity;
   /// Whether they are all the candidates that can be in a partition below the limit.
   bool complete = true;
 };
@@ -38,10 +41,10 @@ class Evidence {
   Gauge gauge;
   /// No partition loses less.
   double floor;
-  /// Every partition that loses less than this is made of candidates.
-  double reach = kInfinity;
 
  private:
+  void shorten(Selection& selection, std::size_t count) const;
+
   /// What a partition that holds this candidate loses at least.
   [[nodiscard]] double toll(const Candidate& candidate) const {
     return candidate.loss + sizes.any[agents - size_of(candidate.coalition)];

@@ -16,7 +16,7 @@ constexpr double kInertia = 1e-4;
 constexpr int kMostIterationsPerAgent = 100;
 
 constexpr double kSecondsPerRun = 4e-4;
-constexpr double kSecondsPerIteration = 1.2e-5;
+constexpr double kSecondsPerIteration = 1.6e-5;
 
 /// Columns in the form that HiGHS takes them.
 class Batch {
@@ -52,8 +52,7 @@ Master::Master(int agents, double box)
   highs_->setOptionValue("threads", 1);
   highs_->setOptionValue("presolve", "off");
   highs_->setOptionValue("solver", "simplex");
-  highs_->setOptionValue("simplex_strategy",
-                         getenv("STRAT") ? atoi(getenv("STRAT")) : kSimplexStrategyPrimal);
+  highs_->setOptionValue("simplex_strategy", kSimplexStrategyPrimal);
   highs_->setOptionValue("simplex_scale_strategy", kSimplexScaleStrategyOff);
   highs_->setOptionValue("simplex_iteration_limit", kMostIterationsPerAgent * agents);
   const std::vector<double> ones(agents, 1);

@@ -27,6 +27,7 @@ class PairPricer final : public Pricer {
         matrix_(source, sense) {}
 
   std::vector<double> values(std::span<const Mask> coalitions) override {
+    effort_.spend({kSecondsPerStep * static_cast<double>(coalitions.size()) * agents()});
     std::vector<double> values(coalitions.size());
     source_.gather(coalitions, sense_, values.data());
     return values;
@@ -46,7 +47,7 @@ class PairPricer final : public Pricer {
     for (int a = 0; a < agents(); ++a) propose(bit(a));
     findings.bound = std::min(findings.bound, easy_bound());
     effort_.monitor().be_patient(false);
-    effort_.spend(kSecondsPerStep * kPartitionsToTry * 10 * agents() * agents());
+    effort_.spend({kSecondsPerStep * kPartitionsToTry * 10 * agents() * agents()});
 
     Prices prices;
     for (const Part& part : findings.best.value_or(Partition{}).parts) {
@@ -67,7 +68,7 @@ class PairPricer final : public Pricer {
         propose(peak);
       }
     }
-    effort_.spend(kSecondsPerStep * static_cast<double>(starts_.size()) * agents() * agents());
+    effort_.spend({kSecondsPerStep * static_cast<double>(starts_.size()) * agents() * agents()});
     return std::exchange(guesses_, {});
   }
 

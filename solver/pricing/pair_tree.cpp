@@ -157,8 +157,8 @@ Shortlist sift_pairs(const PairMatrix& matrix, const Source& source, Sense sense
     if (4 * candidates.size() > 5 * sieve.capacity || open.empty()) {
       bar = std::min(bar, trim(candidates, sieve.capacity));
     }
-    effort.spend_in_parallel(kSecondsPerNodeAndAgent * nodes * matrix.agents);
-    effort.spend(kSecondsPerRound);
+    effort.spend({.parallel = kSecondsPerNodeAndAgent * nodes * matrix.agents});
+    effort.spend({kSecondsPerRound});
   }
 
   std::ranges::sort(candidates, CandidateOrder{first_agents(matrix.agents)});

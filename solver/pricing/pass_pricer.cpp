@@ -9,11 +9,9 @@
 namespace coalix::detail {
 namespace {
 
-double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
-
 /// A pass keeps one in so many values, within these limits. Then its shortlist costs the host about
 /// as much as the pass costs a GPU.
-const int kValuesPerCandidateBits = knob("VPC", 16);
+constexpr int kValuesPerCandidateBits = 16;
 constexpr std::uint64_t kLeastCapacity = bit(12);
 constexpr std::uint64_t kMostCapacity = bit(20);
 
@@ -26,7 +24,7 @@ class PassPricer final : public Pricer {
       : Pricer(source), source_(source), backend_(backend), costs_(costs), effort_(effort) {}
 
   std::vector<double> values(std::span<const Mask> coalitions) override {
-    effort_.spend(kSecondsPerSampled * static_cast<double>(coalitions.size()));
+    effort_.spend({kSecondsPerSampled * static_cast<double>(coalitions.size())});
     return backend_.gather(coalitions);
   }
 
@@ -35,7 +33,7 @@ class PassPricer final : public Pricer {
   Start open(Findings& findings) override {
     std::vector<Mask> coalitions(agents());
     for (int i = 0; i < agents(); ++i) coalitions[i] = bit(i);
-    coalitions.push_back(first_agents(agents()));
+    if (max_size() == agents()) coalitions.push_back(first_agents(agents()));
     std::ranges::copy(sample(), std::back_inserter(coalitions));
     const std::vector<double> found = values(coalitions);
 
@@ -46,7 +44,7 @@ class PassPricer final : public Pricer {
       alone.of_agent[i] = found[i];
     }
     findings.offer(std::move(singletons));
-    findings.offer({{{coalitions[agents()], found[agents()]}}});
+    if (max_size() == agents()) findings.offer({{{coalitions[agents()], found[agents()]}}});
 
     Start start;
     for (std::size_t i = 0; i < coalitions.size(); ++i) {
@@ -59,12 +57,7 @@ class PassPricer final : public Pricer {
         [](const Prices& prices) { return total_above(prices) + kMaskBits * exact_grid(prices); });
     Pool pool(agents(), start, effort_);
     pool.reprice();
-    if (getenv("TRACE"))
-      fprintf(stderr, "fit gains %g, resolution %g\n",
-              total_above(start.prices) - total_above(pool.prices()),
-              agents() * pool.typical_share());
-    if (total_above(start.prices) - total_above(pool.prices()) >
-        knob("FIT", 1) * agents() * pool.typical_share()) {
+    if (total_above(start.prices) - total_above(pool.prices()) > agents() * pool.typical_share()) {
       start.prices = pool.prices();
     }
     return start;
@@ -77,7 +70,8 @@ class PassPricer final : public Pricer {
 
   Shortlist sift(const Sieve& sieve) override {
     effort_.spend(passes_++ == 0 ? costs_.first : costs_.later);
-    effort_.monitor().plan(static_cast<double>(pass_length(source_)));
+    // One more pass stands for the work that cannot be foreseen.
+    effort_.monitor().plan((passes_ == 1 ? 2 : 1) * static_cast<double>(pass_length(source_)));
     Shortlist shortlist = backend_.sift(sieve, effort_.monitor());
     effort_.owe(costs_.per_candidate * static_cast<double>(shortlist.candidates.size()));
     return shortlist;

@@ -8,10 +8,8 @@
 namespace coalix::detail {
 namespace {
 
-double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
-
 /// The master starts with this many columns for each agent, and gains up to as many in each round.
-const std::size_t kColumnsPerAgent = knob("COLS", 6);
+constexpr std::size_t kColumnsPerAgent = 6;
 constexpr int kMostRounds = 100;
 
 /// One solve moves a price by at most this many units.
@@ -53,7 +51,7 @@ void Pool::rate() {
   leaders_ = std::min(members_.size(), kColumnsPerAgent * agents_);
   std::ranges::partial_sort(members_, members_.begin() + static_cast<std::ptrdiff_t>(leaders_),
                             by_share);
-  effort_.spend(kSecondsPerRating * static_cast<double>(members_.size()));
+  effort_.spend({kSecondsPerRating * static_cast<double>(members_.size())});
 }
 
 double Pool::typical_share() const {
@@ -95,10 +93,7 @@ std::optional<Master::Solution> Pool::solve(double unit) {
     std::optional<Master::Solution> next = master.solve_with(columns);
     if (!next) break;
     solution = std::move(next);
-    if (getenv("TRACE2"))
-      fprintf(stderr, "    lp +%zu cols %.2f ms at %.4f\n", columns.size(), solution->seconds * 1e3,
-              effort_.monitor().seconds());
-    effort_.spend(solution->seconds + kSecondsPerRating * static_cast<double>(members_.size()));
+    effort_.spend({solution->seconds + kSecondsPerRating * static_cast<double>(members_.size())});
 
     const PriceTable cuts(solution->cuts, agents_);
     gains.clear();

@@ -45,12 +45,11 @@ class Pricer {
   int max_size_;
 };
 
-/// What passes over a game's values take, in the Effort's seconds.
+/// What passes over a game's values take.
 struct PassCosts {
-  double first = 0;
-  double later = 0;
-  /// For each place on the shortlist.
-  double per_candidate = 0;
+  Work first;
+  Work later;
+  Work per_candidate;
 };
 
 /// Prices by passes over the values on the backend's device.

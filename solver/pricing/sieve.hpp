@@ -32,10 +32,10 @@ COALIX_HOST_DEVICE inline double loss_of(double price, double value) {
   return loss < kLargestLoss ? loss : kLargestLoss;
 }
 
-/// Decides among equal losses, as if at random. A coalition and its complement draw the same lot,
+/// Decides among equal losses, as if at random. A coalition and its complement draw adjacent lots,
 /// so that a few out of many ties still hold partitions.
 COALIX_HOST_DEVICE inline std::uint64_t lot_of(Mask coalition, Mask all) {
-  return scramble(contains(coalition, 0) ? all ^ coalition : coalition);
+  return scramble(contains(coalition, 0) ? all ^ coalition : coalition) << 1 | (coalition & 1);
 }
 
 struct Candidate {

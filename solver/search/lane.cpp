@@ -8,13 +8,8 @@
 namespace coalix::detail {
 namespace {
 
-double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
-
 /// The options that the nodes of one path may hold between them: 16 MiB.
 constexpr std::size_t kArena = 1 << 20;
-
-/// A child on an agent tends to lose more than a child on the least share, so its tree is smaller.
-const double kAgentAdvantage = knob("ADV", 2);
 
 /// Intersecting bitsets beats scanning once so many agents are taken, and gains little past so
 /// many.
@@ -22,7 +17,7 @@ constexpr int kLeastTakenForBitsets = 3;
 constexpr int kMostBitsets = 12;
 
 /// A node with fewer options is quicker to search again than to remember.
-const std::size_t kLeastOptionsToNote = knob("NOTE", 16);
+constexpr std::size_t kLeastOptionsToNote = 16;
 
 /// In options scanned.
 constexpr std::uint64_t kWorkPerChild = 25;
@@ -64,8 +59,12 @@ void Lane::settle_in() {
   node.arena_used = node.options.size();
 }
 
+std::size_t Lane::arena_size() const {
+  return std::min(kArena, 6 * course_.survivors.options.size() + 2);
+}
+
 Option* Lane::arena() {
-  if (!arena_) arena_ = allocate_host<Option>(kArena, false);
+  if (!arena_) arena_ = allocate_host<Option>(arena_size(), false);
   return arena_.get();
 }
 
@@ -149,7 +148,7 @@ void Lane::offer(std::span<const Part> last_parts) {
 void Lane::narrow(Node& node, std::span<const Option> options) {
   const Survivors& survivors = course_.survivors;
   Option* const kept = arena() + node.arena_used;
-  const std::size_t room = (kArena - node.arena_used) / 2;
+  const std::size_t room = (arena_size() - node.arena_used) / 2;
   std::size_t count = 0;
   const Mask taken = first_agents(survivors.agents) ^ node.left;
 
@@ -215,7 +214,7 @@ bool Lane::plan_branching(Node& node) {
   };
   node.end = std::ranges::partition_point(options, is_open) - options.begin();
 
-  const auto most = static_cast<std::size_t>(kAgentAdvantage * static_cast<double>(node.end));
+  const std::size_t most = node.end;
   std::size_t children = 1;
   std::size_t last = scanned - 1;
   std::size_t i = scanned;

@@ -52,6 +52,7 @@ class Lane {
   /// Takes every other child of that node. The options are borrowed, so no lane may run before this
   /// one has settled in.
   void take_from(Lane& other, std::size_t depth);
+  [[nodiscard]] bool borrows() const { return borrows_; }
   void settle_in();
 
   /// Searches until about `work` is done, or nothing is left.
@@ -85,6 +86,7 @@ class Lane {
   void offer(std::span<const Part> last_parts);
   void narrow(Node& node, std::span<const Option> options);
   bool plan_branching(Node& node);
+  [[nodiscard]] std::size_t arena_size() const;
   Option* arena();
 
   const Course& course_;

@@ -9,19 +9,14 @@
 
 #include "pricing/pool.hpp"
 #include "search/greedy.hpp"
+#include "search/remainders.hpp"
 #include "search/search.hpp"
 
 namespace coalix::detail {
 namespace {
 
-double knob(const char* name, double usual) { return getenv(name) ? atof(getenv(name)) : usual; }
-#define TRACE(...)                                                                         \
-  if (getenv("TRACE"))                                                                     \
-  fmt::print(stderr, "{:.4f} {:.4f} {}\n", effort_.monitor().seconds(), effort_.seconds(), \
-             fmt::format(__VA_ARGS__))
-
 /// Prices are good enough when the bound could fall by less than this share of a shortlist's reach.
-const double kCloseEnough = knob("CLOSE", 0.1);
+constexpr double kCloseEnough = 0.1;
 
 /// Searches start with few survivors, to get a good partition cheaply, and widen by this factor.
 constexpr std::size_t kFirstSurvivors = 512;
@@ -29,8 +24,7 @@ constexpr std::size_t kWidening = 4;
 constexpr std::size_t kLeap = 16;
 
 /// A search that cannot be the last may take this long for each survivor.
-const double kTrialSecondsPerSurvivor = knob("TRIAL", 1e-6);
-const double kStretch = knob("STRETCH", 2);
+constexpr double kTrialSecondsPerSurvivor = 1e-6;
 
 /// After a pass that took this long, a search may spare the next.
 constexpr double kLongPass = 0.2;
@@ -59,18 +53,14 @@ class Pruning {
             "prices leave more than {} coalitions in play, which is all that pruning holds",
             capacity));
       }
-      // With a good partition, its limit keeps the shortlist short.
       const double limit = evidence->gauge.limit(findings_.best);
-      const bool in_sight = limit <= stretched(*evidence, evidence->reach);
-      capacity = std::min(capacity * (in_sight ? kLeap * kLeap : kLeap), limits_.survivors);
+      capacity = std::min(capacity * kLeap, limits_.survivors);
       const Sieve sieve = evidence->sieve_up_to(limit, capacity);
       const BySize<double> known = evidence->sizes.whole;
       evidence.reset();
       evidence = gather_evidence(sieve, known);
-      TRACE("widened to {} reach {:.4g} limit {:.4g}", evidence->shortlist.candidates.size(),
-            evidence->reach, limit);
     }
-    if (!findings_.best && search_.overflowed()) throw SumOverflow();
+    if (!findings_.best && findings_.overflowed) throw SumOverflow();
   }
 
  private:
@@ -78,7 +68,6 @@ class Pruning {
   std::optional<Evidence> find_prices(std::size_t capacity) {
     Pool pool(agents_, pricer_.open(findings_), effort_);
     offer_greedy({}, pool.prices(), pricer_, findings_);
-    TRACE("opened");
     for (int pass = 0;; ++pass) {
       const double start = effort_.seconds();
       if (pass < limits_.repricings) follow_guesses(pool);
@@ -96,19 +85,16 @@ class Pruning {
     for (std::vector<Part> guesses; !(guesses = pricer_.guess(pool.prices())).empty();) {
       for (const Part& part : guesses) pool.add(part);
       pool.reprice();
-      TRACE("guessed {} total {}", guesses.size(), total_above(pool.prices()));
     }
   }
 
   /// Returns whether the pool has prices that are worth another pass.
   bool improve_prices(const Evidence& evidence, Pool& pool) {
     const double excess = agents_ * most_excess(evidence.sizes.whole, agents_);
-    const double span = evidence.reach < kInfinity ? evidence.reach - evidence.floor : 0;
+    const double reach = evidence.select(kInfinity, limits_.survivors).reach;
+    const double span = reach < kInfinity ? reach - evidence.floor : 0;
     const double negligible =
         std::max(kCloseEnough * span, 2 * agents_ * exact_grid(evidence.prices));
-    TRACE("pass total {} excess {:.3g} floor {:.4g} reach {:.4g} limit {:.4g}",
-          total_above(pool.prices()), excess, evidence.floor, evidence.reach,
-          evidence.gauge.limit(findings_.best));
     // The prices are the best for the pool, so they can gain no more than it missed.
     if (pool.is_fitted() && excess <= negligible) return false;
 
@@ -118,7 +104,6 @@ class Pruning {
     pool.reprice();
     offer_greedy(pool.favourites(), pool.prices(), pricer_, findings_);
     const double gain = total_above(evidence.prices) + excess - total_above(pool.prices());
-    TRACE("repriced: fall {:.3g}", gain);
     return gain > negligible && pool.prices().of_agent != evidence.prices.of_agent;
   }
 
@@ -137,48 +122,61 @@ class Pruning {
     return !(evidence.floor < evidence.gauge.limit(findings_.best));
   }
 
-  /// How far it is worth looking with survivors of this reach, ties at the floor included.
-  [[nodiscard]] double stretched(const Evidence& evidence, double reach) const {
-    const Gauge& gauge = evidence.gauge;
-    return evidence.floor + kStretch * (reach - evidence.floor) + gauge.step() / 2 +
-           4 * gauge.error(reach) + agents_ * exact_grid(evidence.prices);
-  }
-
   /// Searches ever more of the candidates, for up to `seconds`. Returns whether the findings are
   /// final. If no wider shortlist will follow, it spares no effort within this one's reach.
   bool search(const Evidence& evidence, bool widest, double seconds) {
     const double deadline = effort_.seconds() + seconds;
-    const Gauge& gauge = evidence.gauge;
     for (std::size_t count = next_count_; !is_solved(evidence);) {
-      const double limit = gauge.limit(findings_.best);
+      const double limit = evidence.gauge.limit(findings_.best);
       const Selection selection = evidence.select(limit, count);
-      const auto size = static_cast<double>(selection.count);
-      effort_.spend(kSecondsPerSurvivor * size);
-      const Survivors survivors(evidence, selection, threads_);
-      TRACE("  set up");
+      const double cleared = search(evidence, selection, widest && selection.complete, deadline);
+      if (cleared >= std::min(limit, evidence.gauge.limit(findings_.best))) return true;
+      findings_.bound = std::min(findings_.bound, evidence.gauge.bound(cleared));
 
-      const auto is_decisive = [&] {
-        return std::min(limit, gauge.limit(findings_.best)) <= selection.reach;
-      };
-      const double ceiling = stretched(evidence, selection.reach);
-      const double allowed = deadline - effort_.seconds();
-      bool finished =
-          !is_decisive() && search_.run(survivors, gauge, ceiling,
-                                        std::min(allowed, kTrialSecondsPerSurvivor * size));
-      if (!finished && (is_decisive() || (selection.complete && widest))) {
-        finished = search_.run(survivors, gauge, selection.reach, allowed);
-      }
-      TRACE("searched {} reach {:.4g} finished {} limit {:.4g}", size, selection.reach, finished,
-            gauge.limit(findings_.best));
-      if (finished && is_decisive()) return true;
-      if (finished) findings_.bound = std::min(findings_.bound, gauge.bound(selection.reach));
-
-      const bool in_sight = gauge.limit(findings_.best) <= ceiling;
-      count = std::max(kFirstSurvivors, selection.count) * (in_sight ? kLeap : kWidening);
+      if (effort_.seconds() > deadline) return false;
+      if (evidence.gauge.limit(findings_.best) <= selection.reach) continue;
+      count = std::max(kFirstSurvivors, selection.count) * kWidening;
       if (seconds == kInfinity) next_count_ = count;
-      if (selection.complete || effort_.seconds() > deadline) return false;
+      if (selection.complete) return false;
     }
     return true;
+  }
+
+  /// Returns a loss below which no partition beats the findings. It stops early if a find makes
+  /// most of the selection useless, and unless it is `dogged`, if it can see no end.
+  double search(const Evidence& evidence, const Selection& selection, bool dogged,
+                double deadline) {
+    const auto size = static_cast<double>(selection.count);
+    effort_.spend({kSecondsPerSurvivor * size});
+    const Survivors survivors(evidence, selection, threads_);
+    const Gauge& gauge = evidence.gauge;
+    const auto limit = [&] { return gauge.limit(findings_.best); };
+    const Selection few = evidence.select(limit(), selection.count / kWidening);
+    const double much_lower =
+        selection.count > kFirstSurvivors && few.reach < limit() ? few.reach : -kInfinity;
+    const auto search_below = [&](double ceiling, double seconds) {
+      return search_.run(survivors, gauge,
+                         {ceiling, much_lower, std::min(seconds, deadline - effort_.seconds())});
+    };
+    if (limit() <= selection.reach)
+      return search_below(kInfinity, kInfinity) ? kInfinity : evidence.floor;
+
+    // The margin lets in partitions that tie with the floor, if the survivors all do.
+    const double margin =
+        gauge.step() / 2 + 4 * gauge.error(evidence.floor) + agents_ * exact_grid(evidence.prices);
+    const double ceiling = std::max(selection.far_reach, selection.reach) + margin;
+    const double trial = kTrialSecondsPerSurvivor * std::max<double>(size, kFirstSurvivors);
+    bool finished = search_below(ceiling, trial);
+    double reach = selection.reach;
+    if (limit() > reach && search_remainders(evidence, selection, survivors, ceiling,
+                                             std::min(selection.complete ? trial : trial / 4,
+                                                      deadline - effort_.seconds()),
+                                             pricer_, effort_, findings_)) {
+      reach = std::max(reach, selection.far_reach);
+    }
+    if (!finished && limit() > much_lower && (limit() <= reach || dogged))
+      finished = search_below(reach, kInfinity);
+    return finished ? reach : evidence.floor;
   }
 
   Pricer& pricer_;

@@ -17,7 +17,10 @@ constexpr int kLanes = 64;
 constexpr std::uint64_t kFirstTurn = 1 << 13;
 constexpr std::uint64_t kLongestTurn = 1 << 19;
 
-constexpr double kSecondsPerWork = 1.2e-9;
+/// After a round with less work, waking threads would take longer than the next.
+constexpr double kWorkForThreads = 5e4;
+
+constexpr double kSecondsPerWork = 2.2e-9;
 constexpr double kSecondsPerVisit = 4e-8;
 constexpr double kSecondsPerRound = 3e-5;
 
@@ -43,36 +46,42 @@ void share_out(std::deque<Lane>& lanes) {
 
 }  // namespace
 
-bool Search::run(const Survivors& survivors, const Gauge& gauge, double limit, double seconds) {
-  const double deadline = effort_.seconds() + seconds;
-  Course course{survivors, gauge, memo_, std::min(limit, gauge.limit(findings_.best))};
+bool Search::run(const Survivors& survivors, const Gauge& gauge, const Terms& terms) {
+  const double deadline = effort_.seconds() + terms.seconds;
+  Course course{survivors, gauge, memo_, std::min(terms.ceiling, gauge.limit(findings_.best))};
   std::deque<Lane> lanes;
   for (int i = 0; i < kLanes; ++i) lanes.emplace_back(course);
   lanes.front().start();
 
+  double work = 0;
+
   for (std::uint64_t turn = kFirstTurn;; turn = std::min(kLongestTurn, turn + turn / 4)) {
-    const int threads = turn == kFirstTurn ? 1 : std::min(threads_, kLanes);
-    parallel_for(kLanes, threads, [&](std::uint64_t i) { lanes[i].settle_in(); });
+    const int threads = work < kWorkForThreads ? 1 : std::min(threads_, kLanes);
+    if (std::ranges::any_of(lanes, &Lane::borrows)) {
+      parallel_for(kLanes, threads, [&](std::uint64_t i) { lanes[i].settle_in(); });
+    }
     parallel_for(kLanes, threads, [&](std::uint64_t i) { lanes[i].run(turn); });
 
-    double work = 0;
+    work = 0;
     double visits = 0;
     for (Lane& lane : lanes) {
       Lane::Haul haul = lane.take_haul();
       if (haul.best) findings_.offer(*std::move(haul.best));
       for (const auto& [left, tally] : haul.visits) memo_.note(left, tally);
-      overflowed_ = overflowed_ || haul.overflowed;
+      findings_.overflowed = findings_.overflowed || haul.overflowed;
       work += static_cast<double>(haul.work);
       visits += static_cast<double>(haul.visits.size());
     }
-    course.limit = std::min(limit, gauge.limit(findings_.best));
+    course.limit = std::min(terms.ceiling, gauge.limit(findings_.best));
+    effort_.owe({kSecondsPerRound + kSecondsPerVisit * visits});
     if (std::ranges::all_of(lanes, &Lane::is_idle) ||
         !(survivors.sizes.any[survivors.agents] < course.limit)) {
       return true;
     }
-    effort_.spend_in_parallel(kSecondsPerWork * work);
-    effort_.spend(kSecondsPerRound + kSecondsPerVisit * visits);
-    if (effort_.seconds() > deadline) return false;
+    effort_.spend({.parallel = kSecondsPerWork * work});
+
+    if (effort_.seconds() > deadline || gauge.limit(findings_.best) <= terms.low_limit)
+      return false;
     share_out(lanes);
   }
 }

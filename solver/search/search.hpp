@@ -12,19 +12,22 @@ class Search {
   Search(int threads, Effort& effort, Findings& findings)
       : threads_(threads), effort_(effort), findings_(findings) {}
 
-  /// Offers the best partition that beats the findings' and loses less than `limit`. Returns false
-  /// if it gave up, having spent `seconds` of effort.
-  bool run(const Survivors& survivors, const Gauge& gauge, double limit, double seconds);
+  struct Terms {
+    /// Only partitions that lose less are wanted.
+    double ceiling;
+    /// It gives up if a find brings the limit down to this, or once it has spent so much effort.
+    double low_limit;
+    double seconds;
+  };
 
-  /// Whether any run met a partition whose value is beyond a double.
-  [[nodiscard]] bool overflowed() const { return overflowed_; }
+  /// Offers the best partition that beats the findings'. Returns false if it gave up.
+  bool run(const Survivors& survivors, const Gauge& gauge, const Terms& terms);
 
  private:
   int threads_;
   Effort& effort_;
   Findings& findings_;
   Memo memo_;
-  bool overflowed_ = false;
 };
 
 }  // namespace coalix::detail

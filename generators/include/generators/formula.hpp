@@ -81,13 +81,20 @@ void with_family(Family family, Visit visit) {
 /// cover everyone, so the linear relaxation prefers them.
 struct Plant {
   std::array<Mask, kMaxAgents> coalition_of{};  ///< each agent's hidden coalition
+  Mask leaders = 0;                             ///< the lowest member of each
   Mask core = 0;
   Mask marked = 0;
   double gap = 0;
   double loss_per_member = 0;  ///< of a hidden coalition
 
+  /// The first test spares nearly all coalitions the look-up, which threads of a GPU make in turn.
+  [[nodiscard]] COALIX_HOST_DEVICE bool is_hidden(Mask coalition) const {
+    return (coalition & leaders) == (coalition & -coalition) &&
+           coalition == coalition_of[lowest_agent(coalition)];
+  }
+
   [[nodiscard]] COALIX_HOST_DEVICE double loss(Mask coalition, double noise) const {
-    if (coalition == coalition_of[lowest_agent(coalition)]) {
+    if (is_hidden(coalition)) {
       return loss_per_member * size_of(coalition);
     }
     const bool decoy = size_of(coalition & marked) % 2 == 0 && (coalition & core) != 0;
