@@ -98,6 +98,7 @@ std::string_view to_string(Method method) {
     case Method::automatic: return "auto";
     case Method::dp: return "dp";
     case Method::prune: return "prune";
+    case Method::mip: return "mip";
   }
   return {};
 }

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace coalix {
@@ -20,6 +21,15 @@ enum class Method : std::uint8_t {
   automatic,  ///< Prunes for as long as that promises to beat the DP.
   dp,         ///< The dynamic program over all subsets.
   prune,      ///< Prices the agents, and searches the coalitions that prices cannot rule out.
+  mip,        ///< Only in results: HiGHS solved some part of a list.
+
+};
+
+/// How to share out the optimum among the agents.
+enum class Payoffs : std::uint8_t {
+  none,
+  core,     ///< A point of the least core.
+  shapley,  ///< Each coalition's value, by the Shapley value of its own subgame.
 };
 
 enum class Status : std::uint8_t {
@@ -51,8 +61,20 @@ struct Options {
   std::function<bool(const Progress&)> progress = {};
   /// Asks for the DP on this layout. It then runs even if the first pass proves the optimum.
   std::optional<LayoutRunner> layout = {};
-  /// Forbids coalitions with more members than this.
+  /// Limits on the members of a coalition, and on the number of coalitions.
   std::optional<int> max_size = {};
+  std::optional<int> min_size = {};
+  std::optional<int> max_coalitions = {};
+  std::optional<int> min_coalitions = {};
+  /// Groups of agents who must share a coalition.
+  std::vector<std::vector<int>> together = {};
+  /// Groups of agents of whom no two may share one.
+  std::vector<std::vector<int>> apart = {};
+  /// The edges of a graph in which each coalition must be connected.
+  std::optional<std::vector<std::pair<int, int>>> connected = {};
+  /// Asks for this many of the best partitions, up to 10,000, as `Result::alternatives`.
+  std::optional<int> top = {};
+  Payoffs payoffs = Payoffs::none;
 };
 
 struct Coalition {
@@ -61,6 +83,11 @@ struct Coalition {
   double value = 0;
   /// The line that gave the value, for a game that was read from a list.
   std::optional<std::size_t> line = {};
+};
+
+struct Alternative {
+  double value = 0;
+  std::vector<Coalition> coalitions;
 };
 
 struct Seconds {
@@ -87,6 +114,17 @@ struct Result {
   /// One for each agent if pricing was done, and otherwise none. No allowed coalition is worth more
   /// than its members' prices, or costs less when minimising, so their sum is a bound too.
   std::vector<double> prices;
+  /// With `top`: the best distinct partitions, best first and the optimum included. There are fewer
+  /// if no more exist, and they are only the best so far unless the status is `optimal`.
+  std::vector<Alternative> alternatives;
+  /// With `payoffs`, once the optimum is proved: what each agent gets, or pays when minimising.
+  std::vector<double> payoffs;
+  /// For the core: the most that an allowed coalition, other than that of all agents, would gain by
+  /// leaving. No payoffs make it less. It is −infinity if it has no floor, and NaN if unknown.
+  double epsilon = std::numeric_limits<double>::quiet_NaN();
+  /// A coalition that would gain that much, if that is more than rounding. Then the outcome is not
+  /// stable.
+  std::optional<Coalition> blocking = {};
 };
 
 /// Finds the partition of the agents whose coalitions' values have the best sum.
