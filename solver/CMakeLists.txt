@@ -45,6 +45,7 @@ add_library(
   model/ruled.cpp
   model/table.cpp
   model/text.cpp
+  model/wide_list.cpp
   plan/choose.cpp
   plan/plan.cpp
   plan/report.cpp

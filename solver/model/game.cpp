@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <coalix/error.hpp>
 #include <coalix/game.hpp>
@@ -10,6 +11,7 @@
 #include "model/function.hpp"
 #include "model/pair_weights.hpp"
 #include "model/table.hpp"
+#include "model/wide_list.hpp"
 
 namespace coalix {
 
@@ -68,6 +70,28 @@ Game Game::from_pair_weights(std::span<const double> weights) {
   return {std::make_shared<detail::PairWeights>(static_cast<int>(agents),
                                                 std::vector(weights.begin(), weights.end())),
           {}};
+}
+
+Game Game::from_list(int agents, const std::vector<Coalition>& coalitions) {
+  if (agents < 0) throw InputError(fmt::format("a list has 0 or more agents, not {}", agents));
+  detail::Rows rows;
+  for (std::size_t i = 0; i < coalitions.size(); ++i) {
+    if (coalitions[i].members.empty()) continue;
+    const std::size_t line = coalitions[i].line.value_or(i + 1);
+    rows.add(coalitions[i].members, coalitions[i].value, line);
+    const std::span<const int> members = rows[rows.size() - 1].members;
+    if (members.front() < 0 || members.back() >= agents) {
+      throw InputError(fmt::format("line {}: there is no agent {}; the {} agents count from 0",
+                                   line, members.front() < 0 ? members.front() : members.back(),
+                                   agents));
+    }
+    if (const auto twice = std::ranges::adjacent_find(members); twice != members.end()) {
+      throw InputError(fmt::format("line {}: agent {} is named twice; drop one", line, *twice));
+    }
+  }
+  std::vector<std::string> names(agents);
+  for (int agent = 0; agent < agents; ++agent) names[agent] = std::to_string(agent);
+  return detail::list_game(std::move(names), rows);
 }
 
 }  // namespace coalix

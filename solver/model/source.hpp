@@ -39,6 +39,7 @@ COALIX_HOST_DEVICE constexpr double sign_of(Sense sense) { return static_cast<in
 enum class Home : std::uint8_t { host, gpu, anywhere };
 
 class PairWeights;
+class WideList;
 
 /// A game's values as algorithms see them: doubles to maximise, a cube at a time.
 class Source {
@@ -91,6 +92,9 @@ class Source {
 
   /// Coalitions in rising order, if there is a list of them and all others are forbidden.
   [[nodiscard]] virtual const std::vector<Mask>* listed() const { return nullptr; }
+
+  /// The list that stands in for masks and cubes, if there are too many agents for those.
+  [[nodiscard]] virtual const WideList* wide_list() const { return nullptr; }
 
   /// The weights that the values are sums of, if there are any.
   [[nodiscard]] virtual const PairWeights* pair_weights() const { return nullptr; }

@@ -7,6 +7,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <ranges>
 #include <span>
 #include <string>
@@ -38,6 +39,14 @@ constexpr NumberType kNumberType{
     std::floating_point<T> ? NumberKind::floating : NumberKind::signed_integer, sizeof(T)};
 
 }  // namespace detail
+
+struct Coalition {
+  /// Agent indices, in increasing order.
+  std::vector<int> members;
+  double value = 0;
+  /// The line that gave the value, for a game that was read from a list.
+  std::optional<std::size_t> line = {};
+};
 
 /// A value for each coalition of some agents. Games are immutable and cheap to copy.
 ///
@@ -85,6 +94,12 @@ class COALIX_API Game {
   /// `weights` is a symmetric matrix, row by row, and is copied. Each pair counts once, and the
   /// diagonal holds what each agent adds to any coalition. Throws InputError for any other shape.
   static Game from_pair_weights(std::span<const double> weights);
+
+  /// A game of any number of agents that allows only these coalitions, which are copied. Members
+  /// may come in any order. Of several entries for one coalition the best counts, and one without
+  /// a line gets its place in the list, from 1. Throws InputError for a member who is not one of
+  /// the agents, or is named twice.
+  static Game from_list(int agents, const std::vector<Coalition>& coalitions);
 
   [[nodiscard]] int agents() const { return static_cast<int>(names_.size()); }
 

@@ -77,14 +77,6 @@ struct Options {
   Payoffs payoffs = Payoffs::none;
 };
 
-struct Coalition {
-  /// Agent indices, in increasing order.
-  std::vector<int> members;
-  double value = 0;
-  /// The line that gave the value, for a game that was read from a list.
-  std::optional<std::size_t> line = {};
-};
-
 struct Alternative {
   double value = 0;
   std::vector<Coalition> coalitions;
