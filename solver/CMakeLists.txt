@@ -38,6 +38,15 @@ add_library(
   io/text_vector.cpp
   io/vector.cpp
   io/write.cpp
+  lists/component.cpp
+  lists/dispatch.cpp
+  lists/filter.cpp
+  lists/mip.cpp
+  lists/program.cpp
+  lists/ranking.cpp
+  lists/relaxation.cpp
+  lists/sharing.cpp
+  lists/solve.cpp
   model/function.cpp
   model/game.cpp
   model/list.cpp
@@ -46,6 +55,7 @@ add_library(
   model/table.cpp
   model/text.cpp
   model/wide_list.cpp
+  payoffs/shapley.cpp
   plan/choose.cpp
   plan/plan.cpp
   plan/report.cpp

@@ -12,6 +12,7 @@ add_executable(
   kernels_test.cpp
   layouts_test.cpp
   library_test.cpp
+  lists_test.cpp
   pair_files_test.cpp
   vector_files_test.cpp
   verify_test.cpp

@@ -51,6 +51,8 @@ class Monitor {
 
   [[nodiscard]] double seconds() const { return watch_.seconds(); }
 
+  [[nodiscard]] double seconds_to_limit() const { return options_.time_limit - seconds(); }
+
   /// The time that the DP's first round spent on splittings, which is what layouts compete on.
   [[nodiscard]] std::optional<double> splitting_seconds() const { return splitting_seconds_; }
 

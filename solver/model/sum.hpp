@@ -14,6 +14,10 @@ class Sum {
     return *this;
   }
 
+  Sum& operator+=(Sum other) { return (*this += other.high_) += other.low_; }
+  Sum& operator-=(Sum other) { return (*this += -other.high_) += -other.low_; }
+  friend Sum operator-(Sum a, Sum b) { return a -= b; }
+
   /// Whether adding this term would lose nothing.
   [[nodiscard]] bool holds(double term) const {
     const Sum step = exact_sum(high_, term);

@@ -56,23 +56,27 @@ void report(const Findings& findings, const Source& source, Sense sense, Result&
   std::ranges::sort(result.coalitions, {}, &Coalition::members);
 }
 
-std::string describe_invalid(const Game& game, Sense sense, Part part) {
-  const auto line = GameAccess::source(game).line(part.coalition, sense);
+std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,
+                             Sense sense, double value) {
   const std::string subject =
-      fmt::format("{}the value of {}", line ? fmt::format("line {}: ", *line) : "",
-                  format_coalition(part.coalition, game.names()));
-  if (std::isnan(part.value)) {
+      fmt::format("{}the value of {}", line ? fmt::format("line {}: ", *line) : "", coalition);
+  if (std::isnan(value)) {
     return fmt::format("{} is NaN; give it a number, or {} to forbid the coalition", subject,
                        forbidding_value(sense));
   }
-  if (std::isinf(part.value)) {
+  if (std::isinf(value)) {
     return fmt::format("{} is {}, so nothing could beat it; when {}, {} forbids a coalition",
-                       subject, as_given(part.value, sense),
+                       subject, as_given(value, sense),
                        sense == Sense::maximize ? "maximising" : "minimising",
                        forbidding_value(sense));
   }
   return fmt::format("{} is {}, and sums of values beyond {} can overflow; scale the values down",
-                     subject, as_given(part.value, sense), as_given(kLargestValue, sense));
+                     subject, as_given(value, sense), as_given(kLargestValue, sense));
+}
+
+std::string describe_invalid(const Game& game, Sense sense, Part part) {
+  return describe_invalid(format_coalition(part.coalition, game.names()),
+                          GameAccess::source(game).line(part.coalition, sense), sense, part.value);
 }
 
 std::string describe_overflow(Sense sense) {

@@ -13,6 +13,8 @@ namespace coalix::detail {
 void report(const Findings& findings, const Source& source, Sense sense, Result& result);
 
 std::string describe_invalid(const Game& game, Sense sense, Part part);
+std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,
+                             Sense sense, double value);
 std::string describe_overflow(Sense sense);
 
 }  // namespace coalix::detail

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "cuda/gpu.hpp"
+#include "lists/solve.hpp"
 #include "model/ruled.hpp"
 #include "plan/choose.hpp"
 #include "plan/plan.hpp"
@@ -104,6 +105,7 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
 }
 
 Result solve(const Game& game, const Options& options) {
+  if (std::optional<Result> result = detail::solve_list(game, options)) return *std::move(result);
   return detail::solve_tuned(game, options, {}).result;
 }
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include "dp/monitor.hpp"
+#include "lists/component.hpp"
+
+namespace coalix::detail {
+
+/// The work cannot be done as it was asked for. The message says why, and what can.
+struct Refusal : std::runtime_error {
+  Refusal(Status why, const std::string& message) : std::runtime_error(message), status(why) {}
+  Status status;
+};
+
+/// Whether HiGHS is likely to beat our own methods on a component that they could take.
+bool favours_mip(int agents, std::size_t rows);
+
+/// Chooses a method for each component, and runs it.
+class Dispatch {
+ public:
+  /// `record` is told what is at work.
+  Dispatch(const Options& options, Monitor& monitor, Result& record);
+
+  /// Whether the options leave the method open, and allow the CPU.
+  static bool is_free(const Options& options);
+
+  /// Throws unless HiGHS may be used for `task`, which nothing else can do.
+  void require_mip(const std::string& task) const;
+
+  /// Solves the components, which come smallest first. Returns the first one that has no
+  /// partition, and stops there. Throws Stopped and Refusal.
+  const Component* run(std::span<const Component> components, std::span<Standing> standings);
+
+ private:
+  void solve(const Component& component, bool is_largest, Standing& standing);
+  bool solve_by_masks(const Component& component, Standing& standing);
+  void note(Method method, Device device, const std::string& layout);
+
+  const Options& options_;
+  Monitor& monitor_;
+  Result& record_;
+  std::size_t top_;
+  /// How much of the component at hand the monitor has been told is done.
+  double reported_ = 0;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,199 @@
+#include "lists/program.hpp"
+
+#include <Highs.h>
+
+#include <algorithm>
+#include <atomic>
+#include <boost/scope/scope_exit.hpp>
+#include <future>
+#include <numeric>
+#include <utility>
+
+namespace coalix::detail {
+namespace {
+
+/// Sifting starts with so many columns for each constraint, and adds so many at a time.
+constexpr std::size_t kFirstColumns = 8;
+constexpr std::size_t kMoreColumns = 2;
+constexpr std::size_t kFewColumns = 500;
+
+/// A reduced cost above minus this is HiGHS's own rounding.
+constexpr double kDualTolerance = 1e-7;
+
+constexpr int kTrialNodes = 50;
+
+/// HiGHS with a program's constraints, and some of its columns.
+class Solver {
+ public:
+  explicit Solver(const Program& program) : program_(program) {
+    highs_.setOptionValue("output_flag", false);
+    highs_.setOptionValue("threads", 1);
+    highs_.setOptionValue("presolve", getenv("PRE") ? getenv("PRE") : "off");
+    highs_.setCallback([this](int, const std::string&, const auto*, auto* answer, void*) {
+      answer->user_interrupt = stop_;
+    });
+    highs_.startCallback(kCallbackSimplexInterrupt);
+    highs_.startCallback(kCallbackMipInterrupt);
+    const std::vector<double>& demands = program.demands();
+    highs_.addRows(static_cast<HighsInt>(demands.size()), demands.data(), demands.data(), 0,
+                   nullptr, nullptr, nullptr);
+  }
+
+  Highs* operator->() { return &highs_; }
+
+  void add(std::span<const std::size_t> columns) {
+    std::vector<HighsInt> starts;
+    std::vector<HighsInt> constraints;
+    std::vector<double> entries;
+    std::vector<double> costs;
+    std::vector<double> most;
+    for (const std::size_t j : columns) {
+      const Program::Column& column = program_.columns()[j];
+      starts.push_back(static_cast<HighsInt>(constraints.size()));
+      std::ranges::copy(program_.constraints_of(j), std::back_inserter(constraints));
+      entries.resize(constraints.size(), column.entry);
+      costs.push_back(column.cost);
+      most.push_back(column.most);
+    }
+    const std::vector<double> least(columns.size(), 0);
+    highs_.addCols(static_cast<HighsInt>(columns.size()), costs.data(), least.data(), most.data(),
+                   static_cast<HighsInt>(entries.size()), starts.data(), constraints.data(),
+                   entries.data());
+  }
+
+  /// HiGHS gets a thread of its own, since it leaves a scheduler on the one that runs it, and since
+  /// only the caller's may ask the monitor.
+  Verdict run(Monitor& monitor) {
+    stop_ = false;
+    try {
+      std::future<void> work = std::async(std::launch::async, [this] { highs_.run(); });
+      const boost::scope::scope_exit interrupt([this] { stop_ = true; });
+      while (work.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
+        monitor.advance(0);
+      }
+      work.get();
+    } catch (const Stopped&) {
+      return Verdict::unfinished;
+    }
+    switch (highs_.getModelStatus()) {
+      case HighsModelStatus::kOptimal: return Verdict::solved;
+      case HighsModelStatus::kUnboundedOrInfeasible:  // our costs have a floor
+      case HighsModelStatus::kInfeasible: return Verdict::infeasible;
+      case HighsModelStatus::kMemoryLimit: throw std::bad_alloc();
+      default: return Verdict::unfinished;
+    }
+  }
+
+ private:
+  const Program& program_;
+  std::atomic<bool> stop_ = false;
+  Highs highs_;
+};
+
+/// The columns that HiGHS has not seen, and those that it has.
+class Sifter {
+ public:
+  explicit Sifter(const Program& program) : program_(program), seen_(program.columns().size()) {}
+
+  /// Admits up to `count` more, whose reduced costs are the lowest and below `limit`. Seeds come
+  /// first, and are free.
+  std::span<const std::size_t> admit(std::size_t count, std::span<const double> duals,
+                                     double limit) {
+    std::vector<std::pair<double, std::size_t>> waiting;
+    const std::size_t before = admitted_.size();
+    for (std::size_t j = 0; j < seen_.size(); ++j) {
+      if (seen_[j]) continue;
+      const Program::Column& column = program_.columns()[j];
+      double cost = column.cost;
+      for (const int i : program_.constraints_of(j)) cost -= column.entry * duals[i];
+      if (column.seed) {
+        admitted_.push_back(j);
+      } else if (cost < limit) {
+        waiting.emplace_back(cost, j);
+      }
+    }
+    count = std::min(count, waiting.size());
+    std::ranges::partial_sort(waiting, waiting.begin() + static_cast<std::ptrdiff_t>(count));
+    for (std::size_t i = 0; i < count; ++i) admitted_.push_back(waiting[i].second);
+    const auto fresh = std::span(admitted_).subspan(before);
+    for (const std::size_t j : fresh) seen_[j] = true;
+    return fresh;
+  }
+
+  [[nodiscard]] const std::vector<std::size_t>& admitted() const { return admitted_; }
+
+ private:
+  const Program& program_;
+  std::vector<bool> seen_;
+  std::vector<std::size_t> admitted_;
+};
+
+}  // namespace
+
+LpSolution solve_lp(const Program& program, Monitor& monitor) {
+  const std::size_t constraints = program.demands().size();
+  const std::vector<double> no_duals(constraints, 0);
+  Solver solver(program);
+  solver->setOptionValue("solver", "simplex");
+  Sifter sifter(program);
+  Verdict verdict = Verdict::infeasible;
+  for (auto fresh = sifter.admit(kFewColumns + kFirstColumns * constraints, no_duals, kInfinity);
+       !fresh.empty();) {
+    solver.add(fresh);
+    // New columns leave a solution feasible, which suits the primal method.
+    solver->setOptionValue("simplex_strategy", verdict == Verdict::solved ? kSimplexStrategyPrimal
+                                                                          : kSimplexStrategyDual);
+    verdict = solver.run(monitor);
+    monitor.advance(0);
+    if (verdict == Verdict::unfinished) break;
+    fresh = verdict == Verdict::solved
+                ? sifter.admit(kFewColumns + kMoreColumns * constraints,
+                               solver->getSolution().row_dual, -kDualTolerance)
+                : sifter.admit(3 * sifter.admitted().size(), no_duals, kInfinity);
+  }
+  if (verdict != Verdict::solved) return {verdict};
+
+  const HighsSolution& found = solver->getSolution();
+  LpSolution solution{verdict, std::vector<double>(program.columns().size()), found.row_dual};
+  for (std::size_t i = 0; const std::size_t j : sifter.admitted()) {
+    solution.amounts[j] = std::max(0.0, found.col_value[i++]);
+  }
+  return solution;
+}
+
+MipSolution solve_mip(const Program& program, const MipRequest& request, Monitor& monitor) {
+  if (program.columns().empty()) return {Verdict::infeasible};
+  Solver solver(program);
+  solver->setOptionValue("mip_rel_gap", 0.0);
+  solver->setOptionValue("mip_abs_gap", 0.0);
+  if (request.trial) solver->setOptionValue("mip_max_nodes", kTrialNodes);
+  // Some of its phases watch the clock but take no interrupt. The monitor must be first to stop.
+  solver->setOptionValue("time_limit", std::max(0.0, monitor.seconds_to_limit()) + 0.05);
+
+  std::vector<std::size_t> columns(program.columns().size());
+  std::iota(columns.begin(), columns.end(), 0);
+  solver.add(columns);
+  const std::vector whole(columns.size(), HighsVarType::kInteger);
+  solver->changeColsIntegrality(0, static_cast<HighsInt>(columns.size()) - 1, whole.data());
+  for (const std::vector<int>& excluded : request.excluded) {
+    const std::vector<HighsInt> indices(excluded.begin(), excluded.end());
+    const std::vector<double> ones(indices.size(), 1);
+    const auto count = static_cast<HighsInt>(indices.size());
+    solver->addRow(-kHighsInf, count - 1, count, indices.data(), ones.data());
+  }
+  if (!request.start.empty()) {
+    HighsSolution start;
+    start.col_value = request.start;
+    solver->setSolution(start);
+  }
+
+  MipSolution solution{solver.run(monitor)};
+  const HighsInfo& info = solver->getInfo();
+  if (info.primal_solution_status == kSolutionStatusFeasible) {
+    solution.amounts = solver->getSolution().col_value;
+  }
+  if (info.valid && info.mip_node_count >= 0) solution.least_cost = info.mip_dual_bound;
+  return solution;
+}
+
+}  // namespace coalix::detail

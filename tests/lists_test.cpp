@@ -1,0 +1,372 @@
+// Lists of allowed coalitions of any width, against trying every partition.
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_floating_point.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "lists/mip.hpp"
+#include "payoffs/shapley.hpp"
+#include "support/games.hpp"
+
+namespace coalix::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring, Catch::Matchers::WithinAbs;
+using detail::kInfinity;
+using List = std::vector<Coalition>;
+using Members = std::vector<int>;
+
+/// Too many for masks.
+constexpr int kWide = 70;
+
+Members run_of(int first, int end) {
+  Members members(end - first);
+  std::iota(members.begin(), members.end(), first);
+  return members;
+}
+
+Members members_of(Mask mask, int first = 0) {
+  Members members;
+  for (; mask != 0; mask &= mask - 1) members.push_back(first + detail::lowest_agent(mask));
+  return members;
+}
+
+/// Adds a singleton worth 0 for each of the agents from `first` on.
+Game padded(List list, int first, int agents = kWide) {
+  for (const int agent : run_of(first, agents)) list.push_back({{agent}, 0});
+  return Game::from_list(agents, list);
+}
+
+/// Singletons, and random coalitions of 2 to 5 that are worth about their size.
+List tangle(int agents, int rows) {
+  std::mt19937 random(agents);
+  List list;
+  for (int agent = 0; agent < agents; ++agent) list.push_back({{agent}, 0});
+  while (std::ssize(list) < rows) {
+    std::set<int> members;
+    for (const std::size_t size = 2 + random() % 4; members.size() < size;) {
+      members.insert(static_cast<int>(random() % agents));
+    }
+    const auto value = static_cast<double>(1000 * members.size() + random() % 100);
+    list.push_back({{members.begin(), members.end()}, value});
+  }
+  return list;
+}
+
+bool obeys(const Members& members, const Options& rules) {
+  const auto has = [&](int agent) { return std::ranges::count(members, agent) > 0; };
+  const auto size = std::ssize(members);
+  if (size < rules.min_size.value_or(0) || size > rules.max_size.value_or(size)) return false;
+  for (const Members& group : rules.together) {
+    if (std::ranges::any_of(group, has) && !std::ranges::all_of(group, has)) return false;
+  }
+  for (const Members& group : rules.apart) {
+    if (std::ranges::count_if(group, has) > 1) return false;
+  }
+  if (!rules.connected) return true;
+  std::set reached{members.front()};
+  for (std::size_t before = 0; std::exchange(before, reached.size()) < reached.size();) {
+    for (const auto& [a, b] : *rules.connected) {
+      if (has(a) && has(b) && (reached.contains(a) || reached.contains(b))) reached.insert({a, b});
+    }
+  }
+  return reached.size() == members.size();
+}
+
+/// The value of every partition that obeys the rules, best first. Each coalition is listed once.
+std::vector<double> all_values(int agents, List list, const Options& rules) {
+  std::erase_if(list, [&](const Coalition& row) { return !obeys(row.members, rules); });
+  std::vector<double> values;
+  std::vector<bool> taken(agents);
+  const auto extend = [&](auto self, int count, double value) -> void {
+    const auto next = std::find(taken.begin(), taken.end(), false) - taken.begin();
+    if (next == agents && count >= rules.min_coalitions.value_or(0) &&
+        count <= rules.max_coalitions.value_or(agents)) {
+      values.push_back(value);
+    }
+    for (const Coalition& row : list) {
+      if (row.members.front() != next) continue;
+      if (std::ranges::any_of(row.members, [&](int i) { return taken[i]; })) continue;
+      for (const int i : row.members) taken[i] = true;
+      self(self, count + 1, value + row.value);
+      for (const int i : row.members) taken[i] = false;
+    }
+  };
+  extend(extend, 0, 0);
+  std::ranges::sort(values);
+  if (!rules.minimize) std::ranges::reverse(values);
+  return values;
+}
+
+/// Checks that these are rows of the list that partition the agents, obey the rules, and add up.
+std::set<Members> check_rows(const List& chosen, double value, int agents, const List& list,
+                             const Options& rules = {}) {
+  std::set<Members> partition;
+  Members everyone;
+  for (const Coalition& coalition : chosen) {
+    const Coalition& row = list.at(coalition.line.value_or(0) - 1);
+    REQUIRE((row.members == coalition.members && row.value == coalition.value));
+    REQUIRE(obeys(row.members, rules));
+    everyone.insert(everyone.end(), row.members.begin(), row.members.end());
+    partition.insert(row.members);
+    value -= row.value;
+  }
+  std::ranges::sort(everyone);
+  REQUIRE((everyone == run_of(0, agents) && value == 0));
+  return partition;
+}
+
+void check_against_brute_force(int agents, const List& list, const Options& options) {
+  std::vector<double> expected = all_values(agents, list, options);
+  const Result result = solve(Game::from_list(agents, list), options);
+  REQUIRE(result.status == (expected.empty() ? Status::infeasible : Status::optimal));
+  if (expected.empty()) return;
+  REQUIRE((result.value == expected.front() && result.bound == result.value));
+  check_rows(result.coalitions, result.value, agents, list, options);
+
+  expected.resize(std::min<std::size_t>(expected.size(), options.top.value_or(0)));
+  std::vector<double> values;
+  std::set<std::set<Members>> distinct;
+  for (const Alternative& other : result.alternatives) {
+    values.push_back(other.value);
+    distinct.insert(check_rows(other.coalitions, other.value, agents, list, options));
+  }
+  REQUIRE((values == expected && distinct.size() == expected.size()));
+}
+
+/// Two components of 3 agents, and one in which `core` agents choose freely, while all the agents
+/// after them go wherever the last of those does.
+List three_components(int core, int agents, std::mt19937& random) {
+  List list;
+  for (const auto& [first, size] : {std::pair(0, 3), {3, 3}, {6, core}}) {
+    for (Mask mask = 1; mask < bit(size); ++mask) {
+      if (random() % 8 == 0) continue;
+      Members members = members_of(mask, first);
+      if (members.back() == 5 + core) {
+        std::ranges::copy(run_of(6 + core, agents), std::back_inserter(members));
+      }
+      list.push_back({members, static_cast<double>(random() % (5 * size_of(mask) + 1)) - 3});
+    }
+  }
+  return list;
+}
+
+Options random_rules(int core, int agents, std::mt19937& random) {
+  const auto sometimes = [&] { return random() % 4 == 0; };
+  const auto someone = [&] { return 6 + static_cast<int>(random() % core); };
+  Options options{.minimize = sometimes()};
+  if (sometimes()) options.min_size = 2;
+  if (sometimes()) options.max_size = agents - 3 - core;
+  if (sometimes()) options.min_coalitions = 5 + random() % 8;
+  if (sometimes()) options.max_coalitions = 2 + random() % 6;
+  if (sometimes()) options.together = {{someone(), someone()}, {0, 2}};
+  if (sometimes()) options.apart = {{6, 8, 9}, {3, 4}};
+  if (!sometimes()) return options;
+  options.connected.emplace();
+  for (int agent = 1; agent < agents; ++agent) options.connected->emplace_back(agent - 1, agent);
+  for (int i = 0; i < 12; ++i) options.connected->emplace_back(someone(), someone());
+  return options;
+}
+
+TEST_CASE("Wide lists agree with brute force under any mix of rules, counts and top") {
+  for (int seed = 0; seed < (getenv("SEEDS") ? atoi(getenv("SEEDS")) : 40); ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const int core = seed % 2 == 0 ? 8 : 5;  // for HiGHS, and to be tried in full
+    const List list = three_components(core, kWide, random);
+    Options options = random_rules(core, kWide, random);
+    if (seed % 3 == 0) options.top = 1 + random() % 12;
+    check_against_brute_force(kWide, list, options);
+  }
+}
+
+TEST_CASE("Narrow components are solved by the method that was asked for") {
+  for (const Method method : {Method::automatic, Method::dp, Method::prune}) {
+    for (int seed = 0; seed < 6; ++seed) {
+      CAPTURE(to_string(method), seed);
+      std::mt19937 random(seed);
+      List list = three_components(8, 14, random);
+      const int agents = seed % 2 == 0 ? 30 : kWide;
+      list.push_back({run_of(14, agents), 1});
+      check_against_brute_force(agents, list, {.minimize = seed % 3 == 0, .method = method});
+    }
+  }
+}
+
+TEST_CASE("The runners-up of narrow components are merged") {
+  std::mt19937 random(1);
+  List list = three_components(8, 14, random);
+  list.push_back({run_of(14, kWide), 1});
+  check_against_brute_force(kWide, list, {.top = 200});
+}
+
+TEST_CASE("HiGHS is right on the games that have broken solvers") {
+  for (const std::string_view kind : nasty_kinds()) {
+    for (int seed = 0; seed < (getenv("SEEDS") ? atoi(getenv("SEEDS")) : 2); ++seed) {
+      const int agents = 7 + seed % 4;
+      CAPTURE(kind, seed);
+      const Values values = nasty_game(kind, agents, seed);
+      detail::Component component{run_of(0, agents), {}};
+      for (Mask mask = 1; mask < values.size(); ++mask) {
+        if (std::isfinite(values[mask])) component.rows.add(members_of(mask), values[mask], 0);
+      }
+      const Options options;
+      detail::Monitor monitor(options);
+      detail::Standing standing;
+      detail::solve_by_mip(component, 1, std::nullopt, monitor, standing);
+
+      Result result;
+      for (const detail::Choice& choice : standing.best) {
+        result.status = Status::optimal;
+        result.value = choice.value.rounded();
+        result.bound = standing.bound;
+        for (const std::size_t j : choice.rows) {
+          const detail::Row row = component.rows[j];
+          result.coalitions.push_back({{row.members.begin(), row.members.end()}, row.value});
+        }
+      }
+      check_optimal(result, values, plain_dp(values));
+    }
+  }
+}
+
+TEST_CASE("A list too long for one look keeps its optimum, and its prices cover every row") {
+  const Values values = nasty_game("integer ties", 13, 1);
+  List list;
+  for (Mask mask = 1; mask < values.size(); ++mask) {
+    list.push_back({members_of(mask), values[mask]});
+    if (mask >= bit(12)) std::ranges::copy(run_of(13, kWide), back_inserter(list.back().members));
+  }
+  const Result result = solve(Game::from_list(kWide, list));
+  CHECK((result.method == Method::mip && result.value == plain_dp(values)));
+  REQUIRE(result.prices.size() == kWide);
+  CHECK(std::ranges::all_of(list, [&](const Coalition& row) {
+    long double price = 0;
+    for (const int agent : row.members) price += result.prices[agent];
+    return price >= row.value;
+  }));
+}
+
+TEST_CASE("Of two rows for one coalition the better counts, and of equal ones the first") {
+  for (const int agents : {2, 30, kWide}) {
+    const Game game = padded({{{0, 1}, 5}, {{1, 0}, 7}, {{0, 1}, 7}, {{}, 9}}, 2, agents);
+    CHECK(solve(game).coalitions.at(0).line == 2);
+    CHECK(solve(game, {.minimize = true}).coalitions.at(0).line == 1);
+  }
+}
+
+TEST_CASE("A list that is not valid is refused, with the line") {
+  CHECK_THROWS_AS(Game::from_list(-1, {}), InputError);
+  CHECK_THROWS_WITH(Game::from_list(2, {{{0, 2}, 1}}), ContainsSubstring("1: there is no agent 2"));
+  CHECK_THROWS_WITH(Game::from_list(2, {{{1, 1}, 1, 9}}), ContainsSubstring("9: agent 1 is named"));
+  CHECK_THROWS_WITH(solve(padded({{{0, 69}, 1}, {{0, 69}, std::nan("")}}, 0)),
+                    ContainsSubstring("line 2: the value of {0, 69} is NaN"));
+  CHECK_THROWS_WITH(solve(padded({{{0, 1}, -kInfinity}}, 0), {.minimize = true}),
+                    ContainsSubstring("is -inf, so nothing could beat it"));
+  CHECK_THROWS_WITH(solve(padded({{{0}, -1e308}, {{1}, -1e308}}, 2)), ContainsSubstring("overflow"));
+}
+
+TEST_CASE("An infeasible list names the agent, and the rule if one alone is to blame") {
+  const auto reason = [](const List& list, const Options& options) {
+    const Result result = solve(padded(list, 3), options);
+    CHECK((result.status == Status::infeasible && std::isnan(result.bound)));
+    return result.message;
+  };
+  const List pairs{{{0, 1}, 1}, {{1, 2}, 1}, {{0, 2}, 1}};
+  CHECK(reason({{{0, 1}, 1}, {{2}, -kInfinity}}, {}) == "agent '2' is in no allowed coalition");
+  CHECK_THAT(reason(pairs, {}), ContainsSubstring("the 3 agents whom the list links to '0'"));
+  CHECK_THAT(reason(pairs, {.max_size = 1}), ContainsSubstring("more than 1 member"));
+  CHECK_THAT(reason(pairs, {.together = {{0, 5}}}), ContainsSubstring("splits {0, 5}"));
+  CHECK_THAT(reason(pairs, {.apart = {{0, 1, 2}}}), ContainsSubstring("two of {0, 1, 2}"));
+  CHECK_THAT(reason(pairs, {.apart = {{0, 1}, {0, 2}}}), ContainsSubstring("one rule or another"));
+  CHECK_THAT(reason({{{0, 1, 2}, 1}}, {.max_coalitions = 9}), ContainsSubstring("9 or fewer"));
+}
+
+TEST_CASE("A method or device that cannot serve a wide component names one that can") {
+  const Game game = Game::from_list(kWide, tangle(kWide, 300));
+  for (const Method method : {Method::dp, Method::prune}) {
+    const Result result = solve(game, {.method = method});
+    CHECK(result.status == Status::memory_limit);
+    CHECK_THAT(result.message, ContainsSubstring("70 agents") && ContainsSubstring("auto"));
+  }
+  CHECK_THROWS_WITH(solve(game, {.device = Device::gpu}), ContainsSubstring("cpu or auto"));
+}
+
+TEST_CASE("A stop leaves a partition of a wide list, and a bound") {
+  const List list = tangle(300, 6000);
+  const Game game = Game::from_list(300, list);
+  const auto cancel = [caller = std::this_thread::get_id()](const Progress& progress) {
+    CHECK(std::this_thread::get_id() == caller);
+    return progress.seconds < 0.4;
+  };
+  for (const Options& options :
+       {Options{.time_limit = 0}, {.time_limit = 0.4}, {.progress = cancel}}) {
+    const Result result = solve(game, options);
+    CHECK(result.status == (options.progress ? Status::interrupted : Status::time_limit));
+    check_rows(result.coalitions, result.value, 300, list);
+    CHECK((result.value < result.bound && result.bound < 300 * 1050));
+  }
+}
+
+TEST_CASE("The least core of a wide list is found at any scale, for values and for costs") {
+  for (const double scale : {1.0, -1.0, 1e-12, 1e15}) {
+    CAPTURE(scale);
+    // Any two of three can earn 6. The others' singletons can each be short by epsilon too.
+    const Game game = padded({{{0, 1}, 6 * scale}, {{1, 2}, 6 * scale}, {{0, 2}, 6 * scale}}, 0);
+    const Result result = solve(game, {.minimize = scale < 0, .payoffs = Payoffs::core});
+    const double epsilon = 3 / (1.5 + kWide - 3);
+    CHECK_THAT(result.epsilon / std::abs(scale), WithinAbs(epsilon, 1e-14));
+    CHECK_THAT(result.payoffs.at(0) / scale, WithinAbs(3 - epsilon / 2, 1e-14));
+    CHECK_THAT(result.payoffs.at(9) / scale, WithinAbs(-epsilon, 1e-14));
+    CHECK(result.blocking.has_value());
+  }
+}
+
+TEST_CASE("A stable outcome has an epsilon of 0, or less, or none") {
+  const Options core{.payoffs = Payoffs::core};
+  const Result several = solve(padded({{{0, 1, 2}, 0.7}, {{0, 1}, 0.6}}, 0), core);
+  CHECK((std::abs(several.epsilon) < 1e-15 && !several.blocking));
+  const Result grand = solve(padded({{run_of(0, kWide), 2 * kWide}}, 0), core);
+  CHECK((grand.epsilon == -2 && !grand.blocking && grand.payoffs == Values(kWide, 2)));
+  const Result free = solve(Game::from_list(kWide, {{run_of(0, kWide), 1}, {{4}, 50}}), core);
+  CHECK((free.epsilon == -kInfinity && free.payoffs.at(4) >= 50 - 1e-13));
+  CHECK_THAT(std::reduce(free.payoffs.begin(), free.payoffs.end()), WithinAbs(1, 1e-12));
+}
+
+TEST_CASE("Shapley payoffs use the values before the rules, and name a subset that is missing") {
+  const Options options{.together = {{0, 1}}, .payoffs = Payoffs::shapley};
+  const Result result = solve(padded({{{0, 1}, 10}, {{0}, 4}}, 1), options);
+  CHECK((result.payoffs.at(0) == 7 && result.payoffs.at(1) == 3 && result.payoffs.at(2) == 0));
+  CHECK_THROWS_WITH(solve(padded({{run_of(0, kWide), 1}}, 0), options),
+                    ContainsSubstring("but {0, 1} has none"));
+}
+
+TEST_CASE("The Shapley value shares each dividend equally among those who earn it") {
+  for (const int members : {1, 3, 10, 13}) {
+    std::mt19937 random(members);
+    std::map<Mask, double> dividends;
+    for (int i = 0; i < 20; ++i) dividends[1 + random() % first_agents(members)] = i - 7;
+    const Values shares = detail::shapley_value(members, [&](Mask mask, std::span<double> values) {
+      for (double& value : values) {
+        value = mask == 0 ? 99 : 1e15 * static_cast<double>(mask & 1);
+        for (const auto& [set, dividend] : dividends) value += (mask & set) == set ? dividend : 0;
+        ++mask;
+      }
+    });
+    Values expected(members);
+    for (const auto& [set, dividend] : dividends) {
+      for (const int member : members_of(set)) expected[member] += dividend / size_of(set);
+    }
+    CHECK_THAT(shares.at(0), WithinAbs(1e15 + expected[0], 0.25));
+    for (int i = 1; i < members; ++i) CHECK_THAT(shares.at(i), WithinAbs(expected[i], 1e-13));
+  }
+}
+
+}  // namespace
+}  // namespace coalix::test
