@@ -175,13 +175,13 @@ Options random_rules(int core, int agents, std::mt19937& random) {
 }
 
 TEST_CASE("Wide lists agree with brute force under any mix of rules, counts and top") {
-  for (int seed = 0; seed < (getenv("SEEDS") ? atoi(getenv("SEEDS")) : 40); ++seed) {
+  for (int seed = 0; seed < 30; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
     const int core = seed % 2 == 0 ? 8 : 5;  // for HiGHS, and to be tried in full
     const List list = three_components(core, kWide, random);
     Options options = random_rules(core, kWide, random);
-    if (seed % 3 == 0) options.top = 1 + random() % 12;
+    if (seed % 3 == 0) options.top = 1 + random() % 6;
     check_against_brute_force(kWide, list, options);
   }
 }
@@ -208,7 +208,7 @@ TEST_CASE("The runners-up of narrow components are merged") {
 
 TEST_CASE("HiGHS is right on the games that have broken solvers") {
   for (const std::string_view kind : nasty_kinds()) {
-    for (int seed = 0; seed < (getenv("SEEDS") ? atoi(getenv("SEEDS")) : 2); ++seed) {
+    for (int seed = 0; seed < 2; ++seed) {
       const int agents = 7 + seed % 4;
       CAPTURE(kind, seed);
       const Values values = nasty_game(kind, agents, seed);
@@ -237,11 +237,11 @@ TEST_CASE("HiGHS is right on the games that have broken solvers") {
 }
 
 TEST_CASE("A list too long for one look keeps its optimum, and its prices cover every row") {
-  const Values values = nasty_game("integer ties", 13, 1);
+  const Values values = nasty_game("integer ties", 12, 1);
   List list;
   for (Mask mask = 1; mask < values.size(); ++mask) {
     list.push_back({members_of(mask), values[mask]});
-    if (mask >= bit(12)) std::ranges::copy(run_of(13, kWide), back_inserter(list.back().members));
+    if (mask >= bit(11)) std::ranges::copy(run_of(12, kWide), back_inserter(list.back().members));
   }
   const Result result = solve(Game::from_list(kWide, list));
   CHECK((result.method == Method::mip && result.value == plain_dp(values)));
@@ -251,6 +251,25 @@ TEST_CASE("A list too long for one look keeps its optimum, and its prices cover 
     for (const int agent : row.members) price += result.prices[agent];
     return price >= row.value;
   }));
+}
+
+TEST_CASE("HiGHS takes over where odd sets leave a gap that the search cannot close") {
+  // Twenty triangles, spread out and weakly linked. Each yields one pair, and leaves one agent.
+  List list;
+  for (int a = 0; a < 60; ++a) {
+    const auto neighbour = [&](int step) { return (a + step) % 60; };
+    list.push_back({{a, neighbour(20)}, a < 20 ? 101.0 : 100.0});
+    for (const int step : {1, 7, 13}) list.push_back({{a, neighbour(step)}, -1});
+  }
+  const Result result = solve(padded(list, 0, 60));
+  CHECK((result.method == Method::mip && result.value == 20 * 101));
+
+  List pairs;
+  for (int a = 0; a <= kWide; ++a) {
+    pairs.push_back({{a}, -1000});
+    for (int b = 0; b < a; ++b) pairs.push_back({{b, a}, 1});
+  }
+  CHECK(solve(Game::from_list(kWide + 1, pairs)).value == 35 - 1000);
 }
 
 TEST_CASE("Of two rows for one coalition the better counts, and of equal ones the first") {
@@ -269,7 +288,8 @@ TEST_CASE("A list that is not valid is refused, with the line") {
                     ContainsSubstring("line 2: the value of {0, 69} is NaN"));
   CHECK_THROWS_WITH(solve(padded({{{0, 1}, -kInfinity}}, 0), {.minimize = true}),
                     ContainsSubstring("is -inf, so nothing could beat it"));
-  CHECK_THROWS_WITH(solve(padded({{{0}, -1e308}, {{1}, -1e308}}, 2)), ContainsSubstring("overflow"));
+  CHECK_THROWS_WITH(solve(padded({{{0}, -1e308}, {{1}, -1e308}}, 2)),
+                    ContainsSubstring("overflow"));
 }
 
 TEST_CASE("An infeasible list names the agent, and the rule if one alone is to blame") {

@@ -13,6 +13,12 @@
 namespace coalix::detail {
 namespace {
 
+/// No machine holds the DP for so many, so nothing else would take over from pruning.
+constexpr int kLeastAgentsForMip = 40;
+
+/// On the model machine. It is about what HiGHS needs for an easy list.
+constexpr double kPruningSeconds = 0.05;
+
 /// The component as a game of its own, with values as the user gave them. Each row's line is its
 /// index.
 Game game_of(const Component& component, Sense sense) {
@@ -48,9 +54,10 @@ double work_in(const Component& component) { return static_cast<double>(componen
 
 }  // namespace
 
-bool favours_mip(int agents, std::size_t rows) {
-  if (getenv("MIP")) return atoi(getenv("MIP")) != 0 && agents > 0 && rows > 0;
-  return false;
+/// Among coalitions of two or three, a wide gap comes of odd sets, which HiGHS's cuts close and our
+/// search does not. With larger ones, or with a narrow gap, the search is many times faster.
+bool may_favour_mip(int agents, std::size_t rows, std::size_t members) {
+  return agents >= kLeastAgentsForMip && members <= 3 * rows;
 }
 
 Dispatch::Dispatch(const Options& options, Monitor& monitor, Result& record)
@@ -77,41 +84,40 @@ void Dispatch::require_mip(const std::string& task) const {
 
 const Component* Dispatch::run(std::span<const Component> components,
                                std::span<Standing> standings) {
-  if (components.back().size() > kMaxAgents && components.back().rows.size() > 1) {
-    require_mip(fmt::format("the list links {} agents", components.back().size()));
+  for (const Component& component : components | std::views::reverse) {
+    if (component.size() > kMaxAgents && component.rows.size() > 1) {
+      require_mip(fmt::format("the list links {} agents", component.size()));
+    }
+    monitor_.plan(work_in(component));
   }
-  for (const Component& component : components) monitor_.plan(work_in(component));
   for (std::size_t i = 0; i < components.size(); ++i) {
     reported_ = 0;
-    solve(components[i], i + 1 == components.size(), standings[i]);
+    solve(components[i], standings[i]);
     if (standings[i].best.empty()) return &components[i];
     if (i + 1 < components.size()) monitor_.advance(work_in(components[i]) - reported_);
   }
   return nullptr;
 }
 
-void Dispatch::solve(const Component& component, bool is_largest, Standing& standing) {
-  const bool is_wide = component.size() > kMaxAgents;
-  // A method that was forced gets at least one component, so that it fails if it cannot run.
-  if (is_free(options_) || (component.rows.size() == 1 && (is_wide || !is_largest))) {
+void Dispatch::solve(const Component& component, Standing& standing) {
+  if (is_free(options_) || component.rows.size() == 1) {
     if (std::optional<std::vector<Choice>> best = try_all(component, top_)) {
       standing.best = *std::move(best);
       if (!standing.best.empty()) standing.bound = standing.best.front().value.rounded();
       standing.prices = share_prices(component);
-      if (record_.method == Method::automatic) note(Method::prune, Device::cpu, "");
+      const bool by_dp = options_.method == Method::dp || options_.layout;
+      if (record_.method == Method::automatic)
+        note(by_dp ? Method::dp : Method::prune, Device::cpu, "");
       return;
     }
   }
-  if (is_wide) require_mip(fmt::format("the list links {} agents", component.size()));
-  const bool for_highs =
-      is_wide || (is_free(options_) && favours_mip(component.size(), component.rows.size()));
-  if (!for_highs && solve_by_masks(component, standing)) return;
+  if (component.size() <= kMaxAgents && solve_by_masks(component, standing)) return;
   standing = {};
   note(Method::mip, Device::cpu, "");
   solve_by_mip(component, top_, std::nullopt, monitor_, standing);
 }
 
-/// Returns false if memory ran out, and HiGHS may take over.
+/// Returns false if HiGHS should take over, since pruning gave up and the DP has no room.
 bool Dispatch::solve_by_masks(const Component& component, Standing& standing) {
   std::optional<Status> stop;
   const auto relay = [&](const Progress& progress) {
@@ -132,7 +138,12 @@ bool Dispatch::solve_by_masks(const Component& component, Standing& standing) {
                         .layout = options_.layout,
                         .top = options_.top};
   const Sense sense = sense_of(options_);
-  const Result result = solve_tuned(game_of(component, sense), options, {}).result;
+  Tuning tuning;
+  if (is_free(options_) &&
+      may_favour_mip(component.size(), component.rows.size(), component.rows.members())) {
+    tuning.pruning_seconds = kPruningSeconds;
+  }
+  const Result result = solve_tuned(game_of(component, sense), options, tuning).result;
   standing = standing_in(component, result, sense);
   record_.seconds.upload += result.seconds.upload;
   if (result.method != Method::automatic) note(result.method, result.device, result.layout);

@@ -17,8 +17,9 @@ struct Refusal : std::runtime_error {
   Status status;
 };
 
-/// Whether HiGHS is likely to beat our own methods on a component that they could take.
-bool favours_mip(int agents, std::size_t rows);
+/// Whether HiGHS should take over if pruning is not soon done, in a list that fits masks.
+/// `members` counts those of all rows.
+bool may_favour_mip(int agents, std::size_t rows, std::size_t members);
 
 /// Chooses a method for each component, and runs it.
 class Dispatch {
@@ -37,7 +38,7 @@ class Dispatch {
   const Component* run(std::span<const Component> components, std::span<Standing> standings);
 
  private:
-  void solve(const Component& component, bool is_largest, Standing& standing);
+  void solve(const Component& component, Standing& standing);
   bool solve_by_masks(const Component& component, Standing& standing);
   void note(Method method, Device device, const std::string& layout);
 

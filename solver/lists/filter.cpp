@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -85,9 +86,8 @@ class Filter {
       : least_(options.min_size.value_or(1)),
         most_(options.max_size.value_or(agents)),
         together_(agents, options.together),
-        apart_(agents, options.apart) {
-    if (options.connected) graph_.emplace(agents, *options.connected);
-  }
+        apart_(agents, options.apart),
+        graph_(options.connected ? std::make_unique<Graph>(agents, *options.connected) : nullptr) {}
 
   bool allows(const Row& row) {
     const auto size = std::ssize(row.members);
@@ -102,7 +102,7 @@ class Filter {
   int most_;
   Groups together_;
   Groups apart_;
-  std::optional<Graph> graph_;
+  std::unique_ptr<Graph> graph_;
 };
 
 /// What is wrong with all of an agent's rows, as the end of a sentence about each of them.

@@ -68,6 +68,29 @@ Shortlist shortlist(const Relaxation& node, double gap, std::size_t count) {
   return list;
 }
 
+/// An odd number of agents cannot all be in pairs, and likewise for other sizes. HiGHS does not
+/// see that, so it is told wherever the linear program pretends otherwise.
+std::vector<Cut> remainder_cuts(const Component& component, const Relaxation& node,
+                                const Shortlist& list) {
+  std::vector<Cut> cuts;
+  for (const int divisor : {2, 3, 4, 5, 6, 7, 8}) {
+    if (component.size() % divisor == 0) continue;
+    const auto is_odd = [&](std::size_t j) {
+      return component.rows[j].members.size() % divisor != 0;
+    };
+    double taken = 0;
+    for (std::size_t i = 0; i < node.rows.size(); ++i) {
+      if (is_odd(node.rows[i])) taken += node.amounts[i];
+    }
+    if (taken > 0.99) continue;
+    Cut& cut = cuts.emplace_back(Cut{.columns = {}, .least = 1});
+    for (std::size_t i = 0; i < list.rows.size(); ++i) {
+      if (is_odd(list.rows[i])) cut.columns.push_back(static_cast<int>(i));
+    }
+  }
+  return cuts;
+}
+
 /// The nearest prices in whole steps. They keep costs whole, which HiGHS notices and prunes by.
 Tariff in_steps(Tariff tariff, double step) {
   const auto round = [&](Sum& price) {
@@ -186,8 +209,8 @@ class Hunt {
     const Tariff tariff = is_exact(node) ? in_steps(node.tariff, problem_.step()) : node.tariff;
     // Only the count's column can be dearer, and a partition that takes it is no better anyway.
     const double cap = 2 * (kDearest * unit + problem_.step() * problem_.component.size());
-    const Program program = program_of(problem_, tariff, list.rows, unit, cap);
-    const MipSolution solution = solve_mip(program, request_for(program, list), monitor_);
+    const Program program = program_of(problem_, tariff, list.rows, unit, cap, 1);
+    const MipSolution solution = solve_mip(program, request_for(node, list, program), monitor_);
 
     std::vector<std::size_t> taken;
     for (std::size_t i = 0; i < std::min(list.rows.size(), solution.amounts.size()); ++i) {
@@ -212,12 +235,13 @@ class Hunt {
     return solution.verdict != Verdict::unfinished;
   }
 
-  [[nodiscard]] MipRequest request_for(const Program& program, const Shortlist& list) const {
-    MipRequest request;
-    request.trial = list.reach.has_value();
+  [[nodiscard]] MipRequest request_for(const Relaxation& node, const Shortlist& list,
+                                       const Program& program) const {
+    MipRequest request{remainder_cuts(problem_.component, node, list), {}, list.reach.has_value()};
     for (const Choice& choice : excluded()) {
       std::vector<int> places = list.places_of(choice);
-      if (!places.empty()) request.excluded.push_back(std::move(places));
+      const auto count = static_cast<double>(places.size());
+      if (count > 0) request.cuts.push_back({.columns = std::move(places), .most = count - 1});
     }
     const auto places = has_best() ? list.places_of(standing_.best.back()) : std::vector<int>();
     if (places.empty()) return request;

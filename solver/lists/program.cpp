@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <boost/scope/scope_exit.hpp>
+#include <chrono>
 #include <future>
+#include <memory>
+#include <mutex>
 #include <numeric>
+#include <thread>
 #include <utility>
 
 namespace coalix::detail {
@@ -22,18 +25,43 @@ constexpr double kDualTolerance = 1e-7;
 
 constexpr int kTrialNodes = 50;
 
+/// How long a stop waits for HiGHS, which takes no interrupt in some phases of a MIP.
+constexpr std::chrono::milliseconds kPatience(400);
+
+/// What HiGHS's thread shares with the caller's, and keeps alive if it is left behind.
+struct Session {
+  void hear(int event, const HighsCallbackOutput& news, HighsCallbackInput& answer) {
+    if (event == kCallbackMipImprovingSolution) {
+      const std::scoped_lock lock(mutex);
+      so_far.amounts = news.mip_solution;
+      return;
+    }
+    answer.user_interrupt = stop;
+    if (event != kCallbackMipInterrupt) return;
+    const std::scoped_lock lock(mutex);
+    so_far.least_cost = news.mip_dual_bound;
+  }
+
+  Highs highs;
+  std::atomic<bool> stop = false;
+  std::mutex mutex;
+  MipSolution so_far;
+};
+
 /// HiGHS with a program's constraints, and some of its columns.
 class Solver {
  public:
   explicit Solver(const Program& program) : program_(program) {
     highs_.setOptionValue("output_flag", false);
     highs_.setOptionValue("threads", 1);
-    highs_.setOptionValue("presolve", getenv("PRE") ? getenv("PRE") : "off");
-    highs_.setCallback([this](int, const std::string&, const auto*, auto* answer, void*) {
-      answer->user_interrupt = stop_;
-    });
-    highs_.startCallback(kCallbackSimplexInterrupt);
-    highs_.startCallback(kCallbackMipInterrupt);
+    highs_.setOptionValue("presolve", "off");  // prices have done its work
+    highs_.setCallback([session = session_.get()](int event, const std::string&, const auto* news,
+                                                  auto* answer,
+                                                  void*) { session->hear(event, *news, *answer); });
+    for (const HighsCallbackType event :
+         {kCallbackSimplexInterrupt, kCallbackMipInterrupt, kCallbackMipImprovingSolution}) {
+      highs_.startCallback(event);
+    }
     const std::vector<double>& demands = program.demands();
     highs_.addRows(static_cast<HighsInt>(demands.size()), demands.data(), demands.data(), 0,
                    nullptr, nullptr, nullptr);
@@ -62,19 +90,23 @@ class Solver {
   }
 
   /// HiGHS gets a thread of its own, since it leaves a scheduler on the one that runs it, and since
-  /// only the caller's may ask the monitor.
+  /// only the caller's may ask the monitor. After Stopped, only `so_far` may be used.
   Verdict run(Monitor& monitor) {
-    stop_ = false;
+    std::packaged_task<void()> task([session = session_] { session->highs.run(); });
+    std::future<void> work = task.get_future();
+    const auto ends_within = [&](std::chrono::milliseconds time) {
+      return work.wait_for(time) == std::future_status::ready;
+    };
+    std::thread thread(std::move(task));
     try {
-      std::future<void> work = std::async(std::launch::async, [this] { highs_.run(); });
-      const boost::scope::scope_exit interrupt([this] { stop_ = true; });
-      while (work.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
-        monitor.advance(0);
-      }
-      work.get();
-    } catch (const Stopped&) {
-      return Verdict::unfinished;
+      while (!ends_within(std::chrono::milliseconds(10))) monitor.advance(0);
+    } catch (...) {
+      session_->stop = true;
+      ends_within(kPatience) ? thread.join() : thread.detach();
+      throw;
     }
+    thread.join();
+    work.get();
     switch (highs_.getModelStatus()) {
       case HighsModelStatus::kOptimal: return Verdict::solved;
       case HighsModelStatus::kUnboundedOrInfeasible:  // our costs have a floor
@@ -84,10 +116,15 @@ class Solver {
     }
   }
 
+  [[nodiscard]] MipSolution so_far() const {
+    const std::scoped_lock lock(session_->mutex);
+    return session_->so_far;
+  }
+
  private:
   const Program& program_;
-  std::atomic<bool> stop_ = false;
-  Highs highs_;
+  std::shared_ptr<Session> session_ = std::make_shared<Session>();
+  Highs& highs_ = session_->highs;
 };
 
 /// The columns that HiGHS has not seen, and those that it has.
@@ -175,11 +212,11 @@ MipSolution solve_mip(const Program& program, const MipRequest& request, Monitor
   solver.add(columns);
   const std::vector whole(columns.size(), HighsVarType::kInteger);
   solver->changeColsIntegrality(0, static_cast<HighsInt>(columns.size()) - 1, whole.data());
-  for (const std::vector<int>& excluded : request.excluded) {
-    const std::vector<HighsInt> indices(excluded.begin(), excluded.end());
+  for (const Cut& cut : request.cuts) {
+    const std::vector<HighsInt> indices(cut.columns.begin(), cut.columns.end());
     const std::vector<double> ones(indices.size(), 1);
-    const auto count = static_cast<HighsInt>(indices.size());
-    solver->addRow(-kHighsInf, count - 1, count, indices.data(), ones.data());
+    solver->addRow(cut.least, cut.most, static_cast<HighsInt>(ones.size()), indices.data(),
+                   ones.data());
   }
   if (!request.start.empty()) {
     HighsSolution start;
@@ -187,7 +224,12 @@ MipSolution solve_mip(const Program& program, const MipRequest& request, Monitor
     solver->setSolution(start);
   }
 
-  MipSolution solution{solver.run(monitor)};
+  MipSolution solution;
+  try {
+    solution.verdict = solver.run(monitor);
+  } catch (const Stopped&) {
+    return solver.so_far();
+  }
   const HighsInfo& info = solver->getInfo();
   if (info.primal_solution_status == kSolutionStatusFeasible) {
     solution.amounts = solver->getSolution().col_value;

@@ -65,9 +65,15 @@ struct LpSolution {
 /// Sifts: HiGHS sees only the cheapest columns, and those that its duals call for. Throws Stopped.
 LpSolution solve_lp(const Program& program, Monitor& monitor);
 
+/// Limits how many of some columns are taken.
+struct Cut {
+  std::vector<int> columns;
+  double least = -kInfinity;
+  double most = kInfinity;
+};
+
 struct MipRequest {
-  /// Sets of columns that may not all be taken.
-  std::vector<std::vector<int>> excluded;
+  std::vector<Cut> cuts;
   /// Amounts that meet the demands, if any are known.
   std::vector<double> start;
   /// Whether to give up after a few nodes.

@@ -105,16 +105,17 @@ Sum Tariff::total(const Problem& problem) const {
 }
 
 Program program_of(const Problem& problem, const Tariff& tariff, std::span<const std::size_t> rows,
-                   double unit, double cap) {
+                   double unit, double cap, double most) {
   const int agents = problem.component.size();
   std::vector<double> demands(agents, 1);
   if (problem.count) demands.push_back(tariff.favoured_count(*problem.count));
   Program program(std::move(demands));
   for (const std::size_t j : rows) {
     const std::span<const int> members = problem.component.rows[j].members;
-    program.add(
-        {.cost = std::min(tariff.loss(problem, j), cap) / unit, .seed = members.size() == 1},
-        members);
+    program.add({.cost = std::min(tariff.loss(problem, j), cap) / unit,
+                 .most = most,
+                 .seed = members.size() == 1},
+                members);
     if (problem.count) program.extend(agents);
   }
   if (problem.count) {
@@ -138,7 +139,9 @@ std::optional<Relaxation> relax(const Problem& problem, std::vector<std::size_t>
   double unit = typical_loss(node, agents, problem.margin(std::abs(node.bound.rounded())));
 
   for (int round = 0; round < kMostRounds; ++round) {
-    const Program program = program_of(problem, node.tariff, node.rows, unit, kDearest * unit);
+    // A limit on the amounts would take a share of the duals.
+    const Program program =
+        program_of(problem, node.tariff, node.rows, unit, kDearest * unit, kInfinity);
     LpSolution solution = solve_lp(program, monitor);
     if (solution.verdict == Verdict::infeasible) return std::nullopt;
     if (solution.verdict == Verdict::unfinished) break;

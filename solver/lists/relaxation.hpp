@@ -64,9 +64,10 @@ struct Tariff {
 };
 
 /// The program whose columns are these rows, at their losses in `unit`s. If the count is limited,
-/// one more column makes up the difference from the favoured count. No loss exceeds `cap`.
+/// one more column makes up the difference from the favoured count. No loss exceeds `cap`,
+/// and no row is taken more than `most` times.
 Program program_of(const Problem& problem, const Tariff& tariff, std::span<const std::size_t> rows,
-                   double unit, double cap);
+                   double unit, double cap, double most);
 
 /// Some of a problem's rows, with prices at which none of them has a negative loss.
 struct Relaxation {

@@ -49,8 +49,10 @@ bool gains_as_list(const Source& source, const Options& options) {
   if (source.wide_list() != nullptr) return true;
   const std::vector<Mask>* listed = source.listed();
   if (listed == nullptr || source.agents() <= kFewAgents || limits_count(options)) return false;
-  return !links_everyone(source.agents(), *listed) ||
-         (Dispatch::is_free(options) && favours_mip(source.agents(), listed->size()));
+  if (!links_everyone(source.agents(), *listed)) return true;
+  std::size_t members = 0;
+  for (const Mask coalition : *listed) members += size_of(coalition);
+  return Dispatch::is_free(options) && may_favour_mip(source.agents(), listed->size(), members);
 }
 
 /// One row for each listed coalition, with its value to maximise.

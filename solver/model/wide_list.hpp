@@ -27,6 +27,9 @@ class Rows {
 
   [[nodiscard]] std::size_t size() const { return values_.size(); }
 
+  /// Of all rows together.
+  [[nodiscard]] std::size_t members() const { return members_.size(); }
+
   /// Valid until the next `add`.
   [[nodiscard]] Row operator[](std::size_t i) const {
     return {{members_.data() + starts_[i], starts_[i + 1] - starts_[i]}, values_[i], lines_[i]};

@@ -101,6 +101,7 @@ double Plan::least_dp_seconds() const {
 }
 
 bool Plan::is_worth_pruning(double seconds) {
+  if (seconds > job_.tuning.pruning_seconds) return false;
   if (options_.method == Method::prune || seconds <= kPruningShare * least_dp_seconds())
     return true;
   const DpSite& site = dp_site();
