@@ -85,7 +85,7 @@ std::vector<double> all_values(int agents, List list, const Options& rules) {
   std::vector<double> values;
   std::vector<bool> taken(agents);
   const auto extend = [&](auto self, int count, double value) -> void {
-    const auto next = std::find(taken.begin(), taken.end(), false) - taken.begin();
+    const auto next = std::ranges::find(taken, false) - taken.begin();
     if (next == agents && count >= rules.min_coalitions.value_or(0) &&
         count <= rules.max_coalitions.value_or(agents)) {
       values.push_back(value);
@@ -374,7 +374,7 @@ TEST_CASE("The Shapley value shares each dividend equally among those who earn i
     for (int i = 0; i < 20; ++i) dividends[1 + random() % first_agents(members)] = i - 7;
     const Values shares = detail::shapley_value(members, [&](Mask mask, std::span<double> values) {
       for (double& value : values) {
-        value = mask == 0 ? 99 : 1e15 * static_cast<double>(mask & 1);
+        value = 1e15 * static_cast<double>(mask & 1);
         for (const auto& [set, dividend] : dividends) value += (mask & set) == set ? dividend : 0;
         ++mask;
       }

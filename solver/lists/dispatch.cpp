@@ -106,8 +106,9 @@ void Dispatch::solve(const Component& component, Standing& standing) {
       if (!standing.best.empty()) standing.bound = standing.best.front().value.rounded();
       standing.prices = share_prices(component);
       const bool by_dp = options_.method == Method::dp || options_.layout;
-      if (record_.method == Method::automatic)
+      if (record_.method == Method::automatic) {
         note(by_dp ? Method::dp : Method::prune, Device::cpu, "");
+      }
       return;
     }
   }

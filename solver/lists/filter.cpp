@@ -145,7 +145,7 @@ std::optional<std::string> describe_stranded(const Game& game, const Rows& rows,
   for (const Row row : allowed.all()) {
     for (const int agent : row.members) covered[agent] = true;
   }
-  const auto agent = std::find(covered.begin(), covered.end(), false) - covered.begin();
+  const auto agent = std::ranges::find(covered, false) - covered.begin();
   if (agent == game.agents()) return std::nullopt;
 
   Rows hers;

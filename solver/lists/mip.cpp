@@ -196,7 +196,7 @@ class Hunt {
           std::max(list.largest_loss, std::abs(node.tariff.per_coalition.rounded()));
       const double unit = unit_for(node, std::min(dearest, gap(node)));
       const bool finished = ask_highs(node, list, unit, is_root && rank_ == 0);
-      if (list.reach && !(finished && gap(node) < *list.reach)) continue;
+      if (list.reach && (!finished || gap(node) >= *list.reach)) continue;
       if (!has_best() || is_fine_enough(node, unit)) return true;
       if (unit_for(node, gap(node)) >= unit) return gap(node) <= margin(node);
     }

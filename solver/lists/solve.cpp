@@ -249,7 +249,10 @@ class ListSolve {
 
   /// Turns values to maximise back into the user's.
   void report() {
-    if (result_.status == Status::infeasible) return result_.prices.clear();
+    if (result_.status == Status::infeasible) {
+      result_.prices.clear();
+      return;
+    }
     if (std::isfinite(bound_)) result_.bound = as_given(bound_);
     if (best_.empty()) return;
     for (Alternative& partition : best_) {

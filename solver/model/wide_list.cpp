@@ -37,7 +37,7 @@ Rows WideList::best_rows(Sense sense) const {
   Rows distinct;
   for (std::size_t i = 0; i < rows_.size();) {
     Row best = rows_[i];
-    while (++i < rows_.size() && std::ranges::equal(rows_[i].members, best.members)) {
+    for (++i; i < rows_.size() && std::ranges::equal(rows_[i].members, best.members); ++i) {
       if (sign * rows_[i].value > sign * best.value || std::isnan(rows_[i].value)) best = rows_[i];
     }
     distinct.add(best.members, sign * best.value, best.line);
