@@ -25,6 +25,9 @@ constexpr double kDualTolerance = 1e-7;
 
 constexpr int kTrialNodes = 50;
 
+/// In a smaller MIP, presolve finds little that prices have not, and costs more than it saves.
+constexpr std::size_t kLeastConstraintsToPresolve = 500;
+
 /// How long a stop waits for HiGHS, which takes no interrupt in some phases of a MIP.
 constexpr std::chrono::milliseconds kPatience(400);
 
@@ -54,7 +57,7 @@ class Solver {
   explicit Solver(const Program& program) : program_(program) {
     highs_.setOptionValue("output_flag", false);
     highs_.setOptionValue("threads", 1);
-    highs_.setOptionValue("presolve", "off");  // prices have done its work
+    highs_.setOptionValue("presolve", "off");
     highs_.setCallback([session = session_.get()](int event, const std::string&, const auto* news,
                                                   auto* answer,
                                                   void*) { session->hear(event, *news, *answer); });
@@ -203,6 +206,9 @@ MipSolution solve_mip(const Program& program, const MipRequest& request, Monitor
   Solver solver(program);
   solver->setOptionValue("mip_rel_gap", 0.0);
   solver->setOptionValue("mip_abs_gap", 0.0);
+  if (program.demands().size() >= kLeastConstraintsToPresolve) {
+    solver->setOptionValue("presolve", "on");
+  }
   if (request.trial) solver->setOptionValue("mip_max_nodes", kTrialNodes);
   // Some of its phases watch the clock but take no interrupt. The monitor must be first to stop.
   solver->setOptionValue("time_limit", std::max(0.0, monitor.seconds_to_limit()) + 0.05);
