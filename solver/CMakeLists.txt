@@ -12,6 +12,7 @@ add_library(
   dp/dp.cpp
   dp/monitor.cpp
   dp/opening.cpp
+  dp/ranking.cpp
   dp/scoring.cpp
   dp/walk.cpp
   io/csv.cpp
@@ -45,21 +46,26 @@ add_library(
   lists/program.cpp
   lists/ranking.cpp
   lists/relaxation.cpp
-  lists/sharing.cpp
   lists/solve.cpp
   model/function.cpp
   model/game.cpp
   model/list.cpp
   model/pair_weights.cpp
+  model/partition.cpp
   model/ruled.cpp
   model/table.cpp
   model/text.cpp
   model/wide_list.cpp
+  payoffs/core.cpp
   payoffs/shapley.cpp
+  payoffs/sharing.cpp
   plan/choose.cpp
+  plan/infeasible.cpp
+  plan/payoffs.cpp
   plan/plan.cpp
   plan/report.cpp
   plan/solve.cpp
+  plan/view.cpp
   pricing/evidence.cpp
   pricing/master.cpp
   pricing/pair_climb.cpp

@@ -15,6 +15,8 @@ add_executable(
   lists_test.cpp
   pair_files_test.cpp
   prune_test.cpp
+  payoffs_test.cpp
+  rules_test.cpp
   sift_test.cpp
   unstored_test.cpp
   vector_files_test.cpp

@@ -165,12 +165,21 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
   for (std::string group, arguments, field, expected;
        std::getline(table, group, '\t') && std::getline(table, arguments, '\t') &&
        std::getline(table, field, '\t') && std::getline(table, expected);) {
-    if (group != "core" && (group != "prune" || device == Device::gpu)) continue;
+    // Branch and bound, and HiGHS, run on the CPU alone.
+    const bool on_cpu_alone = group == "prune" || arguments.find("exmas") != std::string::npos;
+    if (group == "auction" || (on_cpu_alone && device == Device::gpu)) continue;
     CAPTURE(arguments);
     const Run run = shell(Folder(), fmt::format("cd '{}' && coalix {} --json --device {}",
                                                 folder.string(), arguments, to_string(device)));
-    const double found = field == "exit" ? run.exit : Json::parse(run.out)[field].get<double>();
-    CHECK_THAT(found, Catch::Matchers::WithinRel(std::stod(expected), 1e-9));
+    const Json result = Json::parse(run.out);
+    if (field == "alternatives") {
+      std::vector<double> values;
+      for (const Json& alternative : result[field]) values.push_back(alternative["value"]);
+      CHECK(Json(values) == Json::parse("[" + expected + "]"));
+    } else {
+      const double found = field == "exit" ? run.exit : result[field].get<double>();
+      CHECK_THAT(found, Catch::Matchers::WithinRel(std::stod(expected), 1e-9));
+    }
     ++checked;
   }
   CHECK(checked > 0);

@@ -133,6 +133,19 @@ TEST_CASE("Branch and bound on pair weights agrees with a plain DP") {
   }
 }
 
+TEST_CASE("One huge weight hides nothing among the others") {
+  for (int seed = 0; seed < 12; ++seed) {
+    std::mt19937_64 random(seed);
+    const Game game = Game::from_pair_weights(matrix_of(16, [&](int a, int b) {
+      if (b == 0 && a < 2) return a == 0 ? -1e14 : 1e14;
+      return static_cast<double>(random() % 33) / 8 - 2;
+    }));
+    CAPTURE(seed);
+    CHECK(solve(game, {.method = Method::prune}).value ==
+          solve(game, {.method = Method::dp}).value);
+  }
+}
+
 TEST_CASE("A coalition is worth the weights within it, whatever it is read with") {
   std::mt19937_64 random(1);
   const Values matrix = matrix_of(9, [&](int, int) { return nasty_weight(0, random, false); });

@@ -55,6 +55,13 @@ class CpuKernels final : public DpKernels<Score> {
                            });
   }
 
+  Podium<Score> best_choices(const Choices<Score>& choices, Podium<Score> podium) override {
+    return scanner_.reduce(choices.coalitions, scoring_.prices, podium,
+                           [&](const ScannedBlock& block, Podium<Score>& own) {
+                             for_each_choice(choices, block, [&](auto choice) { own.add(choice); });
+                           });
+  }
+
   std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,
                                                        Score least) override {
     std::vector<Peak<Score>> found(std::min(this->kMaxChoices, choices.coalitions.size()));

@@ -63,13 +63,13 @@ __global__ void best_choice_kernel(Choices<Score> choices, const double* values,
 
 template <class Scoring, class Score>
 __global__ void choices_from_kernel(Choices<Score> choices, const double* values,
-                                    const __grid_constant__ Scoring scoring, Score least,
-                                    Peak<Score>* found, unsigned* count) {
+                                    const __grid_constant__ Scoring scoring, Peak<Score> bar,
+                                    std::span<Peak<Score>> found, unsigned* count) {
   scan(choices.coalitions, scoring.prices, [&](std::uint64_t i, Mask coalition, double price) {
     const Peak<Score> choice = choices.rate(coalition, scoring.score(values[i], price));
-    if (choice.score < least) return;
+    if (!choice.beats(bar)) return;
     const unsigned slot = atomicAdd(count, 1);
-    if (slot < DpKernels<Score>::kMaxChoices) found[slot] = choice;
+    if (slot < found.size()) found[slot] = choice;
   });
 }
 
@@ -114,26 +114,46 @@ class GpuKernels final : public DpKernels<Score> {
     return merge_blocks(stream_, peaks_.get(), blocks);
   }
 
+  /// Whatever part of too many choices fits still shows how far the bar can rise for the next try.
+  Podium<Score> best_choices(const Choices<Score>& choices, Podium<Score> podium) override {
+    const std::size_t room = std::max(this->kMaxChoices, 16 * podium.count);
+    if (room > room_) peaks_ = allocate_gpu<Peak<Score>>(room_ = room);
+    const double* values = feed_.read(choices.coalitions);
+    for (std::size_t count = room + 1; count > room;) {
+      count = find_above(choices, values, podium.bar, room);
+      podium.peaks = stream_.fetch(peaks_.get(), std::min(count, room));
+      podium.trim();
+    }
+    return podium;
+  }
+
   std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,
                                                        Score least) override {
-    const double* values = feed_.read(choices.coalitions);
-    check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream_.get()));
-    choices_from_kernel<<<scan_blocks(choices.coalitions.size()), kScanThreads, 0, stream_.get()>>>(
-        choices, values, scoring_, least, peaks_.get(), count_.get());
-    check_launch();
-    const unsigned count = stream_.fetch(count_.get(), 1).front();
+    const std::size_t count =
+        find_above(choices, feed_.read(choices.coalitions), {least}, this->kMaxChoices);
     if (count > this->kMaxChoices) return std::nullopt;
     return stream_.fetch(peaks_.get(), count);
   }
 
  private:
+  /// Counts the choices that beat the bar, and puts up to `room` of them into `peaks_`.
+  std::size_t find_above(const Choices<Score>& choices, const double* values, Peak<Score> bar,
+                         std::size_t room) {
+    check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream_.get()));
+    choices_from_kernel<<<scan_blocks(choices.coalitions.size()), kScanThreads, 0, stream_.get()>>>(
+        choices, values, scoring_, bar, std::span(peaks_.get(), room), count_.get());
+    check_launch();
+    return stream_.fetch(count_.get(), 1).front();
+  }
+
   static_assert(DpKernels<Score>::kMaxChoices >= kMaxScanBlocks);
 
   Feed& feed_;
   const Stream& stream_;
   Stream second_stream_;
   Scoring scoring_;
-  Buffer<Peak<Score>> peaks_ = allocate_gpu<Peak<Score>>(DpKernels<Score>::kMaxChoices);
+  std::size_t room_ = DpKernels<Score>::kMaxChoices;
+  Buffer<Peak<Score>> peaks_ = allocate_gpu<Peak<Score>>(room_);
   Buffer<unsigned> count_ = allocate_gpu<unsigned>(1);
 };
 

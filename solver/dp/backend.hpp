@@ -1,6 +1,7 @@
 // All that the algorithms ask of a device. cpu/ and cuda/ implement it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -41,6 +42,34 @@ struct Choices {
   }
 };
 
+/// The best `count` choices of those that beat a bar, in any order.
+template <class Score>
+struct Podium {
+  std::size_t count = 0;
+  Peak<Score> bar{kWorstScore<Score>, 0};
+  std::vector<Peak<Score>> peaks = {};
+
+  /// It may hold twice as many until it is trimmed.
+  void add(const Peak<Score>& peak) {
+    if (!peak.beats(bar)) return;
+    peaks.push_back(peak);
+    if (peaks.size() > 2 * count) trim();
+  }
+
+  void trim() {
+    if (peaks.size() <= count) return;
+    std::ranges::nth_element(peaks, peaks.begin() + static_cast<std::ptrdiff_t>(count),
+                             &Peak<Score>::beats);
+    bar = peaks[count];
+    peaks.resize(count);
+  }
+
+  void merge(const Podium& other) {
+    for (const Peak<Score>& peak : other.peaks) add(peak);
+    trim();
+  }
+};
+
 /// The kernels of the DP for one game and one scoring. Pointers are into the device's memory.
 template <class Score>
 class DpKernels {
@@ -72,6 +101,9 @@ class DpKernels {
 
   /// The best choice. Its score is at most kWorstScore if none is allowed.
   virtual Peak<Score> best_choice(const Choices<Score>& choices) = 0;
+
+  /// Fills an empty podium.
+  virtual Podium<Score> best_choices(const Choices<Score>& choices, Podium<Score> podium) = 0;
 
   /// The choices that score at least `least`, in any order, or nothing if there are too many.
   virtual std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "dp/opening.hpp"
+#include "dp/ranking.hpp"
 #include "dp/subset_table.hpp"
 #include "dp/walk.hpp"
 #include "model/text.hpp"
@@ -41,8 +42,9 @@ bool solve_in_integers(Backend& backend, const DpJob& job, const Opening& openin
   const double total_price = opening.ceiling.of(first_agents(job.agents));
   double last_unit = kInfinity;
   for (int round = 0; round < kMaxIntegerRounds; ++round) {
-    const double floor = findings.best ? findings.best->value().rounded()
-                                       : std::min(opening.lowest, opening.lowest * job.agents);
+    const std::optional<Sum> last = findings.to_beat();
+    const double floor =
+        last ? last->rounded() : std::min(opening.lowest, opening.lowest * job.agents);
     if (floor < -kLargestValue) return false;
     const Quantiser quantiser(opening.ceiling,
                               total_price - floor + job.agents * exact_grid(opening.ceiling));
@@ -51,10 +53,10 @@ bool solve_in_integers(Backend& backend, const DpJob& job, const Opening& openin
 
     if (round > 0) monitor.plan(round_steps(backend, job));
     const SubsetTable table(backend.dp_kernels(quantiser), backend.costs(), job, monitor);
-    WalkOutcome outcome = walk_back(table, quantiser, backend, job.agents, monitor);
-    if (outcome.partition) findings.offer(*std::move(outcome.partition));
-    findings.bound = std::min(findings.bound, outcome.bound);
-    if (outcome.proved || opening.is_settled(findings, job.agents)) return true;
+    const bool proved = findings.top > 1
+                            ? offer_ranked(table, quantiser, backend, job.agents, monitor, findings)
+                            : walk_back(table, quantiser, backend, job.agents, monitor, findings);
+    if (proved || opening.is_settled(findings, job.agents)) return true;
   }
   return false;
 }
@@ -67,10 +69,8 @@ void solve_in_doubles(Backend& backend, const DpJob& job, const Opening& opening
   monitor.plan(round_steps(backend, job));
   const Verbatim scoring{.scale = opening.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
   const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, monitor);
-  if (auto partition = trace_back(table, backend, job.agents, monitor)) {
-    findings.offer(*std::move(partition));
-    if (!findings.best) throw SumOverflow();
-  }
+  offer_ranked(table, backend, job.agents, monitor, findings);
+  if (!findings.best && findings.overflowed) throw SumOverflow();
 }
 
 }  // namespace

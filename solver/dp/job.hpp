@@ -4,6 +4,8 @@
 #include <coalix/layouts/runner.hpp>
 #include <string_view>
 
+#include "model/rules.hpp"
+
 namespace coalix::detail {
 
 constexpr std::string_view kTiled = "tiled";
@@ -25,13 +27,17 @@ struct DpJob {
   /// The layout that was asked for, if one was.
   const LayoutCode* layout = nullptr;
   Tuning tuning = {};
+  CountRange count = {};
+
+  /// Whether the table has a layer for each number of coalitions taken.
+  [[nodiscard]] bool is_layered() const { return count.binds(agents); }
 
   [[nodiscard]] bool by_levels() const { return layout != nullptr && !layout->is_tiled(); }
 
   /// Levels try every splitting of every set. Stages try a third as many.
   [[nodiscard]] double splittings() const {
     if (by_levels()) return (std::pow(3.0, agents) + 1) / 2 - std::ldexp(1.0, agents);
-    return agents > 0 ? (std::pow(3.0, agents - 1) - 1) / 2 : 0;
+    return agents > 0 ? (std::pow(3.0, agents - 1) - 1) * (is_layered() ? 0.75 : 0.5) : 0;
   }
 
   /// The same in the Monitor's unit of work, the tiled kernel's step.
@@ -39,11 +45,12 @@ struct DpJob {
     return splittings() * (by_levels() ? kStepsALevelSplitting : 1);
   }
 
-  /// Stages keep a score for half of the sets and a quarter of the coalitions. Levels keep the
-  /// whole table in two orders, and a list of one level's sets.
+  /// Stages keep a score for half of the sets and a quarter of the coalitions, and layers double
+  /// the first. Levels keep the whole table in two orders, and a list of one level's sets.
   template <class Score>
   [[nodiscard]] double bytes() const {
-    return std::ldexp(by_levels() ? 2.0 * sizeof(Score) + 1 : 0.75 * sizeof(Score), agents);
+    if (by_levels()) return std::ldexp(2.0 * sizeof(Score) + 1, agents);
+    return std::ldexp((is_layered() ? 1.25 : 0.75) * sizeof(Score), agents);
   }
 
   static constexpr double kStepsALevelSplitting = 30;

@@ -45,15 +45,17 @@ void offer_greedy(Backend& backend, Mask left, Mask coalition, const Prices& pri
 }  // namespace
 
 bool Opening::is_settled(const Findings& findings, int agents) const {
-  if (!findings.best) return false;
-  const double value = findings.best->value().rounded();
+  const std::optional<Sum> last = findings.to_beat();
+  if (!last) return false;
+  const double value = last->rounded();
   const double gap = findings.bound - value;
   if (integral && std::abs(value) < 0x1p53) return gap < 1;
   return gap <= agents * 0x1p-52 * std::abs(value);
 }
 
 Opening open_game(Backend& backend, int agents, Monitor& monitor, Findings& findings) {
-  if (findings.prices && findings.best && findings.best->value().rounded() >= -kLargestValue) {
+  if (const auto last = findings.to_beat();
+      findings.prices && last && last->rounded() >= -kLargestValue) {
     return {*findings.prices, 0, findings.integral};
   }
   const Mask all = first_agents(agents);

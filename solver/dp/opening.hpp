@@ -10,7 +10,7 @@ struct Opening {
   /// No coalition is worth more than its price.
   Prices ceiling;
   /// The lowest value of an allowed coalition, or infinity if all are forbidden. It matters only
-  /// while no partition is known that is worth −kLargestValue or more, and may be 0 otherwise.
+  /// while the findings have no value to beat of −kLargestValue or more, and may be 0 otherwise.
   double lowest = kInfinity;
   bool integral = true;
 

@@ -14,6 +14,10 @@ namespace coalix::detail {
 
 /// The dynamic program: f(S), the best score of any partition of S, for each S without the last
 /// agent at least. The last agent needs only one S, and `choices` covers that.
+///
+/// Under a limit on the number of coalitions, f has a layer for each number d that were taken
+/// before S. Those held the d highest agents at least, so each layer is half the size of the last.
+
 template <class Score>
 class SubsetTable {
  public:
@@ -22,7 +26,9 @@ class SubsetTable {
               Monitor& monitor)
       : kernels_(std::move(kernels)),
         costs_(costs),
-        table_(kernels_->allocate(bit(job.by_levels() ? job.agents : job.agents - 1))) {
+        job_(job),
+        table_(kernels_->allocate(
+            bit(job.by_levels() || job.is_layered() ? job.agents : job.agents - 1))) {
     monitor.record_round(job.by_levels() ? fill_by_levels(job, monitor)
                                          : fill_by_stages(job.agents, monitor));
   }
@@ -30,14 +36,17 @@ class SubsetTable {
   /// The score of all agents together, if the table was filled that far.
   [[nodiscard]] std::optional<Score> total() const { return total_; }
 
+  /// Sets that are left after so many coalitions have the same choices if this is the same.
+  [[nodiscard]] int layer(int taken) const { return job_.is_layered() ? taken : 0; }
+
   /// The choices for the highest of these agents, a chunk at a time.
-  [[nodiscard]] std::vector<Choices<Score>> choices(Mask agents) const {
+  [[nodiscard]] std::vector<Choices<Score>> choices(Mask agents, int taken = 0) const {
     const Mask highest = std::bit_floor(agents);
     const Blocks chunks({highest, agents ^ highest}, costs_.chunk_bits);
     std::vector<Choices<Score>> choices;
     choices.reserve(chunks.count());
     for (std::uint64_t i = 0; i < chunks.count(); ++i) {
-      choices.push_back({chunks[i], agents, table_.get()});
+      choices.push_back({chunks[i], agents, after(taken + 1)});
     }
     return choices;
   }
@@ -48,6 +57,10 @@ class SubsetTable {
   [[nodiscard]] const Score* data() const { return table_.get(); }
 
  private:
+  [[nodiscard]] Score* after(int taken) const {
+    return table_.get() + (job_.is_layered() ? bit(job_.agents - taken) : 0);
+  }
+
   /// Agent k's coalition is {k} plus some T, so for every S among the agents before k,
   ///
   ///   f(S + k) = max over T ⊆ S of score(T + k) + f(S − T)
@@ -55,15 +68,21 @@ class SubsetTable {
   /// which is one subset convolution from the table so far into its next half.
   double fill_by_stages(int agents, Monitor& monitor) {
     const Buffer<Score> scores = kernels_->allocate((bit(agents) + 3) / 4);
-    Score* f = table_.get();
-    kernels_->fill(f, 1, 0);
+    const bool layered = job_.is_layered();
+    const int layers = layered ? std::min(agents, job_.count.most) : 1;
+    for (int taken = 1; taken <= layers; ++taken) {
+      kernels_->fill(after(taken), 1, !layered || job_.count.holds(taken) ? 0 : kWorstScore<Score>);
+    }
     double seconds = 0;
     for (int k = 0; k + 1 < agents; ++k) {
       score({bit(k), first_agents(k)}, scores.get(), monitor);
-      clear(f + bit(k), bit(k), monitor);
-      const Stopwatch watch;
-      kernels_->convolve(scores.get(), f, f + bit(k), k, monitor);
-      seconds += watch.seconds();
+      for (int taken = 1; taken <= layers && taken + k < agents; ++taken) {
+        clear(after(taken) + bit(k), bit(k), monitor);
+        if (layered && taken == layers) continue;
+        const Stopwatch watch;
+        kernels_->convolve(scores.get(), after(taken + 1), after(taken) + bit(k), k, monitor);
+        seconds += watch.seconds();
+      }
     }
     return seconds;
   }
@@ -98,6 +117,7 @@ class SubsetTable {
 
   std::unique_ptr<DpKernels<Score>> kernels_;
   Costs costs_;
+  DpJob job_;
   Buffer<Score> table_;
   std::optional<Score> total_;
 };

@@ -14,8 +14,12 @@ struct Peak {
   Score score;
   Mask coalition = kNoCoalition;
 
+  [[nodiscard]] COALIX_HOST_DEVICE bool beats(const Peak& other) const {
+    return score >= other.score && (score > other.score || coalition < other.coalition);
+  }
+
   COALIX_HOST_DEVICE void merge(const Peak& other) {
-    if (other.score >= score && (other.score > score || other.coalition < coalition)) *this = other;
+    if (other.beats(*this)) *this = other;
   }
 };
 

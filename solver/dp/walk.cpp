@@ -1,9 +1,9 @@
 #include "dp/walk.hpp"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <stdexcept>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 namespace coalix::detail {
@@ -16,8 +16,9 @@ struct Outlook {
   std::vector<Peak<Score>> peaks;
   Peak<Score> best{kWorstScore<Score>};
 
-  Outlook(const SubsetTable<Score>& table, Mask agents, const Costs& costs, Monitor& monitor)
-      : chunks(table.choices(agents)) {
+  Outlook(const SubsetTable<Score>& table, Mask agents, int taken, const Costs& costs,
+          Monitor& monitor)
+      : chunks(table.choices(agents, taken)) {
     for (const Choices<Score>& chunk : chunks) {
       peaks.push_back(table.kernels().best_choice(chunk));
       best.merge(peaks.back());
@@ -44,22 +45,23 @@ class Walk {
         all_(first_agents(agents)),
         budget_(DpJob{agents}.splittings() / 10 + 2 * costs_.of({0, all_}) +
                 kFreeCalls * costs_.per_call),
-        max_sets_(std::max<std::size_t>(kFreeSets, bit(agents) / 256)) {
-    memo_[0] = {};
-  }
+        max_sets_(std::max<std::size_t>(kFreeSets, bit(agents) / 256)) {}
 
-  WalkOutcome run() {
-    const Outlook<Score> outlook = look(all_);
+  bool run(Findings& findings) {
+    const Outlook<Score> outlook = look(all_, 0);
     if (table_.total().value_or(outlook.best.score) != outlook.best.score) {
       throw std::logic_error("the layout's table disagrees with itself about the optimum");
     }
-    if (!outlook.is_feasible()) return {};
-    decide(all_, outlook);
+    if (!outlook.is_feasible()) return true;
+    findings.bound = std::min(findings.bound, quantiser_.bound(all_, outlook.best.score));
+    decide(all_, 0, outlook);
     Partition partition;
     for (Mask left = all_; left != 0; left ^= partition.parts.back().coalition) {
-      partition.parts.push_back(memo_.at(left).first);
+      partition.parts.push_back(
+          memo_.at(key(left, static_cast<int>(partition.parts.size()))).first);
     }
-    return {std::move(partition), proved_, quantiser_.bound(all_, outlook.best.score)};
+    findings.offer(std::move(partition));
+    return proved_;
   }
 
  private:
@@ -73,38 +75,44 @@ class Walk {
     Part first;
   };
 
-  Outlook<Score> look(Mask agents) {
-    Outlook<Score> outlook(table_, agents, costs_, monitor_);
+  using Key = std::pair<Mask, int>;
+
+  [[nodiscard]] Key key(Mask agents, int taken) const { return {agents, table_.layer(taken)}; }
+
+  Outlook<Score> look(Mask agents, int taken) {
+    Outlook<Score> outlook(table_, agents, taken, costs_, monitor_);
     for (const Choices<Score>& chunk : outlook.chunks) budget_ -= costs_.of(chunk.coalitions);
     return outlook;
   }
 
   /// The best partition of `agents` that holds `coalition`.
-  Decision choose(Mask agents, Mask coalition) {
+  Decision choose(Mask agents, int taken, Mask coalition) {
     const Mask rest = agents ^ coalition;
-    if (!memo_.contains(rest)) decide(rest, look(rest));
-    Decision decision{memo_.at(rest).value, {coalition, backend_.value(coalition)}};
+    const Key after = key(rest, taken + 1);
+    if (rest != 0 && !memo_.contains(after)) decide(rest, taken + 1, look(rest, taken + 1));
+    Decision decision{rest != 0 ? memo_.at(after).value : Sum(),
+                      {coalition, backend_.value(coalition)}};
     decision.value += decision.first.value;
     budget_ -= costs_.per_call;
     return decision;
   }
 
-  void decide(Mask agents, const Outlook<Score>& outlook) {
-    Decision best = choose(agents, outlook.best.coalition);
+  void decide(Mask agents, int taken, const Outlook<Score>& outlook) {
+    Decision best = choose(agents, taken, outlook.best.coalition);
     Score needed = quantiser_.score_to_beat(agents, best.value);
     for (std::size_t i = 0; i < outlook.chunks.size(); ++i) {
       if (outlook.peaks[i].score < needed) continue;
       for (const Peak<Score>& rival : rivals(outlook.chunks[i], needed)) {
         if (rival.coalition == outlook.best.coalition) continue;
         if (rival.score < needed || !can_go_on()) break;
-        const Decision other = choose(agents, rival.coalition);
+        const Decision other = choose(agents, taken, rival.coalition);
         if (other.value > best.value) {
           best = other;
           needed = quantiser_.score_to_beat(agents, best.value);
         }
       }
     }
-    memo_[agents] = best;
+    memo_[key(agents, taken)] = best;
   }
 
   /// The chunk's choices that score at least `needed`, best first.
@@ -136,25 +144,14 @@ class Walk {
   double budget_;
   std::size_t max_sets_;
   bool proved_ = true;
-  std::unordered_map<Mask, Decision> memo_;
+  boost::unordered_flat_map<Key, Decision> memo_;
 };
 
 }  // namespace
 
-WalkOutcome walk_back(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser,
-                      Backend& backend, int agents, Monitor& monitor) {
-  return Walk(table, quantiser, backend, agents, monitor).run();
-}
-
-std::optional<Partition> trace_back(const SubsetTable<double>& table, Backend& backend, int agents,
-                                    Monitor& monitor) {
-  Partition partition;
-  for (Mask left = first_agents(agents); left != 0; left ^= partition.parts.back().coalition) {
-    const Outlook<double> outlook(table, left, backend.costs(), monitor);
-    if (!outlook.is_feasible()) return std::nullopt;
-    partition.parts.push_back({outlook.best.coalition, backend.value(outlook.best.coalition)});
-  }
-  return partition;
+bool walk_back(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser, Backend& backend,
+               int agents, Monitor& monitor, Findings& findings) {
+  return Walk(table, quantiser, backend, agents, monitor).run(findings);
 }
 
 }  // namespace coalix::detail

@@ -14,16 +14,6 @@
 
 namespace coalix::detail {
 
-/// How many coalitions a partition may have.
-struct CountRange {
-  int least = 0;
-  int most = 0;
-
-  [[nodiscard]] bool holds(std::size_t count) const {
-    return std::cmp_greater_equal(count, least) && std::cmp_less_equal(count, most);
-  }
-};
-
 /// A component's values times a power of two, at which nothing overflows and nothing is subnormal.
 /// Prices, losses and bounds are all in this unit.
 class Problem {

@@ -14,8 +14,8 @@
 #include "lists/filter.hpp"
 #include "lists/mip.hpp"
 #include "lists/ranking.hpp"
-#include "lists/sharing.hpp"
 #include "model/text.hpp"
+#include "payoffs/sharing.hpp"
 #include "plan/choose.hpp"
 #include "plan/plan.hpp"
 #include "plan/report.hpp"
@@ -62,11 +62,8 @@ Rows rows_of(const Source& source, Sense sense) {
   std::vector<double> values(listed.size());
   source.gather(listed, sense, values.data());
   Rows rows;
-  std::vector<int> members;
   for (std::size_t j = 0; j < listed.size(); ++j) {
-    members.clear();
-    for (Mask rest = listed[j]; rest != 0; rest &= rest - 1) members.push_back(lowest_agent(rest));
-    rows.add(members, values[j], source.line(listed[j], sense).value_or(0));
+    rows.add(members_of(listed[j]), values[j], source.line(listed[j], sense).value_or(0));
   }
   return rows;
 }
@@ -102,11 +99,9 @@ class ListSolve {
       if (source.wide_list() != nullptr) share_out();
       monitor_.finish();
     } catch (const Stopped& stop) {
-      end_with(stop.status, fmt::format("{} before the {}",
-                                        stop.status == Status::time_limit ? "the time limit came"
-                                                                          : "interrupted",
-                                        result_.status == Status::optimal ? "payoffs were found"
-                                                                          : "optimum was proved"));
+      end_with(stop.status, describe_stop(stop.status, result_.status == Status::optimal
+                                                           ? "payoffs were found"
+                                                           : "optimum was proved"));
       if (best_.empty()) salvage();
     } catch (const Refusal& refusal) {
       end_with(refusal.status, refusal.what());
@@ -264,7 +259,7 @@ class ListSolve {
     if (options_.top) result_.alternatives = std::move(best_);
   }
 
-  [[nodiscard]] double as_given(double value) const { return sign_of(sense_) * value + 0.0; }
+  [[nodiscard]] double as_given(double value) const { return detail::as_given(value, sense_); }
 
   const Game& game_;
   const Options& options_;

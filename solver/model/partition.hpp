@@ -1,10 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <exception>
+#include <functional>
+#include <map>
 #include <optional>
-#include <utility>
+#include <set>
+#include <span>
 #include <vector>
 
 #include "model/prices.hpp"
@@ -12,6 +13,18 @@
 #include "model/sum.hpp"
 
 namespace coalix::detail {
+
+inline std::vector<int> members_of(Mask coalition) {
+  std::vector<int> members;
+  for (; coalition != 0; coalition &= coalition - 1) members.push_back(lowest_agent(coalition));
+  return members;
+}
+
+inline Mask mask_of(std::span<const int> members) {
+  Mask coalition = 0;
+  for (const int agent : members) coalition |= bit(agent);
+  return coalition;
+}
 
 struct Part {
   Mask coalition = 0;
@@ -38,31 +51,39 @@ struct Partition {
 };
 
 /// What a search has established so far. It stays true however the search ends.
-struct Findings {
+class Findings {
+ public:
+  /// Best first, and among equals the first that was found.
+  using Ranked = std::multimap<Sum, Partition, std::greater<>>;
+
+  /// What is wanted: the best `top` partitions with so many coalitions.
+  std::size_t top = 1;
+  CountRange count;
+
   std::optional<Partition> best;
+  /// No partition is worth more, unless it has been offered.
   double bound = kInfinity;
   /// From pricing: no coalition is worth more than its price.
   std::optional<Prices> prices;
   /// From pricing: whether all values are whole numbers.
   bool integral = false;
-
   /// Whether a partition was offered that is allowed, but whose value is beyond a double.
   bool overflowed = false;
 
-  /// Keeps such prices if their total is the lowest yet.
-  void offer_prices(const Prices& ceiling) {
-    if (!prices || total_above(ceiling) < total_above(*prices)) prices = ceiling;
-  }
+  [[nodiscard]] const Ranked& ranked() const { return ranked_; }
 
-  /// Keeps a partition of all agents if it is allowed and beats the best.
-  void offer(Partition partition) {
-    const Sum value = partition.value();
-    if (!std::isfinite(value.rounded())) {
-      overflowed = overflowed || std::ranges::count(partition.parts, kForbidden, &Part::value) == 0;
-    } else if (!best || value > best->value()) {
-      best = std::move(partition);
-    }
-  }
+  /// The value of the last that is wanted, once so many are known.
+  [[nodiscard]] std::optional<Sum> to_beat() const;
+
+  /// Keeps a partition of all agents if it is allowed, new and good enough.
+  void offer(Partition partition);
+
+  /// Keeps such prices if their total is the lowest yet.
+  void offer_prices(const Prices& ceiling);
+
+ private:
+  Ranked ranked_;
+  std::set<std::vector<Mask>> known_;
 };
 
 }  // namespace coalix::detail

@@ -45,7 +45,7 @@ inline double power_of_two_above(double x) {
 
 /// The spacing of a grid on which every sum of these prices is exact, with a bit to spare.
 inline double exact_grid(const Prices& prices) {
-  return power_of_two_above(prices.magnitude() * 0x1p-52);
+  return power_of_two_above(prices.magnitude()) * 0x1p-52;
 }
 
 /// The nearest prices on their own grid. Any that is NaN or beyond all reason becomes 0.

@@ -1,5 +1,7 @@
 #include "model/ruled.hpp"
 
+#include <algorithm>
+
 #include "cuda/gpu.hpp"
 
 namespace coalix::detail {
@@ -12,14 +14,17 @@ class RuledSource final : public Source {
 
   [[nodiscard]] Home home() const override { return source_.home(); }
   [[nodiscard]] std::optional<int> gpu() const override { return source_.gpu(); }
-  [[nodiscard]] Rules rules() const override { return rules_; }
+  [[nodiscard]] const Rules& rules() const override { return rules_; }
   [[nodiscard]] const PairWeights* pair_weights() const override { return source_.pair_weights(); }
   [[nodiscard]] const std::vector<Mask>* listed() const override { return source_.listed(); }
   [[nodiscard]] double seconds_per_value() const override { return source_.seconds_per_value(); }
 
   const double* read(Cube cube, Sense sense, double* scratch) const override {
-    const double* values =
-        size_of(cube.fixed) <= rules_.max_size ? source_.read(cube, sense, scratch) : scratch;
+    if (size_of(cube.fixed) > rules_.max_size) {
+      std::fill_n(scratch, cube.size(), kForbidden);
+      return scratch;
+    }
+    const double* values = source_.read(cube, sense, scratch);
     for_each_coalition(cube, [&](std::uint64_t i, Mask coalition) {
       scratch[i] = rules_.allow(coalition) ? values[i] : kForbidden;
     });

@@ -1,16 +1,62 @@
 #pragma once
 
+#include <array>
 #include <coalix/layouts/mask.hpp>
+#include <cstddef>
+#include <utility>
 
 namespace coalix::detail {
 
 /// What a coalition has to be like, whatever its value.
 struct Rules {
+  using ByAgent = std::array<Mask, kMaskBits>;
+
+  int min_size = 1;
   int max_size = kMaskBits;
+  /// The agents who have partners or rivals.
+  Mask tied = 0;
+  /// Those who must be with each agent, and those who must not. Neither holds the agent.
+  ByAgent partners{};
+  ByAgent rivals{};
+  bool connected = false;
+  ByAgent neighbours{};
+
+  bool operator==(const Rules&) const = default;
+
+  /// The agents that paths within `agents` lead to from its member `start`.
+  [[nodiscard]] COALIX_HOST_DEVICE Mask reach(Mask start, Mask agents) const {
+    Mask reached = start;
+    for (Mask fresh = start; fresh != 0 && reached != agents;) {
+      const Mask found = neighbours[lowest_agent(fresh)] & agents & ~reached;
+      reached |= found;
+      fresh = (fresh & (fresh - 1)) | found;
+    }
+    return reached;
+  }
 
   [[nodiscard]] COALIX_HOST_DEVICE bool allow(Mask coalition) const {
-    return size_of(coalition) <= max_size;
+    if (size_of(coalition) < min_size || size_of(coalition) > max_size) return false;
+    for (Mask rest = coalition & tied; rest != 0; rest &= rest - 1) {
+      const int agent = lowest_agent(rest);
+      if (((partners[agent] & ~coalition) | (rivals[agent] & coalition)) != 0) return false;
+    }
+    return !connected || reach(coalition & -coalition, coalition) == coalition;
   }
+};
+
+inline constexpr Rules kNoRules;
+
+/// How many coalitions a partition may have.
+struct CountRange {
+  int least = 0;
+  int most = kMaskBits;
+
+  [[nodiscard]] bool holds(std::size_t count) const {
+    return std::cmp_greater_equal(count, least) && std::cmp_less_equal(count, most);
+  }
+
+  /// Whether it rules out any partition of one or more agents.
+  [[nodiscard]] bool binds(int agents) const { return least > 1 || most < agents; }
 };
 
 }  // namespace coalix::detail

@@ -88,7 +88,7 @@ class Source {
   }
 
   /// The rules that have been applied to the values.
-  [[nodiscard]] virtual Rules rules() const { return {}; }
+  [[nodiscard]] virtual const Rules& rules() const { return kNoRules; }
 
   /// Coalitions in rising order, if there is a list of them and all others are forbidden.
   [[nodiscard]] virtual const std::vector<Mask>* listed() const { return nullptr; }

@@ -15,6 +15,39 @@
 
 namespace coalix {
 namespace detail {
+namespace {
+
+constexpr int kMostAlternatives = 10'000;
+
+void validate_rules(const Options& options, int agents) {
+  for (const auto& [name, limit] : {std::pair{"min-size", options.min_size},
+                                    {"max-size", options.max_size},
+                                    {"min-coalitions", options.min_coalitions},
+                                    {"max-coalitions", options.max_coalitions},
+                                    {"top", options.top}}) {
+    if (limit.value_or(1) < 1) throw InputError(fmt::format("{} must be 1 or more", name));
+  }
+  if (options.top > kMostAlternatives)
+    throw InputError(fmt::format("top can be at most {}", kMostAlternatives));
+  const auto check = [&](std::string_view rule, int agent) {
+    if (agent >= 0 && agent < agents) return;
+    throw InputError(fmt::format("the rule {} has agent {}, but the game has {}", rule, agent,
+                                 format_count(agents, "agent")));
+  };
+  for (const std::vector<int>& group : options.together) {
+    for (const int agent : group) check("together", agent);
+  }
+  for (const std::vector<int>& group : options.apart) {
+    for (const int agent : group) check("apart", agent);
+  }
+  if (!options.connected) return;
+  for (const auto& [a, b] : *options.connected) {
+    check("connected", a);
+    check("connected", b);
+  }
+}
+
+}  // namespace
 
 std::optional<std::string> why_not_on(const LayoutCode& layout, Device device) {
   if (device == Device::cpu && !layout.runs_on_cpu()) {
@@ -44,8 +77,11 @@ int choose_threads(int wanted) {
 
 void validate(const Source& source, const DpJob& job, const Options& options) {
   if (!(options.time_limit >= 0)) throw InputError("the time limit must be 0 or more seconds");
-  if (options.max_size && *options.max_size < 1) {
-    throw InputError("the largest size of a coalition must be 1 or more");
+  validate_rules(options, source.agents());
+  if (options.method == Method::mip) throw InputError("mip is a method that only auto can choose");
+  if (job.by_levels() && job.is_layered()) {
+    throw InputError(fmt::format("the layout {} cannot limit the number of coalitions; tiled can",
+                                 job.layout->name));
   }
   if (options.method == Method::prune && job.layout != nullptr) {
     throw InputError("a layout is for the dynamic program; choose the method dp or auto");

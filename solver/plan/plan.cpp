@@ -19,8 +19,8 @@ namespace {
 /// A pass of this length takes an H100 a quarter of a minute, and a few cores an hour.
 constexpr int kLongestPassBits = 40;
 
-/// Up to so many small coalitions, passes beat branch and bound on pair weights.
-constexpr std::uint64_t kMostPairsToPass = bit(20);
+/// Under rules, up to so many coalitions, passes beat branch and bound on pair weights.
+constexpr std::uint64_t kMostPairsToPass = bit(22);
 
 /// Below this, a few cores are done with the DP before CUDA has started: it is 24 agents when
 /// tiled, and 20 by levels.
@@ -75,8 +75,8 @@ void Plan::run(Findings& findings) {
 /// Whether pruning would price by branch and bound.
 bool Plan::walks_pairs() const {
   return source_.pair_weights() != nullptr &&
-         (source_.agents() > kMaxAgents || source_.rules().max_size >= source_.agents() ||
-          !Roster::of(source_) || pass_length(source_) > kMostPairsToPass);
+         (source_.agents() > kMaxAgents || source_.rules() == kNoRules ||
+          pass_length(source_) > kMostPairsToPass);
 }
 
 std::optional<std::string> Plan::why_not_prune() const {
@@ -163,21 +163,22 @@ const Plan::DpSite& Plan::dp_site() {
   return dp_site_.emplace(site(Device::cpu));
 }
 
+std::unique_ptr<Pricer> Plan::pricer(Effort& effort) {
+  if (walks_pairs()) return pair_pricer(source_, sense_, threads_, effort);
+  const Device device = pruning_device();
+  return pass_pricer(source_, backend(device), pass_costs(source_, device), effort);
+}
+
 void Plan::prune(Findings& findings) {
   const Device device = pruning_device();
-  Backend& worker = backend(device);
+  // The first pass is free, since the DP takes it over.
+  const double free = walks_pairs() ? 0 : pruning_seconds(pass_costs(source_, device).first);
+  Effort effort(monitor_,
+                [&](const Work& spent) { return is_worth_pruning(pruning_seconds(spent) - free); });
+  const std::unique_ptr<Pricer> chosen = pricer(effort);
   record_.method = Method::prune;
   record_.device = device;
-
-  // The first pass is free, since the DP takes it over.
-  const PassCosts costs = walks_pairs() ? PassCosts{} : pass_costs(source_, device);
-  Effort effort(monitor_, [&](const Work& spent) {
-    return is_worth_pruning(pruning_seconds(spent) - pruning_seconds(costs.first));
-  });
-  const std::unique_ptr<Pricer> pricer = walks_pairs()
-                                             ? pair_pricer(source_, sense_, threads_, effort)
-                                             : pass_pricer(source_, worker, costs, effort);
-  solve_by_pruning(*pricer, {}, threads_, effort, findings);
+  solve_by_pruning(*chosen, {}, threads_, effort, findings);
 }
 
 void Plan::run_dp(Findings& findings) {

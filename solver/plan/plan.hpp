@@ -6,7 +6,8 @@
 
 #include "dp/backend.hpp"
 #include "model/partition.hpp"
-#include "pricing/effort.hpp"
+#include "plan/view.hpp"
+#include "pricing/pricer.hpp"
 
 namespace coalix::detail {
 
@@ -19,6 +20,9 @@ class Plan {
 
   /// Throws what `solve_by_dp` and `solve_by_pruning` do, and NoGpu, but never OverBudget.
   void run(Findings& findings);
+
+  /// On the device that suits pruning. It must not outlive the plan.
+  std::unique_ptr<Pricer> pricer(Effort& effort);
 
   [[nodiscard]] double upload_seconds() const { return gpu_ ? gpu_->upload_seconds() : 0; }
 
@@ -55,9 +59,5 @@ class Plan {
   std::unique_ptr<Backend> gpu_;
   std::optional<DpSite> dp_site_;
 };
-
-inline Sense sense_of(const Options& options) {
-  return options.minimize ? Sense::minimize : Sense::maximize;
-}
 
 }  // namespace coalix::detail

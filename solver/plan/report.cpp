@@ -7,13 +7,11 @@
 #include <stdexcept>
 
 #include "model/text.hpp"
+#include "plan/view.hpp"
 
 namespace coalix {
 namespace detail {
 namespace {
-
-/// Adding 0 turns −0 into 0.
-double as_given(double value, Sense sense) { return sign_of(sense) * value + 0.0; }
 
 std::string_view forbidding_value(Sense sense) { return sense == Sense::maximize ? "-inf" : "inf"; }
 
@@ -29,31 +27,48 @@ void check_is_partition(const Partition& partition, int agents) {
   }
 }
 
+Alternative as_given(const Partition& partition, const Source& source, Sense sense) {
+  check_is_partition(partition, source.agents());
+  Alternative given{detail::as_given(partition.value().rounded(), sense), {}};
+  for (const Part& part : partition.parts)
+    given.coalitions.push_back(detail::as_given(part, source, sense));
+  std::ranges::sort(given.coalitions, {}, &Coalition::members);
+  return given;
+}
+
 }  // namespace
 
-void report(const Findings& findings, const Source& source, Sense sense, Result& result) {
-  if (result.status != Status::infeasible && result.method != Method::automatic &&
-      std::isfinite(findings.bound)) {
-    result.bound = as_given(findings.bound, sense);
-  }
-  if (findings.prices && result.status != Status::infeasible) {
+Coalition as_given(const Part& part, const Source& source, Sense sense) {
+  return {members_of(part.coalition), as_given(part.value, sense),
+          source.line(part.coalition, sense)};
+}
+
+void report(const Findings& findings, const Source& source, const Options& options,
+            Result& result) {
+  if (result.status == Status::infeasible || result.method == Method::automatic) return;
+  const Sense sense = sense_of(options);
+  if (findings.prices) {
     for (int i = 0; i < source.agents(); ++i) {
       result.prices.push_back(as_given(findings.prices->of_agent[i], sense));
     }
   }
-  if (!findings.best) return;
-  check_is_partition(*findings.best, source.agents());
-  result.value = as_given(findings.best->value().rounded(), sense);
-  if (result.status == Status::optimal) result.bound = result.value;
-  for (const Part& part : findings.best->parts) {
-    Coalition& coalition = result.coalitions.emplace_back();
-    for (Mask rest = part.coalition; rest != 0; rest &= rest - 1) {
-      coalition.members.push_back(lowest_agent(rest));
-    }
-    coalition.value = as_given(part.value, sense);
-    coalition.line = source.line(part.coalition, sense);
+  double bound = findings.bound;
+  if (findings.best) {
+    Alternative best = as_given(*findings.best, source, sense);
+    result.value = best.value;
+    result.coalitions = std::move(best.coalitions);
+    const double value = findings.best->value().rounded();
+    bound = result.status == Status::optimal ? value : std::max(bound, value);
   }
-  std::ranges::sort(result.coalitions, {}, &Coalition::members);
+  if (std::isfinite(bound)) result.bound = as_given(bound, sense);
+  if (!options.top) return;
+  for (const auto& ranked : findings.ranked())
+    result.alternatives.push_back(as_given(ranked.second, source, sense));
+}
+
+std::string describe_stop(Status status, std::string_view goal) {
+  return fmt::format("{} before the {}",
+                     status == Status::time_limit ? "the time limit came" : "interrupted", goal);
 }
 
 std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,

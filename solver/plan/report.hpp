@@ -10,7 +10,15 @@ namespace coalix::detail {
 
 /// Fills in the value, bound and coalitions of a result whose status is set.
 /// Throws std::logic_error if the findings hold something that is no partition.
-void report(const Findings& findings, const Source& source, Sense sense, Result& result);
+void report(const Findings& findings, const Source& source, const Options& options, Result& result);
+
+/// Adding 0 turns −0 into 0.
+inline double as_given(double value, Sense sense) { return sign_of(sense) * value + 0.0; }
+
+Coalition as_given(const Part& part, const Source& source, Sense sense);
+
+/// "the time limit came before the `goal`".
+std::string describe_stop(Status status, std::string_view goal);
 
 std::string describe_invalid(const Game& game, Sense sense, Part part);
 std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,

@@ -13,7 +13,8 @@ struct TimedResult {
   std::optional<double> splitting_seconds;
 };
 
-/// `solve`, with the benchmark's knobs and its clock.
+/// The heart of `solve`, with the benchmark's knobs and its clock, for games that fit masks. It
+/// adds no payoffs, and may leave an infeasible result without a message.
 TimedResult solve_tuned(const Game& game, const Options& options, const Tuning& tuning);
 
 }  // namespace coalix::detail

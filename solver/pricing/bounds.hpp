@@ -5,28 +5,51 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include "model/partition.hpp"
 #include "pricing/sieve.hpp"
 
 namespace coalix::detail {
 
-/// What any set of agents must lose, going by its size alone.
-struct SizeBounds {
-  BySize<double> whole;  ///< as one coalition
-  BySize<double> split;  ///< as several
-  BySize<double> any;
+/// What any set of agents must lose, going by its size and by how many coalitions it may form.
+class SizeBounds {
+ public:
+  struct Layer {
+    BySize<double> whole = for_every_size(kInfinity);  ///< as one coalition
+    BySize<double> split = whole;                      ///< as several
+    BySize<double> any = whole;
+  };
 
-  SizeBounds(const BySize<double>& least_losses, int agents)
-      : whole(least_losses), split(for_every_size(kInfinity)), any(split) {
-    any[0] = 0;
-    for (int size = 1; size <= agents; ++size) {
-      for (int part = 1; part < size; ++part) {
-        split[size] = std::min(split[size], whole[part] + any[size - part]);
+  SizeBounds(const BySize<double>& least_losses, int agents, CountRange count)
+      : least_(least_losses), layers_(count.binds(agents) ? agents + 2 : 1) {
+    for (int taken = is_layered() ? agents : 0; taken >= 0; --taken) {
+      Layer& layer = layers_[taken];
+      const BySize<double>& rest = after(taken + 1).any;
+      if (!is_layered() || count.holds(taken)) layer.any[0] = 0;
+      for (int size = 1; size + taken <= agents; ++size) {
+        for (int part = 1; part < size; ++part) {
+          layer.split[size] = std::min(layer.split[size], least_[part] + rest[size - part]);
+        }
+        layer.whole[size] = least_[size] + rest[0];
+        layer.any[size] = std::min(layer.whole[size], layer.split[size]);
       }
-      any[size] = std::min(whole[size], split[size]);
     }
   }
+
+  /// Of one coalition.
+  [[nodiscard]] const BySize<double>& least() const { return least_; }
+
+  [[nodiscard]] bool is_layered() const { return layers_.size() > 1; }
+
+  /// For those who are left once so many coalitions have been taken.
+  [[nodiscard]] const Layer& after(std::size_t taken) const {
+    return layers_[std::min(taken, layers_.size() - 1)];
+  }
+
+ private:
+  BySize<double> least_;
+  std::vector<Layer> layers_;
 };
 
 /// The most by which a coalition's value exceeds its price, for each member.
@@ -40,13 +63,11 @@ inline double most_excess(const BySize<double>& least_losses, int agents) {
 /// total loss, whatever the prices, so nothing here relies on their being good.
 class Gauge {
  public:
-  Gauge(const Prices& prices, int agents, const BySize<double>& least_losses, double step,
-        double doubt)
+  Gauge(const Prices& prices, int agents, const BySize<double>& least_losses, double step)
       : agents_(agents),
         total_price_(prices.of(first_agents(agents))),
         most_gain_(agents * std::max(0.0, most_excess(least_losses, agents))),
-        step_(step),
-        doubt_(doubt) {}
+        step_(step) {}
 
   /// The most by which rounding can lift a lower bound on a total loss above that loss. A bound has
   /// at most a term for each agent, and their sizes add up to the loss and twice the negative ones.
@@ -63,12 +84,13 @@ class Gauge {
     const double loss = -excess.rounded();
     const double size = std::abs(value.rounded());
     const double unnoticed =
-        size < step_ * 0x1p53 ? step_ * (1 - 0x1p-20) : agents_ * (0x1.dp-53 * size + doubt_);
+        size < step_ * 0x1p53 ? step_ * (1 - 0x1p-20) : agents_ * 0x1.dp-53 * size;
     return loss < kInfinity ? loss - unnoticed + error(loss) : kInfinity;
   }
 
-  [[nodiscard]] double limit(const std::optional<Partition>& best) const {
-    return best ? limit(best->value()) : kInfinity;
+  [[nodiscard]] double limit(const Findings& findings) const {
+    const std::optional<Sum> last = findings.to_beat();
+    return last ? limit(*last) : kInfinity;
   }
 
   /// The most that a partition can be worth if its loss has this lower bound.
@@ -85,7 +107,6 @@ class Gauge {
   double total_price_;
   double most_gain_;
   double step_;
-  double doubt_;
 };
 
 }  // namespace coalix::detail

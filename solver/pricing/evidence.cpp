@@ -22,13 +22,15 @@ BySize<double> least_losses(const Shortlist& shortlist, BySize<double> least) {
 
 }  // namespace
 
-Evidence::Evidence(const Prices& at, int agent_count, Shortlist found, const BySize<double>& known)
+Evidence::Evidence(const Prices& at, int agent_count, CountRange count, Shortlist found,
+                   const BySize<double>& known)
     : prices(at),
       agents(agent_count),
+      coalitions(count),
       shortlist(std::move(found)),
-      sizes(least_losses(shortlist, known), agents),
-      gauge(prices, agents, sizes.whole, shortlist.step, shortlist.doubt),
-      floor(sizes.any[agents]) {}
+      sizes(least_losses(shortlist, known), agents, count),
+      gauge(prices, agents, sizes.least(), shortlist.step),
+      floor(sizes.after(0).any[agents]) {}
 
 Selection Evidence::select(double limit, std::size_t count) const {
   Selection selection;
@@ -45,13 +47,14 @@ Selection Evidence::select(double limit, std::size_t count) const {
     const std::span<const Candidate> rest =
         of_size(shortlist, size).subspan(selection.runs[size - 1].size());
     cutoffs[size] = std::min(shortlist.cutoffs[size], rest.empty() ? kInfinity : rest.front().loss);
-    cutoffs[size] = std::max(cutoffs[size], sizes.whole[size]);
-    if (const double others = sizes.any[agents - size]; others < kInfinity) {
+    cutoffs[size] = std::max(cutoffs[size], sizes.least()[size]);
+    if (const double others = sizes.after(1).any[agents - size]; others < kInfinity) {
       selection.reach = std::min(selection.reach, cutoffs[size] + others);
     }
     for (int other = 1; other <= std::min(size, agents - size); ++other) {
-      selection.far_reach = std::min(
-          selection.far_reach, cutoffs[size] + cutoffs[other] + sizes.any[agents - size - other]);
+      selection.far_reach =
+          std::min(selection.far_reach,
+                   cutoffs[size] + cutoffs[other] + sizes.after(2).any[agents - size - other]);
     }
   }
   return selection;
@@ -78,7 +81,7 @@ void Evidence::shorten(Selection& selection, std::size_t count) const {
 Sieve Evidence::sieve_up_to(double limit, std::size_t capacity) const {
   Sieve sieve{.prices = prices, .capacity = capacity};
   for (int size = 1; size <= agents; ++size) {
-    const double others = sizes.any[agents - size];
+    const double others = sizes.after(1).any[agents - size];
     sieve.ceilings[size] = others < kInfinity ? limit - others + gauge.error(limit) : -kInfinity;
     sieve.expected[size] = std::min(shortlist.cutoffs[size], sieve.ceilings[size]);
     if (!std::isfinite(sieve.expected[size])) sieve.expected[size] = 0;

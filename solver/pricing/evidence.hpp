@@ -25,7 +25,8 @@ struct Selection {
 class Evidence {
  public:
   /// `known` are lower bounds on the losses of each size at these prices.
-  Evidence(const Prices& prices, int agents, Shortlist shortlist, const BySize<double>& known);
+  Evidence(const Prices& prices, int agents, CountRange count, Shortlist shortlist,
+           const BySize<double>& known);
 
   /// The `count` candidates that promise most for a partition that loses less than `limit`, or all
   /// that can be in one if they are not many more.
@@ -36,6 +37,7 @@ class Evidence {
 
   Prices prices;
   int agents;
+  CountRange coalitions;
   Shortlist shortlist;
   SizeBounds sizes;
   Gauge gauge;
@@ -47,7 +49,7 @@ class Evidence {
 
   /// What a partition that holds this candidate loses at least.
   [[nodiscard]] double toll(const Candidate& candidate) const {
-    return candidate.loss + sizes.any[agents - size_of(candidate.coalition)];
+    return candidate.loss + sizes.after(1).any[agents - size_of(candidate.coalition)];
   }
 };
 

@@ -43,14 +43,17 @@ bool move(const PairMatrix& matrix, Mask group, std::vector<Mask>& coalitions) {
 }  // namespace
 
 std::vector<Mask> settle_partition(const PairMatrix& matrix, std::uint64_t seed) {
-  std::vector<Mask> singletons(matrix.agents);
-  for (int i = 0; i < matrix.agents; ++i) singletons[i] = bit(i);
-  std::ranges::sort(singletons, {}, [&](Mask agent) { return scramble(scramble(agent) + seed); });
-  std::vector<Mask> coalitions = singletons;
+  std::vector<Mask> groups;
+  for (int i = 0; i < matrix.agents; ++i) {
+    if ((matrix.rules.partners[i] & first_agents(i)) == 0)
+      groups.push_back(matrix.rules.partners[i] | bit(i));
+  }
+  std::ranges::sort(groups, {}, [&](Mask group) { return scramble(scramble(group) + seed); });
+  std::vector<Mask> coalitions = groups;
   bool moved = true;
   for (int sweep = 0; sweep < kMostSweeps && moved; ++sweep) {
     moved = false;
-    for (const Mask agent : singletons) moved = move(matrix, agent, coalitions) || moved;
+    for (const Mask group : groups) moved = move(matrix, group, coalitions) || moved;
     if (moved) continue;
     for (const Mask coalition : coalitions) {
       moved = (coalition != 0 && move(matrix, coalition, coalitions)) || moved;

@@ -18,17 +18,32 @@ struct PairMatrix {
   PairMatrix(const Source& source, Sense sense)
       : agents(source.agents()),
         max_size(std::min(agents, source.rules().max_size)),
+        rules(source.rules()),
         pairs(agents),
         half_attractions(agents) {
     const PairWeights& weights = *source.pair_weights();
     for (int a = 0; a < agents; ++a) {
       for (int b = 0; b < agents; ++b) {
         const double weight = sign_of(sense) * weights.weight(a, b) / weights.divisor();
-        (a == b ? own[a] : pairs[a][b]) = weight;
+        (a == b ? own[a] : pairs[a][b]) = contains(rules.rivals[a], b) ? kForbidden : weight;
         half_attractions[a][b] = std::max(0.0, pairs[a][b]) / 2;
         magnitude += half_attractions[a][b];
       }
       if (own[a] > kForbidden) magnitude += std::abs(own[a]);
+    }
+  }
+
+  /// A coalition that positive weights do not hold together is worth no more than its pieces. If
+  /// the rules allow those, this forbids it, which spares the ties that weights of zero would make.
+  void require_cohesion() {
+    const auto has_partners = [](Mask partners) { return partners != 0; };
+    if (rules.connected || rules.min_size > 1 || std::ranges::any_of(rules.partners, has_partners))
+      return;
+    for (int a = 0; a < agents; ++a) {
+      for (int b = 0; b < agents; ++b) {
+        if (pairs[a][b] > 0) rules.neighbours[a] |= bit(b);
+        rules.connected = rules.connected || (a != b && pairs[a][b] == 0);
+      }
     }
   }
 
@@ -44,8 +59,9 @@ struct PairMatrix {
 
   int agents;
   int max_size;
+  Rules rules;
   ByAgent own{};
-  /// With zeros on the diagonal.
+  /// With zeros on the diagonal, and with rivals forbidden.
   std::vector<ByAgent> pairs;
   /// Half of each weight that is positive.
   std::vector<ByAgent> half_attractions;

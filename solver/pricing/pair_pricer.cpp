@@ -36,6 +36,8 @@ class PairPricer final : public Pricer {
   /// Starts from what each agent has in the best partition that local search finds.
   Start open(Findings& findings) override {
     check_weights();
+    if (findings.top == 1 && !findings.count.binds(agents())) matrix_.require_cohesion();
+
     for (int seed = 0; seed < kPartitionsToTry; ++seed) {
       Partition partition;
       for (const Mask coalition : settle_partition(matrix_, seed)) {

@@ -59,12 +59,27 @@ class Descent {
     for (int a = 0; a < matrix_.agents; ++a) node.hopes[a] -= matrix_.half_attractions[agent][a];
   }
 
+  /// Leaves out the agents who can no longer join within the rules. Returns whether the members can
+  /// still grow into a coalition that obeys them.
+  bool obey_rules(Node& node) const {
+    const Rules& rules = matrix_.rules;
+    Mask possible = node.members | node.undecided;
+    if (rules.connected && node.members != 0)
+      possible = rules.reach(node.members & -node.members, possible);
+    for (Mask rest = possible & rules.tied; rest != 0; rest &= rest - 1) {
+      if ((rules.partners[lowest_agent(rest)] & ~possible) != 0) possible ^= rest & -rest;
+    }
+    for (Mask rest = node.undecided & ~possible; rest != 0; rest &= rest - 1)
+      decide(node, lowest_agent(rest));
+    return (node.members & ~possible) == 0 && size_of(possible) >= rules.min_size;
+  }
+
   /// Leaves out the agents who would sink the branch. Returns the most promising of the others, or
   /// −1 if nothing wanted is left.
   int choose(Node& node) const {
     const int room = matrix_.max_size - size_of(node.members);
-    for (Mask before = 0; room > 0 && node.undecided != 0 && before != node.undecided;) {
-      before = node.undecided;
+    while (room > 0 && obey_rules(node) && node.undecided != 0) {
+      const Mask before = node.undecided;
       int best = lowest_agent(before);
       double most = kForbidden;
       double rise = 0;
@@ -95,7 +110,8 @@ class Descent {
       with.members |= bit(agent);
       with.surplus += node.gains[agent];
       for (int a = 0; a < matrix_.agents; ++a) with.gains[a] += matrix_.pairs[agent][a];
-      if (with.surplus > needed_) found.push_back(with.members);
+      if (with.surplus > needed_ && matrix_.rules.allow(with.members))
+        found.push_back(with.members);
       ++nodes;
       descend(with);
     }
@@ -163,11 +179,9 @@ Shortlist sift_pairs(const PairMatrix& matrix, const Source& source, Sense sense
 
   std::ranges::sort(candidates, CandidateOrder{first_agents(matrix.agents)});
   shortlist.cutoffs = for_every_size(kInfinity);
-  for (int size = 1; size <= matrix.max_size; ++size) {
+  for (int size = matrix.rules.min_size; size <= matrix.max_size; ++size) {
     shortlist.cutoffs[size] = std::min(sieve.ceilings[size], bar - 2 * doubt(bar));
   }
-  const auto is_tied = [&](const Candidate& c) { return c.loss > bar - 2 * doubt(bar); };
-  if (std::ranges::all_of(candidates, is_tied)) shortlist.doubt = 4 * doubt(bar);
   return shortlist;
 }
 

@@ -79,9 +79,6 @@ struct Shortlist {
   BySize<double> cutoffs{};
   /// Values are multiples of this, if it is not 0.
   double step = 0;
-  /// Where values are rounded sums, and so many tie that nothing else can be told: the differences
-  /// between two coalitions that count as rounding.
-  double doubt = 0;
 };
 
 /// What a coalition has to match to enter a shortlist that is being drawn up. Bars only fall.

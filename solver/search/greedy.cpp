@@ -12,7 +12,8 @@ namespace {
 constexpr std::uint64_t kSample = 1024;
 
 /// The sampled coalition that loses least, together with what the sample says that the others must.
-std::optional<Part> most_promising(Mask left, const Prices& prices, Pricer& pricer) {
+std::optional<Part> most_promising(Mask left, std::size_t taken, CountRange count,
+                                   const Prices& prices, Pricer& pricer) {
   const std::vector<Mask> sample = sample_coalitions(left, pricer.max_size(), kSample);
   const std::vector<double> values = pricer.values(sample);
   BySize<double> least = for_every_size(kInfinity);
@@ -25,11 +26,11 @@ std::optional<Part> most_promising(Mask left, const Prices& prices, Pricer& pric
       best[size] = {sample[i], values[i]};
     }
   }
-  const SizeBounds sizes(least, size_of(left));
+  const SizeBounds sizes(least, pricer.agents(), count);
   std::optional<Part> choice;
   for (int size = size_of(left); size > 0; --size) {
-    const bool is_in_best_mix =
-        least[size] + sizes.any[size_of(left) - size] <= sizes.any[size_of(left)];
+    const bool is_in_best_mix = least[size] + sizes.after(taken + 1).any[size_of(left) - size] <=
+                                sizes.after(taken).any[size_of(left)];
     if (is_in_best_mix && least[size] < kInfinity) choice = best[size];
   }
   return choice;
@@ -49,7 +50,8 @@ void offer_greedy(std::span<const Part> favourites, const Prices& prices, Pricer
     if ((part.coalition & ~left) == 0) take(part);
   }
   while (left != 0) {
-    const std::optional<Part> part = most_promising(left, prices, pricer);
+    const std::optional<Part> part =
+        most_promising(left, partition.parts.size(), findings.count, prices, pricer);
     if (!part) return;
     take(*part);
   }

@@ -22,6 +22,7 @@ constexpr std::size_t kLeastOptionsToNote = 16;
 /// In options scanned.
 constexpr std::uint64_t kWorkPerChild = 25;
 constexpr std::uint64_t kWorkPerNode = 100;
+constexpr std::uint64_t kWorkPerPartition = 400;
 
 }  // namespace
 
@@ -80,16 +81,17 @@ void Lane::run(std::uint64_t work) {
     node.next += node.stride;
     ++haul_.work;
     const Option& option = node.options[index];
-    if ((option.coalition & node.agent) == node.agent && fits(option, node.left, node.spent)) {
+    if ((option.coalition & node.agent) == node.agent && fits(option)) {
       try_child(index);
     }
   }
 }
 
-bool Lane::fits(const Option& option, Mask left, double spent) const {
-  return (option.coalition & ~left) == 0 &&
-         spent + option.loss + course_.survivors.sizes.any[size_of(left ^ option.coalition)] <
-             limit_;
+bool Lane::fits(const Option& option) const {
+  const Node& node = path_.back();
+  const BySize<double>& others = course_.survivors.sizes.after(path_.size()).any;
+  return (option.coalition & ~node.left) == 0 &&
+         node.spent + option.loss + others[size_of(node.left ^ option.coalition)] < limit_;
 }
 
 void Lane::try_child(std::size_t index) {
@@ -111,37 +113,38 @@ void Lane::try_child(std::size_t index) {
     return Part{option.coalition, survivors.look_up.find(option.coalition)->value};
   };
   if (left == 0) return offer(std::array{part()});
-  if (spent + survivors.sizes.whole[size_of(left)] < limit_) {
+  const SizeBounds::Layer& sizes = survivors.sizes.after(path_.size());
+  if (spent + sizes.whole[size_of(left)] < limit_) {
     const Candidate* last = survivors.look_up.find(left);
     if (last != nullptr && spent + last->loss < limit_) {
       offer(std::array{part(), Part{left, last->value}});
     }
   }
-  if (!(spent + survivors.sizes.split[size_of(left)] < limit_)) return;
+  if (!(spent + sizes.split[size_of(left)] < limit_)) return;
 
   const Part taken = part();
   const Tally tally = parent.tally.with(taken);
-  if (course_.memo.knows_better(left, tally)) return;
+  const Memo::Remainder remainder(left, survivors.sizes.is_layered() ? path_.size() : 0);
+  if (course_.memo.knows_better(remainder, tally)) return;
   haul_.work += kWorkPerNode;
   Node& node = path_.emplace_back(Node{taken, left, spent, tally, {}, parent.arena_used});
   narrow(node, parent.options.subspan(parent.agent == 0 ? index + 1 : 0));
   if (!plan_branching(node)) return path_.pop_back();
-  if (tally.exact && node.options.size() >= kLeastOptionsToNote)
-    haul_.visits.emplace_back(left, tally);
+  if (tally.exact && !course_.ranks && node.options.size() >= kLeastOptionsToNote) {
+    haul_.visits.emplace_back(remainder, tally);
+  }
 }
 
 void Lane::offer(std::span<const Part> last_parts) {
-  Sum value = path_.back().tally.value;
-  for (const Part& part : last_parts) value += part.value;
-  if (!std::isfinite(value.rounded())) {
-    haul_.overflowed = true;
-    return;
+  Partition partition;
+  for (const Node& node : std::span(path_).subspan(1)) partition.parts.push_back(node.last);
+  partition.parts.insert(partition.parts.end(), last_parts.begin(), last_parts.end());
+  haul_.work += kWorkPerPartition;
+  const Sum value = partition.value();
+  if (!course_.ranks && std::isfinite(value.rounded())) {
+    limit_ = std::min(limit_, course_.gauge.limit(value));
   }
-  if (haul_.best && !(value > haul_.best->value())) return;
-  std::vector<Part>& parts = haul_.best.emplace().parts;
-  for (const Node& node : std::span(path_).subspan(1)) parts.push_back(node.last);
-  parts.insert(parts.end(), last_parts.begin(), last_parts.end());
-  limit_ = std::min(limit_, course_.gauge.limit(value));
+  haul_.found.push_back(std::move(partition));
 }
 
 /// Gives the node those of the options that fit, or all of them if the arena is too full for that.
@@ -162,7 +165,7 @@ void Lane::narrow(Node& node, std::span<const Option> options) {
     for (std::size_t i = fitting_.find_first(options.data() - survivors.options.data());
          i != boost::dynamic_bitset<>::npos && count < room; i = fitting_.find_next(i)) {
       kept[count] = survivors.options[i];
-      count += fits(survivors.options[i], node.left, node.spent) ? 1 : 0;
+      count += fits(survivors.options[i]) ? 1 : 0;
       haul_.work += 4;
     }
   } else {
@@ -173,13 +176,12 @@ void Lane::narrow(Node& node, std::span<const Option> options) {
       if (disjoint >= room) break;
     }
     const int size = size_of(node.left);
+    const BySize<double>& others = survivors.sizes.after(path_.size()).any;
     const double limit = limit_;
     const double spent = node.spent;
     for (const Option option : std::span(kept, disjoint)) {
       kept[count] = option;
-      count += spent + option.loss + survivors.sizes.any[size - size_of(option.coalition)] < limit
-                   ? 1
-                   : 0;
+      count += spent + option.loss + others[size - size_of(option.coalition)] < limit ? 1 : 0;
     }
     haul_.work += options.size() + 2 * disjoint;
     if (disjoint >= room) count = room;
@@ -198,7 +200,7 @@ bool Lane::plan_branching(Node& node) {
   for (; scanned < options.size() && unplaced != 0; ++scanned) {
     const Option& option = options[scanned];
     const Mask placed = option.coalition & unplaced;
-    if (placed == 0 || !fits(option, node.left, node.spent)) continue;
+    if (placed == 0 || !fits(option)) continue;
     const double share = option.share();
     for (Mask rest = placed; rest != 0; rest &= rest - 1) node.shares[lowest_agent(rest)] = share;
     bound += share * size_of(placed);

@@ -19,6 +19,8 @@ struct Course {
   const Memo& memo;
   /// Only partitions that lose less are wanted.
   double limit;
+  /// Whether runners-up are wanted too. Then a worse way to the same remainder still counts.
+  bool ranks;
 };
 
 /// A depth-first search of part of the tree, which runs a turn at a time.
@@ -31,12 +33,10 @@ class Lane {
  public:
   /// What a turn brings back.
   struct Haul {
-    std::optional<Partition> best;
-    std::vector<std::pair<Mask, Tally>> visits;
+    std::vector<Partition> found;
+    std::vector<std::pair<Memo::Remainder, Tally>> visits;
     /// In options scanned.
     std::uint64_t work = 0;
-    /// Whether a partition's value was beyond a double.
-    bool overflowed = false;
   };
 
   explicit Lane(const Course& course) : course_(course) {}
@@ -81,7 +81,8 @@ class Lane {
     std::array<double, kMaskBits> shares{};
   };
 
-  [[nodiscard]] bool fits(const Option& option, Mask left, double spent) const;
+  /// Whether an option can be the next coalition after the last node.
+  [[nodiscard]] bool fits(const Option& option) const;
   void try_child(std::size_t index);
   void offer(std::span<const Part> last_parts);
   void narrow(Node& node, std::span<const Option> options);

@@ -3,6 +3,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <tuple>
+#include <utility>
 
 #include "model/partition.hpp"
 
@@ -30,12 +31,15 @@ struct Tally {
 /// this holds whatever the prices, and whether or not the better way is followed up.
 class Memo {
  public:
-  [[nodiscard]] bool knows_better(Mask left, const Tally& tally) const {
+  /// Those who are left, and the number of coalitions so far if that is limited.
+  using Remainder = std::pair<Mask, std::size_t>;
+
+  [[nodiscard]] bool knows_better(Remainder left, const Tally& tally) const {
     const auto found = best_.find(left);
     return found != best_.end() && found->second.beats(tally);
   }
 
-  void note(Mask left, const Tally& tally) {
+  void note(Remainder left, const Tally& tally) {
     if (best_.size() == kMostRemainders) best_.clear();
     const auto [found, added] = best_.try_emplace(left, tally);
     if (tally.beats(found->second)) found->second = tally;
@@ -44,7 +48,7 @@ class Memo {
  private:
   static constexpr std::size_t kMostRemainders = 3 << 20;
 
-  boost::unordered_flat_map<Mask, Tally> best_;
+  boost::unordered_flat_map<Remainder, Tally> best_;
 };
 
 }  // namespace coalix::detail

@@ -53,10 +53,10 @@ class Pruning {
             "prices leave more than {} coalitions in play, which is all that pruning holds",
             capacity));
       }
-      const double limit = evidence->gauge.limit(findings_.best);
+      const double limit = evidence->gauge.limit(findings_);
       capacity = std::min(capacity * kLeap, limits_.survivors);
       const Sieve sieve = evidence->sieve_up_to(limit, capacity);
-      const BySize<double> known = evidence->sizes.whole;
+      const BySize<double> known = evidence->sizes.least();
       evidence.reset();
       evidence = gather_evidence(sieve, known);
     }
@@ -90,7 +90,7 @@ class Pruning {
 
   /// Returns whether the pool has prices that are worth another pass.
   bool improve_prices(const Evidence& evidence, Pool& pool) {
-    const double excess = agents_ * most_excess(evidence.sizes.whole, agents_);
+    const double excess = agents_ * most_excess(evidence.sizes.least(), agents_);
     const double reach = evidence.select(kInfinity, limits_.survivors).reach;
     const double span = reach < kInfinity ? reach - evidence.floor : 0;
     const double negligible =
@@ -108,18 +108,18 @@ class Pruning {
   }
 
   Evidence gather_evidence(const Sieve& sieve, const BySize<double>& known) {
-    Evidence evidence(sieve.prices, agents_, pricer_.sift(sieve), known);
+    Evidence evidence(sieve.prices, agents_, findings_.count, pricer_.sift(sieve), known);
     effort_.monitor().be_patient(false);
     findings_.bound = std::min(findings_.bound, evidence.gauge.bound(evidence.floor));
     findings_.integral = evidence.shortlist.step == 1;
-    const double excess = most_excess(evidence.sizes.whole, agents_);
+    const double excess = most_excess(evidence.sizes.least(), agents_);
     if (std::abs(excess) <= kLargestValue)
       findings_.offer_prices(raised(sieve.prices, excess, agents_));
     return evidence;
   }
 
   [[nodiscard]] bool is_solved(const Evidence& evidence) const {
-    return !(evidence.floor < evidence.gauge.limit(findings_.best));
+    return !(evidence.floor < evidence.gauge.limit(findings_));
   }
 
   /// Searches ever more of the candidates, for up to `seconds`. Returns whether the findings are
@@ -127,14 +127,14 @@ class Pruning {
   bool search(const Evidence& evidence, bool widest, double seconds) {
     const double deadline = effort_.seconds() + seconds;
     for (std::size_t count = next_count_; !is_solved(evidence);) {
-      const double limit = evidence.gauge.limit(findings_.best);
+      const double limit = evidence.gauge.limit(findings_);
       const Selection selection = evidence.select(limit, count);
       const double cleared = search(evidence, selection, widest && selection.complete, deadline);
-      if (cleared >= std::min(limit, evidence.gauge.limit(findings_.best))) return true;
+      if (cleared >= std::min(limit, evidence.gauge.limit(findings_))) return true;
       findings_.bound = std::min(findings_.bound, evidence.gauge.bound(cleared));
 
       if (effort_.seconds() > deadline) return false;
-      if (evidence.gauge.limit(findings_.best) <= selection.reach) continue;
+      if (evidence.gauge.limit(findings_) <= selection.reach) continue;
       count = std::max(kFirstSurvivors, selection.count) * kWidening;
       if (seconds == kInfinity) next_count_ = count;
       if (selection.complete) return false;
@@ -150,7 +150,7 @@ class Pruning {
     effort_.spend({kSecondsPerSurvivor * size});
     const Survivors survivors(evidence, selection, threads_);
     const Gauge& gauge = evidence.gauge;
-    const auto limit = [&] { return gauge.limit(findings_.best); };
+    const auto limit = [&] { return gauge.limit(findings_); };
     const Selection few = evidence.select(limit(), selection.count / kWidening);
     const double much_lower =
         selection.count > kFirstSurvivors && few.reach < limit() ? few.reach : -kInfinity;

@@ -25,11 +25,15 @@ class RemainderSearch {
         pricer_(pricer),
         effort_(effort),
         findings_(findings),
-        limit_(std::min(limit, evidence.gauge.limit(findings.best))),
+        limit_(std::min(limit, evidence.gauge.limit(findings))),
         deadline_(effort.seconds() + seconds) {
-    for (int left = 1; left <= evidence.agents; ++left) {
-      for (int size = 1; size <= left; ++size) {
-        least_[left] = std::min(least_[left], cutoffs_[size] + survivors.sizes.any[left - size]);
+    least_.assign(evidence.agents + 2, for_every_size(kInfinity));
+    for (int taken = 0; taken < evidence.agents; ++taken) {
+      const BySize<double>& others = survivors.sizes.after(taken + 1).any;
+      for (int left = 1; left + taken <= evidence.agents; ++left) {
+        for (int size = 1; size <= left; ++size) {
+          least_[taken][left] = std::min(least_[taken][left], cutoffs_[size] + others[left - size]);
+        }
       }
     }
   }
@@ -52,10 +56,11 @@ class RemainderSearch {
 
   /// Adds each option that fits to the path, and then each later one. Returns false to give up.
   bool extend(Mask left, double spent, std::span<const Option> options, std::size_t held) {
+    const BySize<double>& least = least_[path_.size() + 1];
     std::vector<Option> fitting;
     for (const Option& option : options) {
       if ((option.coalition & ~left) != 0) continue;
-      if (spent + option.loss + least_[size_of(left ^ option.coalition)] < limit_)
+      if (spent + option.loss + least[size_of(left ^ option.coalition)] < limit_)
         fitting.push_back(option);
     }
     scanned_ += options.size() + 4 * fitting.size() + 16;
@@ -79,7 +84,8 @@ class RemainderSearch {
   }
 
   void ask(Mask left, double spent) {
-    if (!(spent + cutoffs_[size_of(left)] < limit_)) return;
+    if (!(spent + cutoffs_[size_of(left)] < limit_) || !findings_.count.holds(path_.size() + 1))
+      return;
     remainders_.push_back(left);
     questions_.push_back({chosen_.size(), chosen_.size() + path_.size(), spent});
     chosen_.insert(chosen_.end(), path_.begin(), path_.end());
@@ -102,7 +108,7 @@ class RemainderSearch {
         partition.parts.push_back({chosen_[k], survivors_.look_up.find(chosen_[k])->value});
       }
       findings_.offer(std::move(partition));
-      limit_ = std::min(limit_, evidence_.gauge.limit(findings_.best));
+      limit_ = std::min(limit_, evidence_.gauge.limit(findings_));
     }
     remainders_.clear();
     questions_.clear();
@@ -118,8 +124,9 @@ class RemainderSearch {
   Findings& findings_;
   double limit_;
   double deadline_;
-  /// What so many agents lose at least, if one of their coalitions is no survivor.
-  BySize<double> least_ = for_every_size(kInfinity);
+  /// What so many agents lose at least after so many coalitions, if one of their coalitions is no
+  /// survivor.
+  std::vector<BySize<double>> least_;
   std::vector<Mask> path_;
   std::vector<Mask> remainders_;
   std::vector<Question> questions_;

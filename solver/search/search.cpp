@@ -48,7 +48,8 @@ void share_out(std::deque<Lane>& lanes) {
 
 bool Search::run(const Survivors& survivors, const Gauge& gauge, const Terms& terms) {
   const double deadline = effort_.seconds() + terms.seconds;
-  Course course{survivors, gauge, memo_, std::min(terms.ceiling, gauge.limit(findings_.best))};
+  Course course{survivors, gauge, memo_, std::min(terms.ceiling, gauge.limit(findings_)),
+                findings_.top > 1};
   std::deque<Lane> lanes;
   for (int i = 0; i < kLanes; ++i) lanes.emplace_back(course);
   lanes.front().start();
@@ -66,22 +67,21 @@ bool Search::run(const Survivors& survivors, const Gauge& gauge, const Terms& te
     double visits = 0;
     for (Lane& lane : lanes) {
       Lane::Haul haul = lane.take_haul();
-      if (haul.best) findings_.offer(*std::move(haul.best));
+      for (Partition& partition : haul.found) findings_.offer(std::move(partition));
       for (const auto& [left, tally] : haul.visits) memo_.note(left, tally);
-      findings_.overflowed = findings_.overflowed || haul.overflowed;
+
       work += static_cast<double>(haul.work);
       visits += static_cast<double>(haul.visits.size());
     }
-    course.limit = std::min(terms.ceiling, gauge.limit(findings_.best));
+    course.limit = std::min(terms.ceiling, gauge.limit(findings_));
     effort_.owe({kSecondsPerRound + kSecondsPerVisit * visits});
     if (std::ranges::all_of(lanes, &Lane::is_idle) ||
-        !(survivors.sizes.any[survivors.agents] < course.limit)) {
+        !(survivors.sizes.after(0).any[survivors.agents] < course.limit)) {
       return true;
     }
     effort_.spend({.parallel = kSecondsPerWork * work});
 
-    if (effort_.seconds() > deadline || gauge.limit(findings_.best) <= terms.low_limit)
-      return false;
+    if (effort_.seconds() > deadline || gauge.limit(findings_) <= terms.low_limit) return false;
     share_out(lanes);
   }
 }

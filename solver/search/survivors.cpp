@@ -73,7 +73,7 @@ void merge_piece(const Selection& selection, double low, double high, Option* op
 
 Survivors::Survivors(const Evidence& evidence, const Selection& selection, int threads)
     : agents(evidence.agents),
-      sizes(least_losses(selection), agents),
+      sizes(least_losses(selection), agents, evidence.coalitions),
       look_up(evidence.shortlist.candidates.data(), selection.count),
       without(agents, boost::dynamic_bitset<>(selection.count).set()),
       storage_(allocate_host<Option>(selection.count + 1)) {

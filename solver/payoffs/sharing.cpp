@@ -1,4 +1,4 @@
-#include "lists/sharing.hpp"
+#include "payoffs/sharing.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "pricing/pricer.hpp"
+
+namespace coalix::detail {
+
+struct Core {
+  std::vector<double> payoffs;
+  /// −infinity if it has no floor. Then the payoffs are some that no coalition blocks.
+  double epsilon = -kInfinity;
+  std::optional<Part> blocking = {};
+};
+
+/// The least core around an optimal partition, with values to maximise. Payoffs are prices, so
+/// passes find the coalitions that are most discontent, and only those enter the linear program.
+Core find_least_core(std::span<const Coalition> optimum, Pricer& pricer, Monitor& monitor);
+
+}  // namespace coalix::detail
