@@ -56,6 +56,25 @@ void add_solving_options(CLI::App& app, Options& options) {
   }
 }
 
+void add_extras(CLI::App& app, Options& options) {
+  constexpr int kMostAlternatives = 10'000;
+  for (CLI::Option* option :
+       {add_number(app, "--top", options.top, "K", "List the K best partitions",
+                   Range<int>{.least = 1, .most = kMostAlternatives}),
+        add_choice<Payoffs>(
+            app, "--payoffs", options.payoffs,
+            {{"core", Payoffs::core}, {"shapley", Payoffs::shapley}},
+            "Share out the optimum: by the least core, or by each coalition's Shapley values")}) {
+    option->group("Beyond the optimum");
+  }
+}
+
+void check_one_reads_input(std::initializer_list<std::optional<std::string>> paths) {
+  if (std::count(paths.begin(), paths.end(), "-") > 1) {
+    throw InputError("standard input can bring one file, not both");
+  }
+}
+
 /// The library checks these too, but then the game's file would take the blame.
 void check_solving_options(const Options& options) {
   if (!options.layout) return;
@@ -71,15 +90,18 @@ void add_solve(CLI::App& root, Command& chosen) {
   const GameOptions game(app, command->game);
   add_output_options(app, command->json, command->quiet);
   add_solving_options(app, command->options);
-  add_rules(app, command->options);
+  add_rules(app, command->options, command->rules);
+  add_extras(app, command->options);
   app.footer(
       "Examples:\n"
-      "  coalix solve teams.csv --max-size 4\n"
+      "  coalix solve teams.csv --min-size 3 --max-size 4 --apart Ada,Ben --top 5\n"
+      "  coalix solve routes.csv --minimize --payoffs core\n"
       "  coalix solve costs.txt --order size --minimize --json\n"
       "  coalix solve friends.edges --modularity\n"
       "  coalix solve --generate uniform -n 24");
   app.callback([=, &chosen] {
     game.settle("solve", command->game);
+    check_one_reads_input({command->game.path, command->rules.connected});
     check_solving_options(command->options);
     chosen = *command;
   });
@@ -94,7 +116,7 @@ void add_verify(CLI::App& root, Command& chosen) {
                                   ->type_name("");
   add_output_options(app, command->json, command->quiet);
   add_threads(app, command->options.threads);
-  add_rules(app, command->options);
+  add_rules(app, command->options, command->rules);
   app.footer(
       "Exits with 0 if the result is proved, 4 if it is valid but not proved, and 6 if it is "
       "wrong.\n\n"
@@ -111,9 +133,7 @@ void add_verify(CLI::App& root, Command& chosen) {
       path.reset();
     }
     game.settle("verify", command->game);
-    if (path == "-" && command->result == "-") {
-      throw InputError("standard input can bring the game or the result, not both");
-    }
+    check_one_reads_input({path, command->result, command->rules.connected});
     chosen = *command;
   });
 }

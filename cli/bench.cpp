@@ -31,6 +31,7 @@ void add_games(const BenchCommand& command, BenchOptions& options) {
   try {
     const Reading read = read_game(*command.path, reading);
     options.games.push_back(read.game);
+    options.minimize = options.minimize || read.minimize;
     print(printable(fmt::format("Read {} as {}.", options.title, read.description)) + '\n');
     if (command.quiet) return;
     for (const std::string& note : read.notes) tell("note", note);

@@ -26,8 +26,17 @@ struct GameArgument {
   detail::ReadOptions reading;
 };
 
+/// The rules that name agents, and so must wait for the game.
+struct NamedRules {
+  std::vector<std::vector<std::string>> together;
+  std::vector<std::vector<std::string>> apart;
+  /// The path of a list of edges.
+  std::optional<std::string> connected;
+};
+
 struct SolveCommand {
   GameArgument game;
+  NamedRules rules;
   Options options;
   bool json = false;
   bool quiet = false;
@@ -36,6 +45,7 @@ struct SolveCommand {
 struct VerifyCommand {
   GameArgument game;
   std::string result;
+  NamedRules rules;
   /// Only the rules and the threads count.
   Options options;
   bool json = false;

@@ -31,15 +31,17 @@ inline std::vector<CLI::Option*> add_reading_options(CLI::App& app, detail::Read
     reading.names = split_list("--names", list);
   };
   std::vector options{
-      add_choice<Format>(
-          app, "--format", reading.format,
-          {{"npy", Format::npy},
-           {"raw", Format::raw},
-           {"text", Format::text},
-           {"csv", Format::csv},
-           {"edges", Format::edges},
-           {"matrix", Format::matrix}},
-          "Needed unless the name ends in .npy, .txt, .csv, .tsv, .edges or .edgelist"),
+      add_choice<Format>(app, "--format", reading.format,
+                         {{"npy", Format::npy},
+                          {"raw", Format::raw},
+                          {"text", Format::text},
+                          {"csv", Format::csv},
+                          {"json", Format::json},
+                          {"spp", Format::spp},
+                          {"edges", Format::edges},
+                          {"matrix", Format::matrix}},
+                         "Needed unless the name ends in .npy, .txt, .csv, .tsv, .json, .spp, "
+                         ".edges or .edgelist"),
       add_choice<Order>(
           app, "--order", reading.order, {{"binary", Order::binary}, {"size", Order::size}},
           "A vector's order: 1, 2, 12, 3, ... or 1, 2, 3, 12, ... Needed for 2^n - 1 values"),
@@ -54,10 +56,10 @@ inline std::vector<CLI::Option*> add_reading_options(CLI::App& app, detail::Read
                             {"words", KeyStyle::words},
                             {"chars", KeyStyle::chars},
                             {"mask", KeyStyle::mask}},
-                           "How CSV spells a coalition: a,b or a b or ab or 3"),
+                           "How a list spells a coalition: a,b or a b or ab or 3"),
       add_choice<Missing>(app, "--missing", reading.missing,
                           {{"forbid", Missing::forbid}, {"zero", Missing::zero}},
-                          "What a coalition that CSV does not list is worth (default forbid)"),
+                          "What a coalition that a list leaves out is worth (default forbid)"),
       app.add_option_function<std::string>("--names", set_names, "Every agent's name")
           ->type_name("a,b,c"),
       app.add_option("--coalition-column", reading.coalition_column,
@@ -128,11 +130,36 @@ inline void add_output_options(CLI::App& app, bool& json, bool& quiet) {
   app.add_flag("--quiet", quiet, "Show no progress and no notes");
 }
 
-inline void add_rules(CLI::App& app, Options& options) {
+/// An option that takes a group of agents each time that it is given.
+inline CLI::Option* add_groups(CLI::App& app, const std::string& name,
+                               std::vector<std::vector<std::string>>& groups,
+                               const std::string& help) {
+  const auto add = [=, &groups](const std::string& list) {
+    if (groups.emplace_back(split_list(name, list)).size() > 1) return;
+    throw InputError(
+        fmt::format("{0} takes two names or more with commas between, as in {0} a,b, not {1}", name,
+                    detail::quote(list)));
+  };
+  return app.add_option_function<std::string>(name, add, help)
+      ->trigger_on_parse()
+      ->type_name("a,b");
+}
+
+inline void add_rules(CLI::App& app, Options& options, NamedRules& named) {
+  const auto add_limit = [&](const char* name, std::optional<int>& limit, const char* help) {
+    return add_number(app, name, limit, "K", help, Range<int>{.least = 1});
+  };
   for (CLI::Option* option :
        {app.add_flag("--minimize", options.minimize, "The values are costs"),
-        add_number(app, "--max-size", options.max_size, "K",
-                   "Allow no coalition of more than K agents", Range<int>{.least = 1})}) {
+        add_limit("--min-size", options.min_size, "Allow no coalition of fewer than K agents"),
+        add_limit("--max-size", options.max_size, "Allow no coalition of more than K agents"),
+        add_limit("--min-coalitions", options.min_coalitions, "Form at least K coalitions"),
+        add_limit("--max-coalitions", options.max_coalitions, "Form at most K coalitions"),
+        add_groups(app, "--together", named.together, "These share a coalition; may be repeated"),
+        add_groups(app, "--apart", named.apart, "No two of these share one; may be repeated"),
+        app.add_option("--connected", named.connected,
+                       "Each coalition is connected in this file's graph")
+            ->type_name("EDGES")}) {
     option->group("Rules");
   }
 }

@@ -17,10 +17,11 @@ struct Input {
 };
 
 struct Outcome {
-  Result result;
-  bool minimize = false;
+  /// What was asked for.
+  Options options;
+  Result result = {};
   /// Empty if the run ended while reading.
-  std::optional<Input> input;
+  std::optional<Input> input = {};
   double read_seconds = 0;
 };
 

@@ -12,6 +12,7 @@
 #include "load.hpp"
 #include "model/text.hpp"
 #include "plan/choose.hpp"
+#include "rules.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
@@ -48,47 +49,60 @@ void poll() {
   if (interrupted()) throw Stopped(Status::interrupted);
 }
 
-/// Puts a file's name before what goes wrong with it.
+/// A check has no status for a lack of memory, so that is the file's fault too.
 template <class Work>
-auto blaming(const std::string& file, Work work) try {
-  return work();
-} catch (const InputError& error) {
-  throw InputError(fmt::format("{}: {}", file, error.what()));
+auto blaming_for_all(const std::string& file, Work work) try {
+  return blaming(file, work);
 } catch (const OutOfMemory& shortage) {
   throw InputError(fmt::format("{}: {}", file, shortage.what()));
 }
 
 Claim load_claim(const VerifyCommand& command) {
-  Claim claim = read_result(command.result, poll);
+  Claim claim = parse_result(open_file(command.result, poll).bytes);
   if (command.options.minimize && !claim.minimize.value_or(true)) {
     throw InputError("its sense is maximize; leave out --minimize, or solve again with it");
   }
   return claim;
 }
 
-Verdict check(const Game& game, const Claim& claim, bool minimize, const VerifyCommand& command) {
-  ProgressLine line(command.quiet);
+Verdict check(const Game& game, const Claim& claim, const Options& options, bool quiet) {
+  ProgressLine line(quiet);
   const Options watched{.progress = line.callback()};
   Monitor monitor(watched);
   monitor.plan(1);
   double done = 0;
   return reference::verify(
       game, claim,
-      {.minimize = minimize,
-       .max_size = command.options.max_size,
-       .threads = choose_threads(command.options.threads),
+      {.minimize = options.minimize,
+       .max_size = options.max_size,
+       .min_size = options.min_size,
+       .max_coalitions = options.max_coalitions,
+       .min_coalitions = options.min_coalitions,
+       .together = options.together,
+       .apart = options.apart,
+       .connected = options.connected,
+       .threads = choose_threads(options.threads),
        .progress = [&](double share) { monitor.advance(share - std::exchange(done, share)); }});
 }
 
 void load_and_check(const VerifyCommand& command, Report& report) {
-  const Claim claim = blaming(file_label(command.result), [&] { return load_claim(command); });
-  const bool minimize = claim.minimize.value_or(command.options.minimize);
-  report.minimize = minimize;
-  blaming(origin_of(command.game), [&] {
-    const Reading reading = load(command.game, command.quiet, poll);
-    report.input = reading.description;
-    report.verdict = check(reading.game, claim, minimize, command);
-  });
+  const std::string result_file = file_label(command.result);
+  const std::string game_file = origin_of(command.game);
+  const Claim claim = blaming_for_all(result_file, [&] { return load_claim(command); });
+  Options options = command.options;
+  report.minimize = options.minimize = claim.minimize.value_or(options.minimize);
+
+  const Reading reading =
+      blaming_for_all(game_file, [&] { return load(command.game, command.quiet, poll); });
+  if (reading.minimize && !claim.minimize.value_or(true)) {
+    throw InputError(fmt::format("{}: its sense is maximize, but {} holds costs; solve it again",
+                                 result_file, game_file));
+  }
+  report.minimize = options.minimize = options.minimize || reading.minimize;
+  report.input = reading.description;
+  add_named_rules(command.rules, reading.game, command.quiet, poll, options);
+  report.verdict = blaming_for_all(
+      game_file, [&] { return check(reading.game, claim, options, command.quiet); });
 }
 
 std::string conclusion_of(const Report& report) {

@@ -17,11 +17,15 @@ add_library(
   io/csv.cpp
   io/csv_columns.cpp
   io/csv_records.cpp
+  io/csv_ticks.cpp
   io/edge_columns.cpp
   io/edge_list.cpp
   io/file.cpp
+  io/json_list.cpp
+  io/json_text.cpp
   io/key_syntax.cpp
   io/keys.cpp
+  io/list_draft.cpp
   io/list_review.cpp
   io/matrix.cpp
   io/npy.cpp
@@ -35,6 +39,7 @@ add_library(
   io/roster.cpp
   io/sheet.cpp
   io/sheet_parts.cpp
+  io/spp.cpp
   io/text_vector.cpp
   io/vector.cpp
   io/write.cpp
@@ -60,10 +65,12 @@ add_library(
   pricing/sample.cpp
   reference/pair_search.cpp
   reference/price_pass.cpp
+  reference/rulebook.cpp
   reference/solve_again.cpp
   reference/statement.cpp
   reference/subject.cpp
   reference/verify.cpp
+  reference/wide_pass.cpp
   search/greedy.cpp
   search/lane.cpp
   search/prune.cpp

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <coalix/error.hpp>
-#include <memory>
+#include <set>
+#include <utility>
 
 #include "io/csv_columns.hpp"
 #include "io/csv_records.hpp"
+#include "io/csv_ticks.hpp"
 #include "io/formats.hpp"
 #include "io/key_syntax.hpp"
 #include "io/keys.hpp"
@@ -20,100 +22,126 @@ namespace {
 
 constexpr std::size_t kPollInterval = 1 << 14;
 
-struct Rows {
-  std::vector<Key> keys;
-  NumberColumn values;
+/// Goes through the rows that hold coalitions, and keeps their values.
+class CoalitionRows {
+ public:
+  CoalitionRows(std::string_view text, const Columns& columns, const ReadOptions& options)
+      : reader_(text, columns.delimiter), columns_(columns), options_(options) {}
+
+  /// As RecordReader::next.
+  bool next(Record& row) {
+    while (reader_.next(row)) {
+      if (!holds_coalition(row)) continue;
+      check_cells(row);
+      values_.add(row.cell(columns_.value), row.line);
+      if (values_.size() % kPollInterval == 0) options_.poll();
+      return true;
+    }
+    if (values_.size() == 0) throw InputError("found a header, but no coalitions");
+    return false;
+  }
+
+  /// Gives the list its values, and puts the notes on the rows before its own.
+  void finish(ListDraft& list) {
+    list.values = std::move(values_).finish(columns_.delimiter == ';', notes_);
+    list.notes.insert(list.notes.begin(), notes_.begin(), notes_.end());
+  }
+
+ private:
+  /// What messages call the row.
+  [[nodiscard]] std::string_view key_of(const Record& row) const {
+    return columns_.coalition ? row.cell(*columns_.coalition) : row.text;
+  }
+
+  bool holds_coalition(const Record& row) {
+    const std::string_view key = key_of(row);
+    const std::string_view value = row.cell(columns_.value);
+    if (row.line < columns_.first_line && columns_.headings.empty()) {
+      notes_.push_back(
+          fmt::format("line {}: skipped {} as a title", row.line, quote(row.cells.front())));
+    }
+    const bool comment = row.cells.front().starts_with("# ");
+    if (comment && is_number(value) && !std::exchange(noted_comment_, true)) {
+      notes_.push_back(
+          fmt::format("line {}: skipped {} as a comment, like every row that starts with '# '",
+                      row.line, quote(key)));
+    }
+    const bool header = value == columns_.heading(columns_.value) &&
+                        (columns_.coalition ? key == columns_.heading(*columns_.coalition)
+                                            : std::ranges::equal(row.cells, columns_.headings));
+    return row.line >= columns_.first_line && !comment && !header &&
+           (!key.empty() || !value.empty());
+  }
+
+  void check_cells(const Record& row) const {
+    if (row.cells.size() > columns_.count) {
+      throw InputError(fmt::format(
+          "line {}: found {} cells in {} columns; put quotes round a cell that holds {}", row.line,
+          row.cells.size(), columns_.count, quote({&columns_.delimiter, 1})));
+    }
+    if (row.cell(columns_.value).empty()) {
+      Key{key_of(row), row.line}.fail("has no value; give it one, or remove the row");
+    }
+  }
+
+  RecordReader reader_;
+  const Columns& columns_;
+  const ReadOptions& options_;
+  NumberColumn values_;
+  std::vector<std::string> notes_;
+  bool noted_comment_ = false;
 };
 
-Rows read_rows(RecordReader& reader, const Columns& columns, const ReadOptions& options,
-               std::vector<std::string>& notes) {
-  Rows rows;
-  std::size_t comments = 0;
-  for (Record record; reader.next(record);) {
-    const std::string_view key = record.cell(columns.coalition);
-    const std::string_view value = record.cell(columns.value);
-    if (record.line < columns.first_line && columns.value_heading.empty()) {
-      notes.push_back(
-          fmt::format("line {}: skipped {} as a title", record.line, quote(record.cells.front())));
-    }
-    const bool comment = record.cells.front().starts_with("# ");
-    if (comment && is_number(value) && comments++ == 0) {
-      notes.push_back(
-          fmt::format("line {}: skipped {} as a comment, like every row that starts with '# '",
-                      record.line, quote(key)));
-    }
-    const bool header = key == columns.coalition_heading && value == columns.value_heading;
-    if (record.line < columns.first_line || comment || header || (key.empty() && value.empty())) {
-      continue;
-    }
-    if (record.cells.size() > columns.count) {
-      throw InputError(fmt::format(
-          "line {}: found {} cells in {} columns; put quotes round a cell that holds {}",
-          record.line, record.cells.size(), columns.count, quote({&columns.delimiter, 1})));
-    }
-    if (value.empty()) {
-      throw InputError(fmt::format("line {}: {} has no value; give it one, or remove the row",
-                                   record.line, quote(key)));
-    }
-    rows.keys.push_back({key, record.line});
-    rows.values.add(value, record.line);
-    if (rows.keys.size() % kPollInterval == 0) options.poll();
-  }
-  if (rows.keys.empty()) throw InputError("found a header, but no coalitions");
-  return rows;
-}
-
 /// A first row with a mistyped value looks like a header, except that it names agents.
-void check_header(const Columns& columns, const std::vector<std::string>& names) {
+void check_header(const Columns& columns, std::string_view heading,
+                  const std::vector<std::string>& names) {
   Members members;
-  split_names(unwrap_key(columns.coalition_heading), members);
-  if (std::ranges::any_of(members,
-                          [&](auto name) { return std::ranges::count(names, name) > 0; })) {
-    NumberColumn().add(columns.value_heading, columns.first_line - 1);
+  split_names(unwrap_key(heading), members);
+  const std::set<std::string_view> named(members.begin(), members.end());
+  if (std::ranges::any_of(names, [&](const std::string& name) { return named.contains(name); })) {
+    NumberColumn().add(columns.heading(columns.value), columns.first_line - 1);
   }
 }
 
-std::string describe(const Columns& columns, std::uint64_t listed, int agents, Missing missing) {
-  const std::string headings =
-      columns.value_heading.empty()
-          ? "no header"
-          : fmt::format("columns {} and {}", quote(columns.coalition_heading),
-                        quote(columns.value_heading));
-  if (listed == first_agents(agents)) {
-    return fmt::format("CSV with {}, all {} listed", headings, format_count(listed, "coalition"));
+ListDraft read_keys(CoalitionRows& rows, const Columns& columns, std::size_t column,
+                    const ReadOptions& options) {
+  std::vector<Key> keys;
+  for (Record row; rows.next(row);) keys.push_back({row.cell(column), row.line});
+  ListDraft list;
+  parse_keys(keys, options, list);
+  if (!options.coalition_column && lower_case(columns.heading(column)) != "coalition") {
+    check_header(columns, columns.heading(column), list.names);
   }
-  return fmt::format("CSV with {}, {} of {} coalitions listed and the rest {}", headings, listed,
-                     first_agents(agents), missing == Missing::zero ? "worth 0" : "forbidden");
+  if (list.names.empty() && keys.size() > 1) {
+    throw InputError("no row names an agent; is the coalition column empty?");
+  }
+  review_agents(list, options);
+  return list;
+}
+
+ListDraft read_ticks(CoalitionRows& rows, const Columns& columns, const ReadOptions& options) {
+  TickColumns ticks(columns, options);
+  for (Record row; rows.next(row);) ticks.add(row);
+  return std::move(ticks).finish();
+}
+
+std::string describe(const Columns& columns) {
+  if (columns.headings.empty()) return "CSV with no header";
+  const std::string value = quote(columns.heading(columns.value));
+  if (!columns.coalition) return fmt::format("CSV with a 0/1 column an agent beside {}", value);
+  return fmt::format("CSV with columns {} and {}", quote(columns.heading(*columns.coalition)),
+                     value);
 }
 
 }  // namespace
 
 Reading read_csv(std::string_view text, const ReadOptions& options) {
   const Columns columns = find_columns(text, options);
-  RecordReader reader(text, columns.delimiter);
-  std::vector<std::string> notes;
-  Rows rows = read_rows(reader, columns, options, notes);
-  ParsedKeys parsed = parse_keys(rows.keys, options);
-  if (!options.coalition_column && lower_case(columns.coalition_heading) != "coalition") {
-    check_header(columns, parsed.names);
-  }
-  if (parsed.names.empty() && rows.keys.size() > 1) {
-    throw InputError("no row names an agent; is the coalition column empty?");
-  }
-
-  const std::vector<double> values = std::move(rows.values).finish(columns.delimiter == ';', notes);
-  std::vector<Listing> listings(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    listings[i] = {parsed.coalitions[i], values[i], rows.keys[i].line};
-  }
-  const int agents = static_cast<int>(parsed.names.size());
-  const Missing missing = options.missing.value_or(Missing::forbid);
-  const auto list = std::make_shared<ListSource>(agents, std::move(listings), missing);
-  if (options.names.empty() && !options.keys) check_no_compound(list->listings(), parsed.names);
-  if (options.names.empty()) review_agents(list->listings(), parsed.names, notes);
-  const std::uint64_t listed = review_coalitions(list->listings(), parsed.names, notes);
-  return {GameAccess::make(list, std::move(parsed.names)),
-          describe(columns, listed, agents, missing), std::move(notes)};
+  CoalitionRows rows(text, columns, options);
+  ListDraft list = columns.coalition ? read_keys(rows, columns, *columns.coalition, options)
+                                     : read_ticks(rows, columns, options);
+  rows.finish(list);
+  return finish_list(std::move(list), describe(columns), options.missing.value_or(Missing::forbid));
 }
 
 }  // namespace coalix::detail

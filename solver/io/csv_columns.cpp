@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <coalix/error.hpp>
+#include <deque>
 #include <optional>
 #include <set>
 #include <span>
 #include <vector>
 
 #include "io/csv_records.hpp"
+#include "io/csv_ticks.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
@@ -57,15 +59,18 @@ std::optional<std::size_t> find_heading(const Record& row, std::string_view head
                                   : std::nullopt;
 }
 
-Columns under_header(char delimiter, const Record& header, std::size_t coalition,
+Columns under_header(char delimiter, const Record& header, std::optional<std::size_t> coalition,
                      std::size_t value) {
-  return {delimiter,
-          coalition,
-          value,
-          std::max({header.cells.size(), coalition + 1, value + 1}),
-          header.line + 1,
-          std::string(header.cell(coalition)),
-          std::string(header.cell(value))};
+  return {delimiter,       coalition,
+          value,           std::max({header.cells.size(), coalition.value_or(0) + 1, value + 1}),
+          header.line + 1, {header.cells.begin(), header.cells.end()}};
+}
+
+void check_unique(const Record& header, std::size_t column) {
+  if (std::ranges::count(header.cells, header.cells[column]) > 1) {
+    throw InputError(fmt::format("line {}: two columns are headed {}; rename one", header.line,
+                                 quote(header.cells[column])));
+  }
 }
 
 /// The other heading, in a header of two.
@@ -84,13 +89,20 @@ std::optional<Columns> by_headings(const Sample& sample, const ReadOptions& opti
     if (coalition && !value && !options.value_column) value = other_heading(row, *coalition);
     if (value && !coalition && !options.coalition_column) coalition = other_heading(row, *value);
     if (!coalition || !value || coalition == value) continue;
-    for (const std::size_t column : {*coalition, *value}) {
-      if (std::ranges::count(row.cells, row.cells[column]) > 1) {
-        throw InputError(fmt::format("line {}: two columns are headed {}; rename one", row.line,
-                                     quote(row.cells[column])));
-      }
-    }
-    return under_header(sample.delimiter, row, *coalition, *value);
+    check_unique(row, *coalition);
+    check_unique(row, *value);
+    return under_header(sample.delimiter, row, coalition, *value);
+  }
+  return std::nullopt;
+}
+
+std::optional<Columns> by_ticks(const Sample& sample, const ReadOptions& options) {
+  if (options.coalition_column || options.keys) return std::nullopt;
+  for (auto row = sample.rows.begin(); row != sample.rows.end(); ++row) {
+    const auto value = find_heading(*row, options.value_column.value_or("value"));
+    if (!value || !has_tick_columns(*row, *value, {row + 1, sample.rows.end()}, options)) continue;
+    check_unique(*row, *value);
+    return under_header(sample.delimiter, *row, std::nullopt, *value);
   }
   return std::nullopt;
 }
@@ -140,7 +152,8 @@ std::optional<Columns> by_position(const Sample& sample) {
   }
   throw InputError(fmt::format(
       "line {}: looked for columns headed {} and {}, and found {}; choose with --coalition-column "
-      "and --value-column, or for pair weights give --format edges or --format matrix",
+      "and --value-column, or with a 0/1 column for each agent give --value-column and --names, or "
+      "for pair weights give --format edges or --format matrix",
       header->line, quote(options.coalition_column.value_or("coalition")),
       quote(options.value_column.value_or("value")), fmt::join(headings, ", ")));
 }
@@ -151,6 +164,9 @@ Columns find_columns(std::string_view text, const ReadOptions& options) {
   std::deque<Sample> samples;
   for (const char delimiter : kDelimiters) {
     if (auto columns = by_headings(samples.emplace_back(text, delimiter), options)) return *columns;
+  }
+  for (const Sample& sample : samples) {
+    if (auto columns = by_ticks(sample, options)) return *columns;
   }
   const Sample& best = *std::ranges::max_element(samples, {}, &Sample::score);
   if (!options.coalition_column && !options.value_column) {

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <coalix/error.hpp>
+#include <set>
 #include <utility>
 
 #include "io/edge_columns.hpp"
@@ -36,15 +38,15 @@ void check_cells(const Record& row, const EdgeColumns& columns) {
 }
 
 void merge_repeats(EdgeList& list) {
-  const std::size_t agents = list.names.size();
-  std::vector<const Edge*> first_of(agents * agents);
+  boost::unordered_flat_map<std::pair<int, int>, const Edge*> first_of;
   std::vector<Edge> different;
   const Edge* repeat = nullptr;
   const auto pair_of = [&](const Edge& edge) {
-    return format_coalition(bit(edge.a) | bit(edge.b), list.names);
+    const std::set ends{edge.a, edge.b};
+    return format_some_agents(std::vector(ends.begin(), ends.end()), list.names);
   };
   for (const Edge& edge : list.edges) {
-    const Edge*& first = first_of[std::min(edge.a, edge.b) * agents + std::max(edge.a, edge.b)];
+    const Edge*& first = first_of[std::minmax(edge.a, edge.b)];
     if (first == nullptr) {
       first = &edge;
       different.push_back(edge);
@@ -88,13 +90,11 @@ std::string describe(const EdgeColumns& columns, std::size_t edges) {
                      quote(columns.header->cell(*columns.weight)));
 }
 
-}  // namespace
-
-EdgeList parse_edges(std::string_view text, const ReadOptions& options) {
+EdgeList parse(std::string_view text, Roster roster, const ReadOptions& options) {
   PairRows rows(text, rate_edge);
   const EdgeColumns columns = find_edge_columns(rows.sample(), options);
   EdgeList list;
-  Roster roster(options.names, kMaskBits);
+  list.weighted = columns.weight.has_value();
   NumberColumn weights;
   for (Record row; rows.next(row, list.notes);) {
     if (columns.header && row.cells == columns.header->cells) continue;
@@ -125,6 +125,17 @@ EdgeList parse_edges(std::string_view text, const ReadOptions& options) {
   }
   list.description = describe(columns, list.edges.size());
   return list;
+}
+
+}  // namespace
+
+EdgeList parse_edges(std::string_view text, const ReadOptions& options) {
+  return parse(text, Roster(options.names, kMaskBits), options);
+}
+
+EdgeList parse_edges_among(const std::vector<std::string>& names, std::string_view text,
+                           const std::function<void()>& poll) {
+  return parse(text, Roster::of_game(names), {.names = names, .poll = poll});
 }
 
 }  // namespace coalix::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,10 +26,16 @@ struct EdgeList {
   /// How the file was understood, to follow "read as".
   std::string description;
   std::vector<std::string> notes;
+  /// Whether the rows have weights.
+  bool weighted = false;
 };
 
 /// Takes up to kMaskBits agents. Of the options it heeds `names`, `value_column` and `poll`.
 /// Throws InputError.
 EdgeList parse_edges(std::string_view text, const ReadOptions& options);
+
+/// A graph on a game's agents, who may be any number. Throws InputError for any other name.
+EdgeList parse_edges_among(const std::vector<std::string>& names, std::string_view text,
+                           const std::function<void()>& poll);
 
 }  // namespace coalix::detail

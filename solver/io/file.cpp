@@ -66,6 +66,12 @@ FileBytes open_file(const std::string& path, const std::function<void()>& poll) 
 
 std::string_view as_text(std::string_view bytes) {
   namespace utf = boost::nowide::utf;
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError("this is a workbook or an archive, not text; save the sheet as CSV");
+  }
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    throw InputError("this is UTF-16 text; save the file as UTF-8, which Excel calls CSV UTF-8");
+  }
   skip_prefix(bytes, "\xEF\xBB\xBF");
   for (const auto* next = bytes.begin(); next != bytes.end();) {
     const auto* here = next;

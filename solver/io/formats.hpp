@@ -13,6 +13,8 @@ Reading read_npy(const FileBytes& file, const ReadOptions& options);
 Reading read_raw(const FileBytes& file, const ReadOptions& options);
 Reading read_text_vector(std::string_view text, const ReadOptions& options);
 Reading read_csv(std::string_view text, const ReadOptions& options);
+Reading read_json(std::string_view bytes, const ReadOptions& options);
+Reading read_spp(std::string_view text, const ReadOptions& options);
 Reading read_sheet(std::string_view text, const ReadOptions& options);
 Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options);
 

@@ -73,63 +73,22 @@ void add_names_with_marks(std::span<const Key> keys, NameSet& names) {
   }
 }
 
-Mask coalition_of(const Members& members, const Key& key, Roster& roster) {
-  Mask coalition = 0;
-  for (const std::string_view name : members) {
-    const int agent = roster.agent(name, key);
-    if (contains(coalition, agent)) key.fail(fmt::format("names {} twice", quote(name)));
-    coalition |= bit(agent);
-  }
-  return coalition;
+/// A member takes at least two bytes of a key, with its separator, unless it is a character.
+std::size_t likely_members(std::span<const Key> keys) {
+  std::size_t members = 0;
+  for (const Key& key : keys) members += (key.text.size() + 1) / 2;
+  return members;
 }
 
-ParsedKeys in_final_order(const Roster& roster, std::vector<Mask> coalitions) {
-  auto [names, place] = roster.finish();
-  if (std::ranges::is_sorted(place)) return {std::move(names), std::move(coalitions)};
-  for (Mask& coalition : coalitions) {
-    Mask moved = 0;
-    for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
-      moved |= bit(place[lowest_agent(rest)]);
-    }
-    coalition = moved;
-  }
-  return {std::move(names), std::move(coalitions)};
-}
-
-ParsedKeys parse_masks(std::span<const Key> keys, const std::vector<std::string>& declared) {
-  const int most = declared.empty() ? kMaxAgents : static_cast<int>(declared.size());
-  ParsedKeys parsed{declared, {}};
-  for (const Key& key : keys) {
-    const std::string_view inside = unwrap_key(key.text);
-    const std::optional<Mask> mask = inside.empty() ? Mask{0} : parse_whole<Mask>(inside);
-    if (!mask || *mask >= bit(most) || (inside.size() > 1 && inside.front() == '0')) {
-      key.fail(fmt::format("is not a bitmask in decimal, from 0 to 2^{} - 1", most));
-    }
-    parsed.coalitions.push_back(*mask);
-    while (*mask >> parsed.names.size() != 0) {
-      parsed.names.push_back(std::to_string(parsed.names.size()));
-    }
-  }
-  return parsed;
-}
-
-}  // namespace
-
-ParsedKeys parse_keys(std::span<const Key> keys, const ReadOptions& options) {
-  if (options.names.size() > kMaxAgents) {
-    throw InputError(
-        fmt::format("--names has more than {} agents, which is the limit", kMaxAgents));
-  }
+void parse_names(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
   const KeyStyle style = options.keys.value_or(KeyStyle::names);
-  if (style == KeyStyle::mask) return parse_masks(keys, options.names);
-
   NameSet whole_names(options.names.begin(), options.names.end());
   if (!options.keys) check_unambiguous(keys, whole_names);
   if (style == KeyStyle::names) add_names_with_marks(keys, whole_names);
 
-  Roster roster(options.names, kMaxAgents);
-  std::vector<Mask> coalitions;
-  coalitions.reserve(keys.size());
+  Roster roster(options.names, kMaxListedAgents);
+  std::vector<const Key*> last_key(options.names.size());  // that named each agent
+  list.members.reserve(likely_members(keys));
   Members members;
   for (const Key& key : keys) {
     const std::string_view inside = unwrap_key(key.text);
@@ -137,15 +96,59 @@ ParsedKeys parse_keys(std::span<const Key> keys, const ReadOptions& options) {
       split_words(inside, members);
     } else if (style == KeyStyle::chars) {
       split_characters(inside, members);
-    } else if (whole_names.contains(inside)) {
+    } else if (!whole_names.empty() && whole_names.contains(inside)) {
       members.assign(1, inside);
     } else {
       split_names(inside, members);
     }
-    coalitions.push_back(coalition_of(members, key, roster));
-    if (coalitions.size() % kPollInterval == 0) options.poll();
+    for (const std::string_view name : members) {
+      const int agent = roster.agent(name, key);
+      if (std::cmp_equal(agent, last_key.size())) last_key.emplace_back();
+      if (std::exchange(last_key[agent], &key) == &key) {
+        key.fail(fmt::format("names {} twice", quote(name)));
+      }
+      list.members.push_back(agent);
+    }
+    list.end_entry(key.line);
+    if (list.entries.size() % kPollInterval == 0) options.poll();
   }
-  return in_final_order(roster, std::move(coalitions));
+
+  auto [names, place] = roster.finish();
+  list.names = std::move(names);
+  if (std::ranges::is_sorted(place)) return;
+  for (int& agent : list.members) agent = place[agent];
+}
+
+void parse_masks(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+  list.names = options.names;
+  if (list.names.size() > kMaxAgents) {
+    throw InputError(fmt::format("--keys mask takes up to {} agents, and --names has {}",
+                                 kMaxAgents, list.names.size()));
+  }
+  const int most = list.names.empty() ? kMaxAgents : static_cast<int>(list.names.size());
+  for (const Key& key : keys) {
+    const std::string_view inside = unwrap_key(key.text);
+    const std::optional<Mask> mask = inside.empty() ? Mask{0} : parse_whole<Mask>(inside);
+    if (!mask || *mask >= bit(most) || (inside.size() > 1 && inside.front() == '0')) {
+      key.fail(fmt::format("is not a bitmask in decimal, from 0 to 2^{} - 1{}", most,
+                           most == kMaxAgents ? "; for more agents, list members by name" : ""));
+    }
+    for (Mask rest = *mask; rest != 0; rest &= rest - 1) list.members.push_back(lowest_agent(rest));
+    list.end_entry(key.line);
+    while (*mask >> list.names.size() != 0) list.names.push_back(std::to_string(list.names.size()));
+    if (list.entries.size() % kPollInterval == 0) options.poll();
+  }
+}
+
+}  // namespace
+
+void parse_keys(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+  list.entries.reserve(keys.size());
+  if (options.keys == KeyStyle::mask) {
+    parse_masks(keys, options, list);
+  } else {
+    parse_names(keys, options, list);
+  }
 }
 
 }  // namespace coalix::detail

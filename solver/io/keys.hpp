@@ -2,22 +2,16 @@
 #pragma once
 
 #include <span>
-#include <string>
-#include <vector>
 
+#include "io/list_draft.hpp"
 #include "io/read.hpp"
 #include "io/roster.hpp"
 
 namespace coalix::detail {
 
-struct ParsedKeys {
-  /// As --names gives them. Otherwise in order of appearance, or of size if all are numbers.
-  std::vector<std::string> names;
-  /// One for each key.
-  std::vector<Mask> coalitions;
-};
-
+/// Gives the list its names, and an entry for each key. The names are as --names gives them, and
+/// otherwise in order of appearance, or of size if all are numbers.
 /// Throws InputError for a key that is malformed, and for keys that could be read in two ways.
-ParsedKeys parse_keys(std::span<const Key> keys, const ReadOptions& options);
+void parse_keys(std::span<const Key> keys, const ReadOptions& options, ListDraft& list);
 
 }  // namespace coalix::detail

@@ -1,9 +1,12 @@
 #include "io/list_review.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <coalix/error.hpp>
 
 #include "io/strings.hpp"
@@ -12,19 +15,72 @@
 namespace coalix::detail {
 namespace {
 
-bool is_compound(std::string_view name, const std::vector<std::string>& names) {
-  const auto is_agent = [&](std::string_view part) {
-    return std::ranges::count(names, trim(part)) > 0;
-  };
+constexpr std::size_t kMostNamed = 10;
+
+using NameSet = boost::unordered_flat_set<std::string_view>;
+
+bool is_compound(std::string_view name, const NameSet& names) {
   constexpr std::array<std::string_view, 7> kMarks{"&", "+", ";", "|", "/", " and ", " "};
   return std::ranges::any_of(kMarks, [&](std::string_view mark) {
     const std::size_t first = name.find(mark);
-    return first != std::string_view::npos && is_agent(name.substr(0, first)) &&
-           is_agent(name.substr(name.rfind(mark) + mark.size()));
+    return first != std::string_view::npos && names.contains(trim(name.substr(0, first))) &&
+           names.contains(trim(name.substr(name.rfind(mark) + mark.size())));
   });
 }
 
+std::size_t first_line_of(const ListDraft& list, int agent) {
+  const std::size_t place = std::ranges::find(list.members, agent) - list.members.begin();
+  return std::ranges::upper_bound(list.entries, place, {}, &ListDraft::Entry::end)->line;
+}
+
+void check_no_compound(const ListDraft& list) {
+  const NameSet names(list.names.begin(), list.names.end());
+  for (int agent = 0; const std::string& name : list.names) {
+    if (is_compound(name, names)) {
+      throw InputError(fmt::format(
+          "line {}: {} could be one agent or several; separate members in one way throughout, "
+          "or if it is one, give --keys names",
+          first_line_of(list, agent), quote(name)));
+    }
+    ++agent;
+  }
+}
+
+void review_loners(ListDraft& list) {
+  enum class Seen : std::uint8_t { never, alone, in_company };
+  std::vector<Seen> seen(list.names.size());
+  for (std::size_t i = 0; i < list.entries.size(); ++i) {
+    const std::span<const int> members = list.members_of(i);
+    const Seen here = members.size() > 1 ? Seen::in_company : Seen::alone;
+    for (const int agent : members) seen[agent] = std::max(seen[agent], here);
+  }
+  std::vector<int> loners;
+  for (int agent = 0; std::cmp_less(agent, seen.size()); ++agent) {
+    if (seen[agent] != Seen::alone) continue;
+    loners.push_back(agent);
+    if (is_summary_label(list.names[agent])) {
+      throw InputError(fmt::format(
+          "line {}: {} looks like a row of totals; remove it, or if it is an agent, give --names",
+          first_line_of(list, agent), quote(list.names[agent])));
+    }
+  }
+  if (!loners.empty() && std::ranges::count(seen, Seen::in_company) > 0) {
+    list.notes.push_back(fmt::format("these agents are only listed alone: {}",
+                                     format_some_agents(loners, list.names)));
+  }
+}
+
 }  // namespace
+
+std::string format_some_agents(std::span<const int> agents, std::span<const std::string> names) {
+  std::vector<std::string_view> named;
+  for (const int agent : agents.first(std::min(agents.size(), kMostNamed))) {
+    named.emplace_back(names[agent]);
+  }
+  const std::size_t others = agents.size() - named.size();
+  return fmt::format("{{{}{}}}", fmt::join(named, ", "),
+                     others > 0 ? fmt::format(" and {} more", others) : "");
+}
 
 bool is_summary_label(std::string_view name) {
   constexpr std::array<std::string_view, 6> kLabels{"total", "grand total", "subtotal",
@@ -34,78 +90,21 @@ bool is_summary_label(std::string_view name) {
 }
 
 void note_alike_names(const std::vector<std::string>& names, std::vector<std::string>& notes) {
-  for (auto name = names.begin(); name != names.end(); ++name) {
-    const auto alike = std::ranges::find(names.begin(), name, lower_case(*name), lower_case);
-    if (alike != name) {
-      notes.push_back(
-          fmt::format("{} and {} were read as two agents", quote(*alike), quote(*name)));
-    }
-  }
-}
-
-void check_no_compound(std::span<const Listing> listings, const std::vector<std::string>& names) {
-  for (int agent = 0; const std::string& name : names) {
-    if (is_compound(name, names)) {
-      const auto use = std::ranges::find_if(
-          listings, [&](const Listing& listing) { return contains(listing.coalition, agent); });
-      throw InputError(fmt::format(
-          "line {}: {} could be one agent or several; separate members in one way throughout, "
-          "or if it is one, give --keys names",
-          use->line, quote(name)));
-    }
-    ++agent;
-  }
-}
-
-void review_agents(std::span<const Listing> listings, const std::vector<std::string>& names,
-                   std::vector<std::string>& notes) {
-  Mask in_company = 0;
-  for (const Listing& listing : listings) {
-    if (size_of(listing.coalition) > 1) in_company |= listing.coalition;
-  }
-  Mask loners = 0;
-  for (const Listing& listing : listings) {
-    if ((listing.coalition & ~in_company) == 0) continue;
-    loners |= listing.coalition;
-    if (const std::string& name = names[lowest_agent(listing.coalition)]; is_summary_label(name)) {
-      throw InputError(fmt::format(
-          "line {}: {} looks like a row of totals; remove it, or if it is an agent, give --names",
-          listing.line, quote(name)));
-    }
-  }
-  if (loners != 0 && in_company != 0) {
+  boost::unordered_flat_map<std::string, std::string_view> first_spellings;
+  for (std::size_t noted = 0; const std::string& name : names) {
+    const auto [first, is_new] = first_spellings.emplace(lower_case(name), name);
+    if (is_new) continue;
     notes.push_back(
-        fmt::format("these agents are only listed alone: {}", format_coalition(loners, names)));
+        fmt::format("{} and {} were read as two agents", quote(first->second), quote(name)));
+    if (++noted == kMostNamed) return;
   }
-  note_alike_names(names, notes);
 }
 
-std::uint64_t review_coalitions(std::span<const Listing> listings,
-                                const std::vector<std::string>& names,
-                                std::vector<std::string>& notes) {
-  std::uint64_t different = 0;
-  std::uint64_t repeats = 0;
-  const Listing* repeat = nullptr;
-  const Listing* empty = nullptr;
-  for (std::size_t i = 0; i < listings.size(); ++i) {
-    if (listings[i].coalition == 0) {
-      if (listings[i].value != 0) empty = &listings[i];
-    } else if (i == 0 || listings[i].coalition != listings[i - 1].coalition) {
-      ++different;
-    } else if (repeats++ == 0) {
-      repeat = &listings[i];
-    }
-  }
-  if (empty != nullptr) {
-    notes.push_back(fmt::format("line {}: the empty coalition's value, {}, was ignored",
-                                empty->line, empty->value));
-  }
-  if (repeat != nullptr) {
-    notes.push_back(fmt::format("line {}: {} is listed again ({} in all); the better value counts",
-                                repeat->line, format_coalition(repeat->coalition, names),
-                                format_count(repeats, "repeat")));
-  }
-  return different;
+void review_agents(ListDraft& list, const ReadOptions& options) {
+  if (!options.names.empty()) return;
+  if (!options.keys) check_no_compound(list);
+  review_loners(list);
+  note_alike_names(list.names, list.notes);
 }
 
 }  // namespace coalix::detail

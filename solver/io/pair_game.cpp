@@ -14,9 +14,6 @@
 namespace coalix::detail {
 namespace {
 
-/// Sums of all the weights stay below the largest value that a game may have.
-constexpr double kLargestWeight = 1e290;
-
 [[noreturn]] void refuse(const Edge& edge, const std::vector<std::string>& names,
                          std::string_view why) {
   throw InputError(fmt::format(

@@ -8,6 +8,7 @@
 
 #include "io/edge_list.hpp"
 #include "io/formats.hpp"
+#include "io/list_draft.hpp"
 #include "io/pair_game.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
@@ -15,15 +16,18 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::string_view kAskForFormat = "give --format npy, raw, text, csv, edges or matrix";
+constexpr std::string_view kAskForFormat =
+    "give --format npy, raw, text, csv, json, spp, edges or matrix";
 
 Format format_of(const std::string& path) {
   const std::string extension = extension_of(path);
   if (extension == ".npy") return Format::npy;
   if (extension == ".txt") return Format::text;
   if (extension == ".csv" || extension == ".tsv") return Format::csv;
+  if (extension == ".json") return Format::json;
+  if (extension == ".spp") return Format::spp;
   if (extension == ".edges" || extension == ".edgelist") return Format::edges;
-  if (extension == ".xlsx" || extension == ".xls" || extension == ".ods") {
+  if (extension.starts_with(".xls") || extension == ".ods" || extension == ".numbers") {
     throw InputError("this is a workbook; save the sheet as CSV");
   }
   throw InputError(fmt::format("the name does not tell the format; {}", kAskForFormat));
@@ -31,21 +35,23 @@ Format format_of(const std::string& path) {
 
 /// An option that would be ignored is more likely a mistake than not.
 void check_options(Format format, const ReadOptions& options) {
-  const bool list = format == Format::csv;
+  const bool vector = format == Format::npy || format == Format::raw || format == Format::text;
+  const bool csv = format == Format::csv;
+  const bool keyed = csv || format == Format::json;
   const bool pairs = format == Format::edges || format == Format::matrix;
   const auto refuse = [](bool misplaced, std::string_view option, std::string_view formats) {
     if (misplaced) throw InputError(fmt::format("{} applies only to {}", option, formats));
   };
   refuse(options.dtype && format != Format::raw, "--dtype", "--format raw");
-  refuse(options.order && (list || pairs), "--order", "bare vectors of values (npy, raw and text)");
-  refuse(options.keys && !list, "--keys", "CSV");
-  refuse(options.missing && !list, "--missing", "CSV");
-  refuse(options.coalition_column && !list, "--coalition-column", "CSV");
-  refuse(options.value_column && !list && format != Format::edges, "--value-column",
+  refuse(options.order && !vector, "--order", "bare vectors of values (npy, raw and text)");
+  refuse(options.keys && !keyed, "--keys", "CSV and JSON");
+  refuse(options.missing && !keyed, "--missing", "CSV and JSON");
+  refuse(options.coalition_column && !csv, "--coalition-column", "CSV");
+  refuse(options.value_column && !csv && format != Format::edges, "--value-column",
          "CSV and edges");
   refuse(options.modularity && !pairs, "--modularity", "--format edges and --format matrix");
-  if (pairs && options.names.size() > kMaskBits) {
-    throw InputError(fmt::format("--names has more than {} agents, which is the limit", kMaskBits));
+  if (const std::size_t most = pairs ? kMaskBits : kMaxListedAgents; options.names.size() > most) {
+    throw InputError(fmt::format("--names has more than {} agents, which is the limit", most));
   }
 
   std::set<std::string_view> seen;
@@ -62,15 +68,20 @@ void check_options(Format format, const ReadOptions& options) {
 Reading read_game(const std::string& path, const ReadOptions& options) {
   if (path == "-" && !options.format) throw InputError(std::string(kAskForFormat));
   const FileBytes file = open_file(path, options.poll);
-  const Format format = options.format ? *options.format : format_of(path);
+  return parse_game(file, options.format ? *options.format : format_of(path), options);
+}
+
+Reading parse_game(const FileBytes& file, Format format, const ReadOptions& options) {
   check_options(format, options);
   if (file.bytes.empty()) throw InputError("the file is empty");
   if (format == Format::npy) return read_npy(file, options);
   if (format == Format::raw) return read_raw(file, options);
+  if (format == Format::json) return read_json(file.bytes, options);
   if (format == Format::matrix && is_npy(file.bytes)) return read_npy_matrix(file, options);
 
   const std::string_view text = as_text(file.bytes);
   if (format == Format::text) return read_text_vector(text, options);
+  if (format == Format::spp) return read_spp(text, options);
   if (format == Format::edges) return read_graph(parse_edges(text, options), options);
   if (format == Format::matrix) return read_sheet(text, options);
   return read_csv(text, options);

@@ -7,12 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "io/file.hpp"
 #include "model/list.hpp"
 #include "model/table.hpp"
 
 namespace coalix::detail {
 
-enum class Format : std::uint8_t { npy, raw, text, csv, edges, matrix };
+enum class Format : std::uint8_t { npy, raw, text, csv, json, spp, edges, matrix };
 
 /// How a coalition is spelled in a list.
 enum class KeyStyle : std::uint8_t {
@@ -44,10 +45,15 @@ struct Reading {
   std::string description;
   /// What the user may not have meant.
   std::vector<std::string> notes;
+  /// Whether the format says that the values are costs.
+  bool minimize = false;
 };
 
 /// Reads a file, or standard input for "-". Throws InputError, with a message that leaves the
 /// file's name to the caller.
 Reading read_game(const std::string& path, const ReadOptions& options);
+
+/// The same for bytes that are at hand. The format in the options is not heeded.
+Reading parse_game(const FileBytes& file, Format format, const ReadOptions& options);
 
 }  // namespace coalix::detail

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <coalix/error.hpp>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "io/file.hpp"
+#include "io/json_text.hpp"
 #include "model/text.hpp"
 
 namespace coalix::detail {
@@ -15,20 +17,14 @@ namespace {
 using nlohmann::json;
 using reference::Claim;
 
-constexpr std::size_t kMostBytes = 1 << 20;
-constexpr int kMostDepth = 16;
+constexpr std::size_t kMostBytes = 1 << 27;
 
 json parse(std::string_view text) try {
-  return json::parse(text, [](int depth, json::parse_event_t, const json&) {
-    if (depth <= kMostDepth) return true;
-    throw InputError(
-        fmt::format("the JSON is nested more than {} deep, which is the limit", kMostDepth));
-  });
+  check_json_depth(text);
+  return json::parse(text);
 } catch (const json::exception& error) {
-  std::string_view cause = error.what();
-  cause.remove_prefix(cause.find(' ') + 1);  // the library's code for it
   throw InputError(
-      fmt::format("this is not JSON ({:.200}); write a result with solve --json", cause));
+      fmt::format("this is not JSON ({}); write a result with solve --json", json_fault(error)));
 }
 
 /// The value at a key, unless that is absent or null.
@@ -76,21 +72,34 @@ Claim::Coalition coalition_of(const json& object) {
   return {members->get<std::vector<std::string>>(), number_at(object, "value")};
 }
 
+std::optional<std::vector<Claim::Coalition>> coalitions_in(const json& object) {
+  const json* list = field(object, "coalitions", &json::is_array, "a list");
+  if (list == nullptr) return std::nullopt;
+  std::vector<Claim::Coalition> coalitions;
+  for (const json& coalition : *list) coalitions.push_back(coalition_of(coalition));
+  return coalitions;
+}
+
+Claim::Alternative alternative_of(const json& object) {
+  auto coalitions = coalitions_in(object);
+  if (!coalitions) throw InputError("each alternative must have \"coalitions\"");
+  return {std::move(*coalitions), number_at(object, "value")};
+}
+
 }  // namespace
 
-Claim read_result(const std::string& path, const std::function<void()>& poll) {
-  const FileBytes file = open_file(path, poll);
-  if (file.bytes.size() > kMostBytes) {
+Claim parse_result(std::string_view bytes) {
+  if (bytes.size() > kMostBytes) {
     throw InputError(fmt::format(
         "a result may take {}, and this is larger; the game comes first, then its result",
         format_bytes(kMostBytes)));
   }
-  const json result = parse(as_text(file.bytes));
+  const json result = parse(as_text(bytes));
   Claim claim{kind_of(text_at(result, "status")), minimizes(text_at(result, "sense")),
               number_at(result, "agents"), number_at(result, "value"), number_at(result, "bound")};
-  if (const json* list = field(result, "coalitions", &json::is_array, "a list")) {
-    auto& coalitions = claim.coalitions.emplace();
-    for (const json& coalition : *list) coalitions.push_back(coalition_of(coalition));
+  claim.coalitions = coalitions_in(result);
+  if (const json* list = field(result, "alternatives", &json::is_array, "a list")) {
+    for (const json& entry : *list) claim.alternatives.push_back(alternative_of(entry));
   }
   if (const json* prices = field(result, "prices", &json::is_object, "an object")) {
     for (const auto& [name, price] : prices->items()) {

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <string>
+#include <string_view>
 
 #include "reference/claim.hpp"
 
 namespace coalix::detail {
 
-/// Reads what `solve --json` wrote, from a file or from standard input for "-". Throws InputError,
-/// with a message that leaves the file's name to the caller.
-reference::Claim read_result(const std::string& path, const std::function<void()>& poll);
+/// Reads what `solve --json` wrote. Throws InputError, with a message that leaves the file's name
+/// to the caller.
+reference::Claim parse_result(std::string_view bytes);
 
 }  // namespace coalix::detail

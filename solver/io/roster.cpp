@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <coalix/error.hpp>
+#include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "io/strings.hpp"
 #include "model/text.hpp"
@@ -32,19 +34,43 @@ void Key::fail(std::string_view problem) const {
 }
 
 Roster::Roster(const std::vector<std::string>& declared, int most_agents)
-    : closed_(!declared.empty()), most_agents_(most_agents) {
+    : declarer_(declared.empty() ? "" : "--names"), most_agents_(most_agents) {
   for (const std::string& name : declared) add(name);
 }
 
+Roster Roster::of_game(const std::vector<std::string>& names) {
+  Roster roster(names, static_cast<int>(names.size()));
+  roster.declarer_ = "the game";
+  return roster;
+}
+
+std::optional<int> Roster::find(std::string_view name) const {
+  if (const auto known = agents_.find(name); known != agents_.end()) return known->second;
+  const auto alike = spaced_.find(spaced_plainly(name));
+  return alike != spaced_.end() ? std::optional(alike->second) : std::nullopt;
+}
+
+std::string Roster::unknown(std::string_view name) const {
+  const std::string problem = fmt::format("names {}, who is not in {}", quote(name), declarer_);
+  const auto alike = std::ranges::find(names_, lower_case(name), lower_case);
+  if (alike != names_.end()) return fmt::format("{}; did you mean {}?", problem, quote(*alike));
+  if (names_.size() < 2) return problem;
+  return fmt::format("{}; the agents run from {} to {}", problem, quote(names_.front()),
+                     quote(names_.back()));
+}
+
 Roster::Final Roster::finish() const {
-  Final roster{names_, {}};
-  if (!closed_ && std::ranges::all_of(names_, is_digits)) {
-    std::ranges::sort(roster.names, {},
-                      [](const std::string& name) { return std::tuple(name.size(), name); });
+  std::vector<int> order(names_.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (declarer_.empty() && std::ranges::all_of(names_, is_digits)) {
+    std::ranges::sort(order, {}, [&](int agent) {
+      return std::tuple(names_[agent].size(), std::string_view(names_[agent]));
+    });
   }
-  for (const std::string& name : names_) {
-    roster.place.push_back(
-        static_cast<int>(std::ranges::find(roster.names, name) - roster.names.begin()));
+  Final roster{{}, std::vector<int>(order.size())};
+  for (const int agent : order) {
+    roster.place[agent] = static_cast<int>(roster.names.size());
+    roster.names.push_back(names_[agent]);
   }
   return roster;
 }
@@ -53,15 +79,16 @@ int Roster::add(std::string_view name) {
   const int agent = static_cast<int>(names_.size());
   names_.emplace_back(name);
   agents_.emplace(name, agent);
+  if (std::string plain = spaced_plainly(name); has(plain, ' ')) {
+    spaced_.emplace(std::move(plain), agent);
+  }
   return agent;
 }
 
 int Roster::admit(std::string_view name, const Key& key) {
   if (name.empty()) key.fail("has an empty name between its separators");
-  // A name typed with a no-break space or two spaces is still that name.
-  const auto same = std::ranges::find(names_, spaced_plainly(name), spaced_plainly);
-  if (same != names_.end()) return agents_[name] = static_cast<int>(same - names_.begin());
-  if (closed_) key.fail(fmt::format("names {}, who is not in --names", quote(name)));
+  if (const std::optional<int> same = find(name)) return agents_[name] = *same;
+  if (!declarer_.empty()) key.fail(unknown(name));
   const auto count = [&](std::string_view marks) {
     return std::ranges::count_if(name, [&](char c) { return has(marks, c); });
   };

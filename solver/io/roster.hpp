@@ -2,6 +2,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,11 +24,20 @@ class Roster {
   /// If any agents are declared, no others are admitted.
   Roster(const std::vector<std::string>& declared, int most_agents);
 
+  /// A game's agents, and no others.
+  static Roster of_game(const std::vector<std::string>& names);
+
   /// Throws InputError, blaming `key`, for a name that cannot be an agent's.
   int agent(std::string_view name, const Key& key) {
     const auto known = agents_.find(name);
     return known != agents_.end() ? known->second : admit(name, key);
   }
+
+  /// A name that is typed with a no-break space or two spaces is still that name.
+  [[nodiscard]] std::optional<int> find(std::string_view name) const;
+
+  /// "names 'ada', who is not in the game; did you mean 'Ada'?"
+  [[nodiscard]] std::string unknown(std::string_view name) const;
 
   struct Final {
     /// As declared. Otherwise in order of appearance, or of size if all are numbers.
@@ -42,10 +52,13 @@ class Roster {
   int add(std::string_view name);
   int admit(std::string_view name, const Key& key);
 
-  bool closed_;
+  /// What declared the agents, or nothing if any may join.
+  std::string_view declarer_;
   std::size_t most_agents_;
   std::vector<std::string> names_;
   boost::unordered_flat_map<std::string_view, int> agents_;
+  /// By their names with plain spaces, for the names that have any.
+  boost::unordered_flat_map<std::string, int> spaced_;
 };
 
 }  // namespace coalix::detail

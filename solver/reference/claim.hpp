@@ -17,6 +17,11 @@ struct Claim {
     std::optional<double> value = {};
   };
 
+  struct Alternative {
+    std::vector<Coalition> coalitions;
+    std::optional<double> value = {};
+  };
+
   Kind kind = Kind::unfinished;
   std::optional<bool> minimize = {};
   std::optional<double> agents = {};
@@ -25,6 +30,7 @@ struct Claim {
   std::optional<std::vector<Coalition>> coalitions = {};
   /// By name. Empty if the result has none.
   std::vector<std::pair<std::string, double>> prices = {};
+  std::vector<Alternative> alternatives = {};
 };
 
 }  // namespace coalix::reference

@@ -22,7 +22,8 @@ Wide weight_of(const Subject& game, int a, int b) {
   if (std::isfinite(pairs.weight(a, b))) {
     return Wide{sign_of(game.sense()) * pairs.weight(a, b)} / pairs.divisor();
   }
-  std::ignore = game.value(bit(a) | bit(b));  // which throws, unless the pair is forbidden
+  const Members pair = members_of(bit(a) | bit(b));
+  std::ignore = game.checked(pair, pairs.weight(a, b));  // which throws, unless it is forbidden
   return kNever;
 }
 
@@ -75,7 +76,7 @@ class PairSearch {
     Surpluses surpluses{
         .covered = first_agents(agents_),
         .whole = game_.has_whole_weights() && game_.source().pair_weights()->divisor() == 1};
-    for (int size = 1; size <= game_.max_size(); ++size) {
+    for (int size = game_.rules().min_size(); size <= game_.rules().max_size(); ++size) {
       surpluses.by_size[size].most = size * share_ + 3 * slip_;
     }
     surpluses.by_size[size_of(best_)].coalition = best_;
@@ -85,6 +86,7 @@ class PairSearch {
  private:
   void offer(Mask coalition, Wide surplus) {
     if (surplus <= share_ * size_of(coalition)) return;
+    if (!is_possible(surplus) || !game_.rules().allows(coalition)) return;
     share_ = surplus / size_of(coalition);
     best_ = coalition;
   }
@@ -95,7 +97,7 @@ class PairSearch {
     constexpr std::uint64_t kReportInterval = 1 << 16;
     const std::uint64_t limit = game_.options().limits.search_steps;
     const int size = size_of(coalition);
-    for (; next < agents_ && size < game_.max_size(); ++next) {
+    for (; next < agents_ && size < game_.rules().max_size(); ++next) {
       if (++steps_ > limit) return false;
       if (steps_ % kReportInterval == 0) {
         game_.options().progress(static_cast<double>(steps_) / static_cast<double>(limit));

@@ -34,7 +34,7 @@ double count_all(const Subject& game) { return std::ldexp(1, game.agents()); }
 double count_small(const Subject& game) {
   double count = 0;
   double of_size = 1;
-  for (int size = 1; size <= game.max_size(); ++size) {
+  for (int size = 1; size <= game.rules().max_size(); ++size) {
     of_size = of_size * (game.agents() - size + 1) / size;
     count += of_size;
   }
@@ -87,7 +87,8 @@ class Pass {
   void add_small(Mask coalition, int first) {
     for (int agent = first; agent < game_.agents(); ++agent) {
       add({coalition | bit(agent), 0});
-      if (size_of(coalition) + 1 < game_.max_size()) add_small(coalition | bit(agent), agent + 1);
+      if (size_of(coalition) + 1 < game_.rules().max_size())
+        add_small(coalition | bit(agent), agent + 1);
     }
   }
 
@@ -104,7 +105,7 @@ class Pass {
   }
 
   void read(Cube cube, double* scratch, Tally& tally) const {
-    if (size_of(cube.fixed) > game_.max_size()) return;
+    if (size_of(cube.fixed) > game_.rules().max_size()) return;
     const double* values = game_.source().read(cube, game_.sense(), scratch);
     const Wide fixed_price = price_of(cube.fixed);
     Surpluses& surpluses = tally.surpluses;
@@ -112,7 +113,7 @@ class Pass {
       const Mask coalition = cube.fixed | part;
       const int size = size_of(coalition);
       const double value = values[part];
-      if (size == 0 || size > game_.max_size() || value == kForbidden) continue;
+      if (value == kForbidden || !game_.rules().allows(coalition)) continue;
       if (!(value < detail::kInfinity)) tally.invalid = std::max(tally.invalid, coalition);
       keep_better(surpluses.by_size[size],
                   {value - (fixed_price + block_prices_[part]), coalition});

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <unordered_map>
 #include <utility>
 
 #include "model/text.hpp"
@@ -12,80 +14,144 @@ namespace {
 
 using detail::quote;
 
-/// Adds the agent of this name to those who have been `seen` in some part of the result.
-int enrol(const Subject& game, const std::string& name, Mask& seen, std::string_view part) {
-  const auto agent = static_cast<int>(std::ranges::find(game.names(), name) - game.names().begin());
-  if (agent == game.agents()) {
-    throw Refuted(
-        fmt::format("its {} name {}, who is not an agent of the game", part, quote(name)));
+/// Takes the names in one part of a result, which must name each agent once.
+class RollCall {
+ public:
+  explicit RollCall(const Subject& game) : game_(game) {
+    for (int agent = 0; const std::string& name : game.names()) agents_.emplace(name, agent++);
   }
-  if (detail::contains(seen, agent)) {
-    throw Refuted(fmt::format("its {} name {} twice", part, quote(name)));
-  }
-  seen |= bit(agent);
-  return agent;
-}
 
-void require_everyone(const Subject& game, Mask seen, std::string_view part) {
-  if (const Mask missing = first_agents(game.agents()) ^ seen; missing != 0) {
-    throw Refuted(fmt::format("its {} leave out {}", part, game.spell(missing)));
+  void begin(std::string_view part) {
+    part_ = part;
+    seen_.assign(game_.agents(), false);
   }
-}
 
-std::vector<Mask> partition_of(const Subject& game,
-                               const std::vector<Claim::Coalition>& coalitions) {
-  std::vector<Mask> partition;
-  Mask seen = 0;
-  for (const Claim::Coalition& coalition : coalitions) {
-    if (coalition.members.empty()) throw Refuted("one of its coalitions is empty");
-    Mask& members = partition.emplace_back();
-    for (const std::string& name : coalition.members) {
-      members |= bit(enrol(game, name, seen, "coalitions"));
+  int enrol(const std::string& name) {
+    const auto known = agents_.find(name);
+    if (known == agents_.end()) {
+      throw Refuted(
+          fmt::format("its {} name {}, who is not an agent of the game", part_, quote(name)));
     }
+    if (seen_[known->second])
+      throw Refuted(fmt::format("its {} name {} twice", part_, quote(name)));
+    seen_[known->second] = true;
+    return known->second;
   }
-  require_everyone(game, seen, "coalitions");
-  return partition;
-}
 
-std::vector<double> prices_of(const Subject& game, const Claim& claim) {
+  void require_everyone() const {
+    Members missing;
+    for (int agent = 0; agent < game_.agents(); ++agent) {
+      if (!seen_[agent]) missing.push_back(agent);
+    }
+    if (missing.empty()) return;
+    throw Refuted(fmt::format("its {} leave out {}", part_, game_.spell(missing)));
+  }
+
+ private:
+  const Subject& game_;
+  std::unordered_map<std::string_view, int> agents_;
+  std::string_view part_;
+  std::vector<bool> seen_;
+};
+
+std::vector<double> prices_of(const Subject& game, const Claim& claim, RollCall& roll) {
   if (claim.prices.empty()) return {};
   std::vector<double> prices(game.agents());
-  Mask seen = 0;
-  for (const auto& [name, price] : claim.prices) {
-    prices[enrol(game, name, seen, "prices")] = game.turned(price);
-  }
-  require_everyone(game, seen, "prices");
+  roll.begin("prices");
+  for (const auto& [name, price] : claim.prices) prices[roll.enrol(name)] = game.turned(price);
+  roll.require_everyone();
   return prices;
+}
+
+/// Returns false if the coalition is not allowed.
+bool add_to(Appraisal& appraisal, const Subject& game, Members coalition) {
+  const double value = game.value(coalition);
+  if (value == kForbidden) return false;
+  appraisal.value += value;
+  appraisal.magnitude += game.magnitude(coalition);
+  appraisal.whole = appraisal.whole && is_whole(value);
+  appraisal.coalitions.push_back(std::move(coalition));
+  return true;
 }
 
 /// Whether a number in the result is the value of these coalitions.
 bool is_value_of(const Subject& game, double stated, const Appraisal& actual) {
-  const bool whole =
-      std::ranges::all_of(actual.coalitions, [&](Mask c) { return is_whole(game.value(c)); });
   const Wide tolerance =
-      whole && is_whole(stated) && actual.is_exact() ? 0 : game.rounding(actual.magnitude);
+      actual.whole && is_whole(stated) && actual.is_exact() ? 0 : game.rounding(actual.magnitude);
   return std::abs(game.turned(stated) - actual.value) <= tolerance;
 }
 
-void check_coalition(const Subject& game, Mask coalition, std::optional<double> stated) {
-  if (size_of(coalition) > game.max_size()) {
-    throw Refuted(fmt::format("{} has {} members, and --max-size is {}", game.spell(coalition),
-                              size_of(coalition), game.max_size()));
+void check_coalition(const Subject& game, const Members& coalition, std::optional<double> stated) {
+  if (const auto objection = game.rules().objection(coalition)) {
+    throw Refuted(fmt::format("{} {}", game.spell(coalition), *objection));
   }
-  const std::optional<Appraisal> actual = appraise(game, {coalition});
-  if (!actual) throw Refuted(fmt::format("the game forbids {}", game.spell(coalition)));
-  if (stated && !is_value_of(game, *stated, *actual)) {
+  Appraisal actual;
+  if (!add_to(actual, game, coalition)) {
+    throw Refuted(fmt::format("the game forbids {}", game.spell(coalition)));
+  }
+  if (stated && !is_value_of(game, *stated, actual)) {
     throw Refuted(fmt::format("it gives {} the value {}, and the game gives it {}",
-                              game.spell(coalition), *stated, game.turned(actual->value)));
+                              game.spell(coalition), *stated, game.turned(actual.value)));
   }
 }
 
-void check_totals(const Subject& game, const Claim& claim, const Appraisal& partition) {
-  const double total = game.turned(partition.value);
-  if (claim.value && !is_value_of(game, *claim.value, partition)) {
-    throw Refuted(fmt::format("it states the value {}, and its coalitions add up to {}",
-                              *claim.value, total));
+Appraisal check_partition(const Subject& game, const std::vector<Claim::Coalition>& coalitions,
+                          std::optional<double> stated, RollCall& roll) {
+  std::vector<Members> partition;
+  roll.begin("coalitions");
+  for (const Claim::Coalition& coalition : coalitions) {
+    if (coalition.members.empty()) throw Refuted("one of its coalitions is empty");
+    Members& members = partition.emplace_back();
+    for (const std::string& name : coalition.members) members.push_back(roll.enrol(name));
+    std::ranges::sort(members);
   }
+  roll.require_everyone();
+  if (const auto objection = game.rules().objection_to_count(partition.size())) {
+    throw Refuted("it " + *objection);
+  }
+  Appraisal actual;
+  for (std::size_t i = 0; i < partition.size(); ++i) {
+    check_coalition(game, partition[i], coalitions[i].value);
+    add_to(actual, game, std::move(partition[i]));
+  }
+  if (stated && !is_value_of(game, *stated, actual)) {
+    throw Refuted(fmt::format("it states the value {}, and its coalitions add up to {}", *stated,
+                              game.turned(actual.value)));
+  }
+  return actual;
+}
+
+bool beats(const Subject& game, const Appraisal& a, const Appraisal& b) {
+  const bool exact = a.whole && b.whole && a.is_exact() && b.is_exact();
+  return a.value - b.value > (exact ? 0 : game.rounding(a.magnitude + b.magnitude));
+}
+
+void check_alternatives(const Subject& game, const Claim& claim, const Appraisal& best,
+                        RollCall& roll) {
+  std::map<std::vector<Members>, std::size_t> numbers;
+  Appraisal previous = best;
+  for (const Claim::Alternative& alternative : claim.alternatives) {
+    const std::size_t number = numbers.size() + 1;
+    try {
+      Appraisal actual = check_partition(game, alternative.coalitions, alternative.value, roll);
+      if (number == 1 && (beats(game, actual, best) || beats(game, best, actual))) {
+        throw Refuted(fmt::format("it has the value {}, and the result's own partition {}",
+                                  game.turned(actual.value), game.turned(best.value)));
+      }
+      if (beats(game, actual, previous)) throw Refuted("it is better than the one before");
+      std::ranges::sort(actual.coalitions);
+      const auto [first, is_new] = numbers.emplace(actual.coalitions, number);
+      if (!is_new) throw Refuted(fmt::format("it repeats alternative {}", first->second));
+      previous = std::move(actual);
+    } catch (const Refuted& refuted) {
+      throw Refuted(fmt::format("as for alternative {}, {}", number, refuted.what()));
+    }
+    game.options().progress(0);
+  }
+}
+
+void check_bound(const Subject& game, const Claim& claim, const Appraisal& partition) {
+  const double total = game.turned(partition.value);
   if (!claim.bound || is_value_of(game, *claim.bound, partition)) return;
   if (game.turned(*claim.bound) < partition.value) {
     throw Refuted(
@@ -99,15 +165,13 @@ void check_totals(const Subject& game, const Claim& claim, const Appraisal& part
 
 }  // namespace
 
-std::optional<Appraisal> appraise(const Subject& game, std::vector<Mask> partition) {
-  Wide sum = 0;
-  for (const Mask coalition : partition) {
-    const double value = game.value(coalition);
-    if (value == kForbidden) return std::nullopt;
-    sum += value;
+std::optional<Appraisal> appraise(const Subject& game, std::vector<Members> partition) {
+  if (game.rules().objection_to_count(partition.size())) return std::nullopt;
+  Appraisal appraisal;
+  for (Members& coalition : partition) {
+    if (!add_to(appraisal, game, std::move(coalition))) return std::nullopt;
   }
-  const Wide magnitude = game.magnitude(partition);
-  return Appraisal{std::move(partition), sum, magnitude};
+  return appraisal;
 }
 
 Statement examine(const Subject& game, const Claim& claim) {
@@ -115,12 +179,14 @@ Statement examine(const Subject& game, const Claim& claim) {
     throw Refuted(
         fmt::format("it counts {} agents, and the game has {}", *claim.agents, game.agents()));
   }
-  Statement statement{.kind = claim.kind, .prices = prices_of(game, claim)};
+  RollCall roll(game);
+  Statement statement{.kind = claim.kind, .prices = prices_of(game, claim, roll)};
   if (claim.bound) statement.bound = game.turned(*claim.bound);
 
   // An empty list is a partition only of no agents.
-  if (!claim.coalitions || (claim.coalitions->empty() && game.agents() > 0)) {
-    if (claim.kind == Claim::Kind::optimal || claim.value) {
+  const bool empty_is_none = game.agents() > 0 || claim.kind == Claim::Kind::infeasible;
+  if (!claim.coalitions || (claim.coalitions->empty() && empty_is_none)) {
+    if (claim.kind == Claim::Kind::optimal || claim.value || !claim.alternatives.empty()) {
       throw Refuted("it claims a value or an optimum, but holds no partition");
     }
     return statement;
@@ -128,12 +194,11 @@ Statement examine(const Subject& game, const Claim& claim) {
   if (claim.kind == Claim::Kind::infeasible) {
     throw Refuted("it calls the game infeasible, but holds a partition");
   }
-  const std::vector<Mask> partition = partition_of(game, *claim.coalitions);
-  for (std::size_t i = 0; i < partition.size(); ++i) {
-    check_coalition(game, partition[i], (*claim.coalitions)[i].value);
-  }
-  statement.partition = appraise(game, partition);
-  if (statement.partition) check_totals(game, claim, *statement.partition);
+  const Appraisal& partition =
+      statement.partition.emplace(check_partition(game, *claim.coalitions, claim.value, roll));
+  check_bound(game, claim, partition);
+  check_alternatives(game, claim, partition, roll);
+  statement.alternatives = claim.alternatives.size();
   return statement;
 }
 

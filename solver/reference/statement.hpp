@@ -17,16 +17,18 @@ struct Refuted : std::runtime_error {
 
 /// A partition into allowed coalitions.
 struct Appraisal {
-  std::vector<Mask> coalitions;
+  std::vector<Members> coalitions;
   Wide value = 0;
   Wide magnitude = 0;
+  /// Whether each coalition's value is a whole number.
+  bool whole = true;
 
   /// Whether whole values add up without rounding.
   [[nodiscard]] bool is_exact() const { return magnitude < 0x1p53L; }
 };
 
-/// Nothing if a coalition is not allowed.
-std::optional<Appraisal> appraise(const Subject& game, std::vector<Mask> partition);
+/// Nothing if a coalition is not allowed, or their number is not.
+std::optional<Appraisal> appraise(const Subject& game, std::vector<Members> partition);
 
 /// A claim that agrees with itself, in the game's terms.
 struct Statement {
@@ -35,10 +37,12 @@ struct Statement {
   std::optional<Wide> bound = {};
   /// One for each agent, or none.
   std::vector<double> prices = {};
+  /// How many partitions it ranks.
+  std::size_t alternatives = 0;
 };
 
-/// Checks the names, the partition, its values, and that the status and the bound go with them.
-/// Throws Refuted.
+/// Checks the names, the partition, its values, and that the status, the bound and any alternatives
+/// go with them. Throws Refuted.
 Statement examine(const Subject& game, const Claim& claim);
 
 }  // namespace coalix::reference

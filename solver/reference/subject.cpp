@@ -1,13 +1,14 @@
 #include "reference/subject.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <coalix/error.hpp>
 #include <limits>
 
 #include "model/pair_weights.hpp"
-#include "model/text.hpp"
+#include "model/wide_list.hpp"
 
 namespace coalix::reference {
 
@@ -16,31 +17,45 @@ Subject::Subject(const Game& game, const VerifyOptions& options)
       names_(game.names()),
       options_(options),
       sense_(options.minimize ? detail::Sense::minimize : detail::Sense::maximize),
-      max_size_(std::min(options.max_size.value_or(game.agents()), game.agents())) {}
+      rules_(names_, options) {}
 
-double Subject::value(Mask coalition) const {
-  if (size_of(coalition) > max_size_) return kForbidden;
-  const double value = source_.value(coalition, sense_);
+double Subject::checked(std::span<const int> coalition, double given,
+                        std::optional<std::size_t> line) const {
+  const double value = sign_of(sense_) * given;
   if (value < detail::kInfinity) return value;
-  const auto line = source_.line(coalition, sense_);
   throw InputError(
       fmt::format("{}the value of {} is {}; give it a number, or {} to forbid the coalition",
                   line ? fmt::format("line {}: ", *line) : "", spell(coalition),
-                  std::isnan(value) ? "NaN" : fmt::to_string(turned(value)), turned(kForbidden)));
+                  std::isnan(value) ? "NaN" : fmt::to_string(given), turned(kForbidden)));
 }
 
-Wide Subject::magnitude(std::span<const Mask> coalitions) const {
+double Subject::value(const Members& coalition) const {
+  if (source_.wide_list() == nullptr) return value(mask_of(coalition));
+  if (rules_.objection(coalition)) return kForbidden;
+  const auto rows = source_.wide_list()->rows().all();
+  double best = kForbidden;
+  for (const detail::Row row :
+       std::ranges::equal_range(rows, std::span(coalition), std::ranges::lexicographical_compare,
+                                &detail::Row::members)) {
+    best = std::max(best, checked(row.members, row.value, row.line));
+  }
+  return best;
+}
+
+double Subject::value(Mask coalition) const {
+  if (!rules_.allows(coalition)) return kForbidden;
+  const double value = source_.value(coalition, sense_);
+  if (value < detail::kInfinity) return value;
+  return checked(members_of(coalition), turned(value), source_.line(coalition, sense_));
+}
+
+Wide Subject::magnitude(const Members& coalition) const {
   const detail::PairWeights* pairs = source_.pair_weights();
+  if (pairs == nullptr) return std::abs(value(coalition));
   Wide sum = 0;
-  for (const Mask coalition : coalitions) {
-    if (pairs == nullptr) {
-      sum += std::abs(value(coalition));
-      continue;
-    }
-    for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
-      for (Mask others = rest; others != 0; others &= others - 1) {
-        sum += std::abs(pairs->weight(lowest_agent(rest), lowest_agent(others))) / pairs->divisor();
-      }
+  for (std::size_t i = 0; i < coalition.size(); ++i) {
+    for (std::size_t j = i; j < coalition.size(); ++j) {
+      sum += std::abs(pairs->weight(coalition[i], coalition[j])) / pairs->divisor();
     }
   }
   return sum;
@@ -62,8 +77,10 @@ Wide Subject::rounding(Wide magnitude) const {
   return 4 * agents() * 0x1p-53L * std::max<Wide>(magnitude, std::numeric_limits<double>::min());
 }
 
-std::string Subject::spell(Mask coalition) const {
-  return detail::format_coalition(coalition, names_);
+std::string Subject::spell(std::span<const int> coalition) const {
+  std::vector<std::string_view> members;
+  for (const int agent : coalition) members.emplace_back(names_[agent]);
+  return fmt::format("{{{}}}", fmt::join(members, ", "));
 }
 
 }  // namespace coalix::reference

@@ -3,17 +3,18 @@
 
 #include <cmath>
 #include <coalix/game.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "model/source.hpp"
+#include "reference/rulebook.hpp"
 #include "reference/verify.hpp"
 
 namespace coalix::reference {
 
-using detail::bit, detail::first_agents, detail::kForbidden, detail::lowest_agent, detail::Mask,
-    detail::size_of;
+using detail::bit, detail::first_agents, detail::kForbidden, detail::lowest_agent, detail::size_of;
 
 /// It has 11 more bits than a double, and no sum of doubles overflows it.
 using Wide = long double;
@@ -38,7 +39,7 @@ class Subject {
   Subject(const Game& game, const VerifyOptions& options);
 
   [[nodiscard]] int agents() const { return source_.agents(); }
-  [[nodiscard]] int max_size() const { return max_size_; }
+  [[nodiscard]] const Rulebook& rules() const { return rules_; }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] const detail::Source& source() const { return source_; }
   [[nodiscard]] const VerifyOptions& options() const { return options_; }
@@ -50,10 +51,17 @@ class Subject {
   }
 
   /// kForbidden for a coalition that is not allowed. Throws InputError for NaN and +infinity.
+  [[nodiscard]] double value(const Members& coalition) const;
+
+  /// The same, for any game but a wide list.
   [[nodiscard]] double value(Mask coalition) const;
 
-  /// The sizes of the terms that the values of these coalitions are sums of.
-  [[nodiscard]] Wide magnitude(std::span<const Mask> coalitions) const;
+  /// A value as the user gave it, turned to maximise. Throws InputError for NaN and +infinity.
+  [[nodiscard]] double checked(std::span<const int> coalition, double given,
+                               std::optional<std::size_t> line = {}) const;
+
+  /// The sizes of the terms that the coalition's value is a sum of.
+  [[nodiscard]] Wide magnitude(const Members& coalition) const;
 
   /// Whether the game is of pair weights, and all are whole numbers.
   [[nodiscard]] bool has_whole_weights() const;
@@ -62,14 +70,14 @@ class Subject {
   [[nodiscard]] Wide rounding(Wide magnitude) const;
 
   /// "{Ada, Ben}".
-  [[nodiscard]] std::string spell(Mask coalition) const;
+  [[nodiscard]] std::string spell(std::span<const int> coalition) const;
 
  private:
   const detail::Source& source_;
   const std::vector<std::string>& names_;
   const VerifyOptions& options_;
   detail::Sense sense_;
-  int max_size_;
+  Rulebook rules_;
 };
 
 /// No partition is worth more than `most`, which is impossible if there is no partition.

@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "reference/subject.hpp"
 
@@ -24,6 +25,16 @@ struct Surpluses {
   /// Whether every allowed value is a whole number.
   bool whole = true;
 };
+
+/// What prices show.
+struct Survey {
+  Ceiling ceiling;
+  /// If any coalition beats its members' prices, one of these does.
+  std::vector<Members> closest = {};
+};
+
+/// For a wide list: reads each row once. The ceiling heeds no limit on the number of coalitions.
+Survey pass_over_wide_list(const Subject& game, std::span<const double> prices);
 
 /// What a pass would cost, in values read from a table.
 double pass_cost(const Subject& game);

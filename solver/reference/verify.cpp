@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "model/pair_weights.hpp"
@@ -23,27 +24,46 @@ using detail::format_count;
 /// allows. What lies between is left unproved.
 constexpr int kBenefitOfDoubt = 4;
 
+/// A result does not say what rules it was solved under.
+constexpr std::string_view kHintAtRules =
+    "if it was solved with --max-size or other rules, give them all here too";
+
 Wide magnitude_of(std::span<const double> prices) {
   Wide sum = 0;
   for (const double price : prices) sum += std::abs(price);
   return sum;
 }
 
-/// The sum of the prices, plus the most surplus in any sizes that add up to all the agents.
-Ceiling ceiling_of(const Subject& game, std::span<const double> prices,
-                   const Surpluses& surpluses) {
-  if (surpluses.covered != first_agents(game.agents())) return {kNever};
-  std::vector<Wide> most(game.agents() + 1, kNever);
+/// The most surplus in any allowed number of sizes that add up to all the agents.
+Wide most_surplus(const Subject& game, const Surpluses& surpluses) {
+  std::vector<Wide> most(game.agents() + 1, kNever);  // by agents, in `count` coalitions
   most[0] = 0;
-  for (int agents = 1; agents <= game.agents(); ++agents) {
-    for (int size = 1; size <= agents; ++size) {
-      most[agents] =
-          std::max(most[agents], most[agents - size] + raised(surpluses.by_size[size].most));
+  Wide best = kNever;
+  for (int count = 0; count <= game.rules().max_coalitions(); ++count) {
+    if (count >= game.rules().min_coalitions()) best = std::max(best, most.back());
+    for (int agents = game.agents(); agents >= 0; --agents) {
+      most[agents] = kNever;
+      for (int size = 1; size <= agents; ++size) {
+        most[agents] =
+            std::max(most[agents], most[agents - size] + raised(surpluses.by_size[size].most));
+      }
     }
   }
+  return best;
+}
+
+Survey survey_of(const Subject& game, std::span<const double> prices, const Surpluses& surpluses) {
+  Survey survey{{kNever}};
+  for (const Surplus& surplus : surpluses.by_size) {
+    if (surplus.coalition != 0) survey.closest.push_back(members_of(surplus.coalition));
+  }
+  if (surpluses.covered != first_agents(game.agents())) return survey;
   Wide total = 0;
   for (const double price : prices) total += price;
-  return {raised(most.back() + total) + 2 * kSlip * magnitude_of(prices), surpluses.whole};
+  survey.ceiling = {
+      raised(most_surplus(game, surpluses) + total) + 2 * kSlip * magnitude_of(prices),
+      surpluses.whole};
+  return survey;
 }
 
 /// Comes down to the next value that a partition could have.
@@ -53,7 +73,7 @@ Ceiling floored(const Subject& game, Ceiling ceiling) {
   if (!game.has_whole_weights()) return ceiling;
   // Values are whole numbers over the divisor, but for the rounding of that division.
   const Wide divisor = game.source().pair_weights()->divisor();
-  const Wide all = game.magnitude(std::array{first_agents(game.agents())});
+  const Wide all = game.magnitude(members_of(first_agents(game.agents())));
   if (!std::isfinite(all)) return ceiling;
   return {
       std::min(ceiling.most, std::floor((ceiling.most + game.rounding(all)) * divisor) / divisor),
@@ -81,6 +101,12 @@ class Check {
       try_plain_partitions();
       find(fmt::format("It was not solved again, which is done for up to {} agents.",
                        limits().dp_agents));
+    }
+    if (claim_.alternatives > 1) {
+      find(
+          fmt::format("Its {} alternatives are valid, distinct and in order. That no other "
+                      "partition ranks among them is not proved.",
+                      claim_.alternatives));
     }
     conclude();
   }
@@ -125,14 +151,17 @@ class Check {
   }
 
   /// Says why, if the game is too large.
-  std::optional<Surpluses> survey(std::span<const double> prices) {
+  std::optional<Survey> survey(std::span<const double> prices) {
+    if (game_.source().wide_list() != nullptr) return pass_over_wide_list(game_, prices);
     const double cost = pass_cost(game_);
     const bool search =
         game_.source().pair_weights() != nullptr && cost > std::ldexp(1, limits().quick_pass_bits);
     if (search) {
-      if (auto surpluses = search_pairs(game_, prices)) return surpluses;
+      if (auto surpluses = search_pairs(game_, prices)) return survey_of(game_, prices, *surpluses);
     }
-    if (cost <= std::ldexp(1, limits().pass_bits)) return pass_over_values(game_, prices);
+    if (cost <= std::ldexp(1, limits().pass_bits)) {
+      return survey_of(game_, prices, pass_over_values(game_, prices));
+    }
     find(fmt::format(
         "The other coalitions were not checked: {}a pass would read more than 2^{} values, its "
         "limit.",
@@ -141,49 +170,34 @@ class Check {
     return std::nullopt;
   }
 
-  /// A result does not say what rules it was solved under.
-  [[nodiscard]] std::string hint_at_rules(std::span<const Mask> coalitions) const {
-    const auto largest = [](std::span<const Mask> masks) {
-      return masks.empty() ? 0 : size_of(std::ranges::max(masks, {}, size_of<Mask>));
-    };
-    const bool larger =
-        !claim_.partition || largest(coalitions) > largest(claim_.partition->coalitions);
-    return larger && !game_.options().max_size
-               ? "; if it was solved with --max-size, give that here too"
-               : "";
-  }
-
-  void check_covered(Mask coalition) const {
+  void check_covered(const Members& coalition) const {
     Wide price = 0;
-    for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
-      price += claim_.prices[lowest_agent(rest)];
-    }
-    const Wide magnitude = magnitude_of(claim_.prices) + game_.magnitude({&coalition, 1});
+    for (const int agent : coalition) price += claim_.prices[agent];
+    const Wide magnitude = magnitude_of(claim_.prices) + game_.magnitude(coalition);
     const double value = game_.value(coalition);
     if (value - price <= kBenefitOfDoubt * game_.rounding(magnitude)) return;
-    throw Refuted(fmt::format("{} beats its members' prices, with a {} of {} against {}{}",
+    throw Refuted(fmt::format("{} beats its members' prices, with a {} of {} against {}; {}",
                               game_.spell(coalition), noun(), game_.turned(value),
-                              game_.turned(price), hint_at_rules({&coalition, 1})));
+                              game_.turned(price), kHintAtRules));
   }
 
   void use_prices() {
-    const std::optional<Surpluses> surpluses = survey(claim_.prices);
-    if (!surpluses) return;
-    for (const Surplus& surplus : surpluses->by_size) {
-      if (surplus.coalition != 0) check_covered(surplus.coalition);
-    }
-    const Ceiling ceiling = ceiling_of(game_, claim_.prices, *surpluses);
-    lower_ceiling(ceiling, "its prices");
+    const std::optional<Survey> found = survey(claim_.prices);
+    if (!found) return;
+    for (const Members& coalition : found->closest) check_covered(coalition);
+    lower_ceiling(found->ceiling, "its prices");
     find(fmt::format(
         "No allowed coalition beats its members' prices{}.",
         verdict_.bound ? fmt::format(", which give the bound {}", *verdict_.bound) : ""));
+    if (!is_settled() && (game_.options().min_coalitions || game_.options().max_coalitions)) {
+      find("With a limit on the number of coalitions prices still bound, but may not be tight.");
+    }
   }
 
   /// Without prices a pass still shows who has no coalition, and which sizes there are.
   void count_sizes() {
-    const std::vector<double> zeros(game_.agents());
-    if (const auto surpluses = survey(zeros)) {
-      lower_ceiling(ceiling_of(game_, zeros, *surpluses), "a pass over the values");
+    if (const auto found = survey(std::vector<double>(game_.agents()))) {
+      lower_ceiling(found->ceiling, "a pass over the values");
     }
   }
 
@@ -198,9 +212,11 @@ class Check {
   }
 
   void try_plain_partitions() const {
-    std::vector<Mask> singletons(game_.agents());
-    for (int agent = 0; agent < game_.agents(); ++agent) singletons[agent] = bit(agent);
-    for (const auto& partition : {singletons, {first_agents(game_.agents())}}) {
+    Members everyone(game_.agents());
+    std::iota(everyone.begin(), everyone.end(), 0);
+    std::vector<Members> singletons(game_.agents());
+    for (const int agent : everyone) singletons[agent].push_back(agent);
+    for (const auto& partition : {singletons, {everyone}}) {
       if (const auto rival = appraise(game_, partition)) confront(*rival);
     }
   }
@@ -210,10 +226,10 @@ class Check {
     const auto refute = [&](std::string_view claim) {
       std::vector<std::string> coalitions;
       coalitions.reserve(rival.coalitions.size());
-      for (const Mask coalition : rival.coalitions) coalitions.push_back(game_.spell(coalition));
-      throw Refuted(fmt::format("it claims {}, but {} has the {} {}{}", claim,
+      for (const Members& members : rival.coalitions) coalitions.push_back(game_.spell(members));
+      throw Refuted(fmt::format("it claims {}, but {} has the {} {}; {}", claim,
                                 fmt::join(coalitions, " "), noun(), game_.turned(rival.value),
-                                hint_at_rules(rival.coalitions)));
+                                kHintAtRules));
     };
     if (claim_.kind == Claim::Kind::infeasible) refute("that there is no partition");
     const Wide magnitude =

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "reference/claim.hpp"
@@ -26,7 +27,14 @@ struct Limits {
 
 struct VerifyOptions {
   bool minimize = false;
+  /// The rules, as coalix::Options has them. Agents must be the game's, and limits 1 or more.
   std::optional<int> max_size = {};
+  std::optional<int> min_size = {};
+  std::optional<int> max_coalitions = {};
+  std::optional<int> min_coalitions = {};
+  std::vector<std::vector<int>> together = {};
+  std::vector<std::vector<int>> apart = {};
+  std::optional<std::vector<std::pair<int, int>>> connected = {};
   int threads = 1;
   Limits limits = {};
   /// Called often, on the calling thread, with the share of the present step that is done. It may

@@ -1,0 +1,133 @@
+#include "io/csv_ticks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <coalix/error.hpp>
+#include <utility>
+
+#include "io/list_review.hpp"
+#include "io/strings.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// Whether a cell says that the agent is a member, if it says either.
+std::optional<bool> tick_in(std::string_view cell) {
+  if (cell == "1" || cell == "0") return cell == "1";
+  constexpr std::array<std::string_view, 7> kIn{"1.0", "1,0", "1.00", "1,00", "true", "yes", "x"};
+  constexpr std::array<std::string_view, 7> kOut{"0.0", "0,0", "0.00", "0,00", "false", "no", "-"};
+  const std::string word = lower_case(cell);
+  if (std::ranges::count(kIn, word) > 0) return true;
+  if (std::ranges::count(kOut, word) > 0) return false;
+  return std::nullopt;
+}
+
+/// Beside such a column, those of 0 and 1 may well be remarks on the coalitions.
+bool may_head_coalitions(std::string_view heading) {
+  constexpr std::array<std::string_view, 9> kWords{"coalition", "team", "group",  "member", "agent",
+                                                   "player",    "set",  "subset", "route"};
+  const std::string lower = lower_case(heading);
+  std::string_view word = lower;
+  skip_suffix(word, "s");
+  return std::ranges::count(kWords, word) > 0;
+}
+
+}  // namespace
+
+bool has_tick_columns(const Record& header, std::size_t value, std::span<const Record> rows,
+                      const ReadOptions& options) {
+  // Up for each tick, and down for each cell that holds something else.
+  std::vector<int> votes(header.cells.size());
+  for (const Record& row : rows) {
+    for (std::size_t i = 0; i < std::min(row.cells.size(), votes.size()); ++i) {
+      if (!row.cells[i].empty()) votes[i] += tick_in(row.cells[i]) ? 1 : -1;
+    }
+  }
+  const Roster declared(options.names, kMaxListedAgents);
+  int agents = 0;
+  int others = 0;
+  for (std::size_t i = 0; i < votes.size(); ++i) {
+    if (i == value || header.cells[i].empty()) continue;
+    if (!options.names.empty()) {
+      agents += declared.find(header.cells[i]) ? 1 : 0;
+    } else if (votes[i] < 0 && may_head_coalitions(header.cells[i])) {
+      return false;
+    } else if (votes[i] != 0) {
+      ++(votes[i] > 0 ? agents : others);
+    }
+  }
+  return agents >= 2 && agents >= others;
+}
+
+TickColumns::TickColumns(const Columns& columns, const ReadOptions& options)
+    : columns_(columns), options_(options), contents_(columns.headings.size()) {}
+
+void TickColumns::add(const Record& row) {
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const std::string_view cell = row.cells[i];
+    if (cell.empty() || i == columns_.value) continue;
+    Contents& contents = contents_[i];
+    if (const std::optional<bool> tick = tick_in(cell)) {
+      contents.has_tick = true;
+      if (*tick) ticked_.members.push_back(static_cast<int>(i));
+    } else if (!contents.stray) {
+      contents.stray = {cell, row.line};
+    } else if (contents.stray->text != cell) {
+      contents.varied = true;
+    }
+  }
+  ticked_.end_entry(row.line);
+}
+
+// Row numbers and sizes start as ticks do, but go on to more than one other value.
+bool TickColumns::is_agent(std::size_t column, const Roster& roster) const {
+  const std::string& heading = columns_.headings[column];
+  const Contents& contents = contents_[column];
+  const bool agent = options_.names.empty() ? contents.has_tick && !contents.varied
+                                            : roster.find(heading).has_value();
+  if (agent && contents.stray) {
+    contents.stray->fail(fmt::format(
+        "is neither 0 nor 1, in the column {}; mend it, or choose the agents' columns with --names",
+        quote(heading)));
+  }
+  return agent;
+}
+
+ListDraft TickColumns::finish() && {
+  constexpr int kNoAgent = -1;
+  const std::size_t header_line = columns_.first_line - 1;
+  Roster roster(options_.names, kMaxListedAgents);
+  std::vector<int> agent_of(contents_.size(), kNoAgent);
+  std::vector<bool> has_column(contents_.size() + options_.names.size());
+  std::vector<int> passed_over;
+  ListDraft list;
+  list.names = options_.names;
+  for (std::size_t i = 0; i < contents_.size(); ++i) {
+    const Key heading{columns_.headings[i], header_line};
+    if (i == columns_.value || heading.text.empty()) continue;
+    if (!is_agent(i, roster)) {
+      passed_over.push_back(static_cast<int>(i));
+      continue;
+    }
+    agent_of[i] = roster.agent(heading.text, heading);
+    if (has_column[agent_of[i]]) heading.fail("heads two columns; rename one");
+    has_column[agent_of[i]] = true;
+    if (options_.names.empty()) list.names.emplace_back(heading.text);
+  }
+  if (!passed_over.empty()) {
+    list.notes.push_back(fmt::format("these columns were not read as agents: {}",
+                                     format_some_agents(passed_over, columns_.headings)));
+  }
+  for (std::size_t i = 0; i < ticked_.entries.size(); ++i) {
+    for (const int column : ticked_.members_of(i)) {
+      if (agent_of[column] != kNoAgent) list.members.push_back(agent_of[column]);
+    }
+    list.end_entry(ticked_.entries[i].line);
+  }
+  return list;
+}
+
+}  // namespace coalix::detail

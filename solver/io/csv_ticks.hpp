@@ -1,0 +1,49 @@
+// CSV with a column for each agent, in which a 1 ticks the coalition's members.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "io/csv_columns.hpp"
+#include "io/csv_records.hpp"
+#include "io/list_draft.hpp"
+#include "io/roster.hpp"
+
+namespace coalix::detail {
+
+/// Whether the rows under this header have a column for each agent, beside that of the values.
+bool has_tick_columns(const Record& header, std::size_t value, std::span<const Record> rows,
+                      const ReadOptions& options);
+
+/// Collects the ticks. Only the whole file shows which columns are agents'.
+class TickColumns {
+ public:
+  /// Both must outlive it, and so must the rows' text.
+  TickColumns(const Columns& columns, const ReadOptions& options);
+
+  void add(const Record& row);
+
+  /// The names, the entries and any notes. Throws InputError for a column that is in doubt.
+  ListDraft finish() &&;
+
+ private:
+  struct Contents {
+    bool has_tick = false;
+    /// The first cell that is no tick, and whether there is a different one.
+    std::optional<Key> stray;
+    bool varied = false;
+  };
+
+  [[nodiscard]] bool is_agent(std::size_t column, const Roster& roster) const;
+
+  const Columns& columns_;
+  const ReadOptions& options_;
+  std::vector<Contents> contents_;
+  /// Its members are columns.
+  ListDraft ticked_;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,33 @@
+#include "io/json_text.hpp"
+
+#include <fmt/format.h>
+
+#include <coalix/error.hpp>
+
+namespace coalix::detail {
+
+void check_json_depth(std::string_view text) {
+  constexpr int kMostDepth = 16;
+  std::ptrdiff_t depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      i += c == '\\' ? 1 : 0;
+    } else if (c == '}' || c == ']') {
+      --depth;
+    } else if ((c == '{' || c == '[') && ++depth > kMostDepth) {
+      throw InputError(
+          fmt::format("the JSON is nested more than {} deep, which is the limit", kMostDepth));
+    }
+  }
+}
+
+std::string json_fault(const std::exception& error) {
+  const std::string_view cause = error.what();
+  return fmt::format("{:.200}", cause.substr(cause.find(' ') + 1));
+}
+
+}  // namespace coalix::detail
