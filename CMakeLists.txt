@@ -9,6 +9,7 @@ set(COALIX_CUDA AUTO CACHE STRING "Build for GPUs: ON, OFF, or AUTO to do so if 
 option(COALIX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(COALIX_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(COALIX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(COALIX_FUZZ "Build a libFuzzer program for each reader; needs Clang" OFF)
 
 include(GNUInstallDirs)
 include(cmake/compilers.cmake)
@@ -22,6 +23,9 @@ add_subdirectory(bench)
 add_subdirectory(cli)
 include(cmake/package.cmake)
 
+if(COALIX_TESTS OR COALIX_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 if(COALIX_TESTS)
   enable_testing()
   add_subdirectory(tests)

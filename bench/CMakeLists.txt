@@ -23,7 +23,7 @@ set_target_properties(coalix_internals PROPERTIES LINKER_LANGUAGE CXX)
 
 if(COALIX_BENCHMARKS)
   find_package(benchmark 1.9.5 REQUIRED)
-  add_executable(coalix_benchmarks google/cpu_benchmarks.cpp)
+  add_executable(coalix_benchmarks google/cpu_benchmarks.cpp google/read_benchmarks.cpp)
   target_link_libraries(coalix_benchmarks PRIVATE coalix_internals benchmark::benchmark_main)
   set_target_properties(coalix_benchmarks PROPERTIES OUTPUT_NAME coalix-benchmarks)
   if(coalix_has_cuda)

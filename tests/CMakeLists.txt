@@ -12,13 +12,17 @@ add_executable(
   kernels_test.cpp
   layouts_test.cpp
   library_test.cpp
+  list_files_test.cpp
   pair_files_test.cpp
+  readers_test.cpp
+  rules_cli_test.cpp
   vector_files_test.cpp
+  verify_rules_test.cpp
   verify_test.cpp
   support/files.cpp
   support/games.cpp)
 target_include_directories(coalix_tests PRIVATE .)
-target_link_libraries(coalix_tests PRIVATE coalix_internals Catch2::Catch2WithMain)
+target_link_libraries(coalix_tests PRIVATE coalix_internals coalix_readers Catch2::Catch2WithMain)
 set_target_properties(coalix_tests PROPERTIES OUTPUT_NAME coalix-tests)
 add_dependencies(coalix_tests coalix_cli)
 if(coalix_has_cuda)
@@ -31,10 +35,21 @@ coalix_bundle(coalix_tests)
 catch_discover_tests(coalix_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
                      ENVIRONMENT OMP_WAIT_POLICY=passive) # tests run side by side
 
-add_test(NAME "The example of a valuation file gives its optimum"
-         COMMAND coalix_cli solve ${PROJECT_SOURCE_DIR}/examples/bakeries.csv)
-set_tests_properties("The example of a valuation file gives its optimum"
-                     PROPERTIES PASS_REGULAR_EXPRESSION "optimal partition, with value 820:")
+function(add_example_test name expected file)
+  add_test(NAME "The example of ${name}"
+           COMMAND coalix_cli solve ${PROJECT_SOURCE_DIR}/examples/${file} ${ARGN})
+  set_tests_properties("The example of ${name}" PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+add_example_test("a valuation file gives its optimum" "optimal partition, with value 820:"
+                 bakeries.csv)
+add_example_test("teams gives its optimum" "optimal partition, with value 81:"
+                 teams.csv --format matrix --min-size 3 --max-size 4)
+add_example_test("deliveries gives its optimum and shares"
+                 "optimal partition, with cost 192:.*26  Bakery.*38  Bookshop.*22  Toyshop"
+                 deliveries.csv --value-column cost --minimize --payoffs shapley)
+add_example_test("communities gives its optimum" "optimal partition, with value 0.50692520775"
+                 communities.edges --modularity)
 
 function(add_consumer_test name compiler cuda_compiler)
   add_test(

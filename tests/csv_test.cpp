@@ -3,7 +3,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <random>
 
 #include "support/files.hpp"
 #include "support/games.hpp"
@@ -156,16 +155,10 @@ TEST_CASE("CSV that is wrong or could mean two things is refused with the line a
   CHECK_THAT(refusal("a.csv", text), ContainsSubstring(cause));
 }
 
-TEST_CASE("More agents than masks can hold are refused") {
-  std::string text;
-  for (int i = 0; i < 70; ++i) text += fmt::format("x+agent{},1\n", i);
-  CHECK_THAT(refusal("a.csv", text),
-             ContainsSubstring("line 62") && ContainsSubstring("more than 62"));
-}
-
 TEST_CASE("A sparse list in any order is the table with the rest forbidden") {
   constexpr int kAgents = 13;
-  const Values values = nasty_game("mostly forbidden", kAgents, 3);
+  Values values = nasty_game("mostly forbidden", kAgents, 3);
+  values[0] = kForbidden;
   std::string text;
   for (Mask i = 0; i < values.size(); ++i) {
     const Mask mask = i * 4099 % values.size();
@@ -174,28 +167,6 @@ TEST_CASE("A sparse list in any order is the table with the rest forbidden") {
   const Game game = read_bytes("a.csv", text, {.keys = KeyStyle::mask}).game;
   CHECK(values_of(game) == values);
   check_optimal(solve(game), values, plain_dp(values));
-}
-
-TEST_CASE("Any damage to a file gives a game or an InputError") {
-  const auto [name, clean] = GENERATE(table<std::string, std::string>(
-      {{"a.csv", "coalition,value\n{},0\na,2.5\n\"('b',)\",-3\n\"a,b\",\"1,400.5\"\n"},
-       {"a.txt", "N = 2\nv <- c(0, 2.5,\n-3, 4)"},
-       {"a.npy", npy_file("<i2", "(4,)", "12345678")}}));
-  const std::string_view marks = "\"',;+()[]{}\n\t .-0e#N=";
-  std::mt19937 random(1);
-  int accepted = 0;
-  for (int trial = 0; trial < 1000; ++trial) {
-    std::string text = clean;
-    for (int edit = 0; edit <= trial % 3; ++edit) {
-      const std::size_t at = random() % text.size();
-      text.replace(at, random() % 3, random() % 2, marks[random() % marks.size()]);
-    }
-    CAPTURE(text);
-    std::string message;
-    REQUIRE_NOTHROW(message = refusal(name, text));
-    accepted += static_cast<int>(message == "it was accepted");
-  }
-  CHECK((accepted > 0 && accepted < 1000));
 }
 
 }  // namespace

@@ -153,7 +153,7 @@ TEST_CASE("Bad usage and unreadable results exit with 2") {
       {"verify a.txt absent.json", "absent.json: cannot read it"},
       {"verify a.txt a.txt", "a.txt: this is not JSON"},
       {"verify a.txt deep.json", "nested more than 16 deep"},
-      {"verify a.txt large.json", "may take 1 MiB"},
+      {"verify a.txt large.json", "may take 128 MiB"},
       {"verify a.txt error.json", "nothing to check"},
       {"verify a.txt typed.json", "\"value\" must be a number"},
       {"verify a.txt empty.json", "a.txt: the value of {0, 1} is inf"},
@@ -163,7 +163,8 @@ TEST_CASE("Bad usage and unreadable results exit with 2") {
   const Folder folder;
   folder.write("a.txt", "0 1 1 inf");
   folder.write("deep.json", std::string(1000, '['));
-  folder.write("large.json", std::string(2'000'000, ' '));
+  folder.write("large.json", "");
+  std::filesystem::resize_file(folder.path() / "large.json", 200'000'000);
   folder.write("error.json", R"({"status": "error"})");
   folder.write("typed.json", R"({"status": "optimal", "value": "5"})");
   folder.write("empty.json", R"({"status": "time_limit"})");

@@ -26,7 +26,10 @@ constexpr std::size_t kPollInterval = 1 << 14;
 class CoalitionRows {
  public:
   CoalitionRows(std::string_view text, const Columns& columns, const ReadOptions& options)
-      : reader_(text, columns.delimiter), columns_(columns), options_(options) {}
+      : text_(text), reader_(text, columns.delimiter), columns_(columns), options_(options) {}
+
+  /// About how many rows to make room for.
+  [[nodiscard]] std::size_t lines() const { return 1 + std::ranges::count(text_, '\n'); }
 
   /// As RecordReader::next.
   bool next(Record& row) {
@@ -84,6 +87,7 @@ class CoalitionRows {
     }
   }
 
+  std::string_view text_;
   RecordReader reader_;
   const Columns& columns_;
   const ReadOptions& options_;
@@ -106,6 +110,7 @@ void check_header(const Columns& columns, std::string_view heading,
 ListDraft read_keys(CoalitionRows& rows, const Columns& columns, std::size_t column,
                     const ReadOptions& options) {
   std::vector<Key> keys;
+  keys.reserve(rows.lines());
   for (Record row; rows.next(row);) keys.push_back({row.cell(column), row.line});
   ListDraft list;
   parse_keys(keys, options, list);

@@ -39,7 +39,6 @@ bool may_head_coalitions(std::string_view heading) {
 
 bool has_tick_columns(const Record& header, std::size_t value, std::span<const Record> rows,
                       const ReadOptions& options) {
-  // Up for each tick, and down for each cell that holds something else.
   std::vector<int> votes(header.cells.size());
   for (const Record& row : rows) {
     for (std::size_t i = 0; i < std::min(row.cells.size(), votes.size()); ++i) {
@@ -70,26 +69,20 @@ void TickColumns::add(const Record& row) {
     const std::string_view cell = row.cells[i];
     if (cell.empty() || i == columns_.value) continue;
     Contents& contents = contents_[i];
-    if (const std::optional<bool> tick = tick_in(cell)) {
-      contents.has_tick = true;
-      if (*tick) ticked_.members.push_back(static_cast<int>(i));
-    } else if (!contents.stray) {
-      contents.stray = {cell, row.line};
-    } else if (contents.stray->text != cell) {
-      contents.varied = true;
-    }
+    const std::optional<bool> tick = tick_in(cell);
+    contents.votes += tick ? 1 : -1;
+    if (tick == true) ticked_.members.push_back(static_cast<int>(i));
+    if (!tick && !contents.first_stray) contents.first_stray = {cell, row.line};
   }
   ticked_.end_entry(row.line);
 }
 
-// Row numbers and sizes start as ticks do, but go on to more than one other value.
 bool TickColumns::is_agent(std::size_t column, const Roster& roster) const {
   const std::string& heading = columns_.headings[column];
   const Contents& contents = contents_[column];
-  const bool agent = options_.names.empty() ? contents.has_tick && !contents.varied
-                                            : roster.find(heading).has_value();
-  if (agent && contents.stray) {
-    contents.stray->fail(fmt::format(
+  const bool agent = options_.names.empty() ? contents.votes > 0 : roster.find(heading).has_value();
+  if (agent && contents.first_stray) {
+    contents.first_stray->fail(fmt::format(
         "is neither 0 nor 1, in the column {}; mend it, or choose the agents' columns with --names",
         quote(heading)));
   }
@@ -117,6 +110,8 @@ ListDraft TickColumns::finish() && {
     has_column[agent_of[i]] = true;
     if (options_.names.empty()) list.names.emplace_back(heading.text);
   }
+  if (list.names.empty())
+    throw InputError("no column is mostly 0 and 1; choose the agents' columns with --names");
   if (!passed_over.empty()) {
     list.notes.push_back(fmt::format("these columns were not read as agents: {}",
                                      format_some_agents(passed_over, columns_.headings)));

@@ -31,10 +31,9 @@ class TickColumns {
 
  private:
   struct Contents {
-    bool has_tick = false;
-    /// The first cell that is no tick, and whether there is a different one.
-    std::optional<Key> stray;
-    bool varied = false;
+    /// Up for each 0 or 1, and down for each cell that holds something else.
+    std::ptrdiff_t votes = 0;
+    std::optional<Key> first_stray;
   };
 
   [[nodiscard]] bool is_agent(std::size_t column, const Roster& roster) const;

@@ -74,6 +74,8 @@ std::string_view as_text(std::string_view bytes) {
   }
   skip_prefix(bytes, "\xEF\xBB\xBF");
   for (const auto* next = bytes.begin(); next != bytes.end();) {
+    next = std::find_if(next, bytes.end() - 1,
+                        [](char c) { return static_cast<signed char>(c) <= 0; });
     const auto* here = next;
     const utf::code_point code = utf::utf_traits<char>::decode(next, bytes.end());
     if (code == utf::illegal || code == utf::incomplete || code == 0) {

@@ -1,0 +1,166 @@
+#include "readers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <coalix/error.hpp>
+#include <functional>
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+
+#include "io/formats.hpp"
+#include "io/read.hpp"
+#include "io/result_file.hpp"
+#include "model/wide_list.hpp"
+#include "reference/verify.hpp"
+
+namespace coalix::fuzz {
+namespace {
+
+using namespace detail;
+
+void require(bool promise, const char* what) {
+  if (!promise) throw std::logic_error(what);
+}
+
+/// Takes choices from a byte, one after another. The byte 0 makes the first choice each time.
+class Choices {
+ public:
+  explicit Choices(std::string_view input)
+      : rest_(input.empty() ? 0 : static_cast<unsigned char>(input.front())) {}
+
+  template <class T>
+  T among(std::initializer_list<T> choices) {
+    const T choice = choices.begin()[rest_ % choices.size()];
+    rest_ /= choices.size();
+    return choice;
+  }
+
+  bool yes() { return among({false, true}); }
+
+ private:
+  std::size_t rest_;
+};
+
+ReadOptions options_for(Format format, Choices choices) {
+  ReadOptions options;
+  if (format == Format::raw) {
+    options.dtype = choices.among({kNumberType<double>, kNumberType<float>,
+                                   kNumberType<std::int32_t>, kNumberType<std::int64_t>});
+  }
+  if (format == Format::npy || format == Format::raw || format == Format::text) {
+    options.order = choices.among<std::optional<Order>>({{}, Order::binary, Order::size});
+  }
+  if (format == Format::csv || format == Format::json) {
+    options.keys = choices.among<std::optional<KeyStyle>>(
+        {{}, KeyStyle::names, KeyStyle::words, KeyStyle::chars, KeyStyle::mask});
+    if (choices.yes()) options.missing = Missing::zero;
+  }
+  if (format == Format::edges || format == Format::matrix) options.modularity = choices.yes();
+  if (choices.yes()) options.names = {"a", "b", "c"};
+  if ((format == Format::csv || format == Format::edges) && choices.yes()) {
+    options.value_column = "w";
+  }
+  return options;
+}
+
+void check_rows(const Game& game, const WideList& list) {
+  for (const Row row : list.rows().all()) {
+    require(std::ranges::adjacent_find(row.members, std::greater_equal()) == row.members.end(),
+            "a row has a member twice");
+    require(row.members.front() >= 0 && row.members.back() < game.agents(),
+            "a member is not an agent");
+  }
+}
+
+/// Binary formats leave NaN for the solver to find.
+void check_game(const Game& game, bool binary) {
+  const Source& source = GameAccess::source(game);
+  const std::set<std::string_view> names(game.names().begin(), game.names().end());
+  require(source.agents() == game.agents(), "the names do not match the agents");
+  require(names.size() == game.names().size(), "two agents have one name");
+  require(!names.contains(""), "an agent has no name");
+  if (const WideList* list = source.wide_list()) {
+    check_rows(game, *list);
+    return;
+  }
+  const Mask all = first_agents(game.agents());
+  for (Mask low = 0; low <= std::min<Mask>(all, 15); ++low) {
+    for (const Mask coalition : {low, all ^ low}) {
+      const double value = source.value(coalition, Sense::maximize);
+      require(binary || !std::isnan(value), "a value is NaN");
+    }
+  }
+}
+
+/// A copy has the alignment of a mapped file, and ends where a sanitizer can see it.
+FileBytes file_in(std::string_view input) {
+  input.remove_prefix(std::min<std::size_t>(input.size(), 1));
+  const auto copy = std::make_shared<std::vector<char>>(input.begin(), input.end());
+  return {{copy->data(), copy->size()}, copy};
+}
+
+template <Format kFormat>
+bool read_as(std::string_view input) try {
+  const Reading reading = parse_game(file_in(input), kFormat, options_for(kFormat, Choices(input)));
+  check_game(reading.game, kFormat == Format::npy || kFormat == Format::raw);
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+/// Whatever a result says, the checker must not call a lesser partition optimal.
+bool read_result(std::string_view input) try {
+  const Game game = Game::from_table({0, 2, 3, 4});
+  const reference::Verdict verdict =
+      reference::verify(game, parse_result(file_in(input).bytes), {});
+  require(verdict.conclusion != reference::Conclusion::optimal || verdict.value == 5,
+          "a wrong optimum was proved");
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+/// A list with too many agents for masks.
+std::string wide_csv() {
+  std::string text = "a,1\n";
+  for (int agent = 0; agent < kMaskBits; ++agent) text += std::to_string(agent) + '+';
+  return text + "a,2\n";
+}
+
+}  // namespace
+
+std::vector<Reader> readers() {
+  const std::string doubles(4 * sizeof(double), '?');
+  return {
+      {"npy", read_as<Format::npy>, {npy_header(4) + doubles}},
+      {"raw", read_as<Format::raw>, {doubles}},
+      {"text", read_as<Format::text>, {"N = 2\nv <- c(0, 2.5,\n-3, 4)", "[1] 0 1e3 -inf 4 # end"}},
+      {"csv",
+       read_as<Format::csv>,
+       {"coalition,value\n{},0\na,2.5\n\"('b',)\",-3\n\"a,b\",\"1,400.5\"\n",
+        "Title\n\nteam;w\na;2,5\nb c;3\na+b c;4\n", ",a,b,c,value\n0,1,0,,2\n1,x,TRUE,1.0,3\n",
+        wide_csv()}},
+      {"json",
+       read_as<Format::json>,
+       {R"({"": 0, "a": 2, "[b]": "-inf", "a,b": 4.5, "a": 1})",
+        R"({"n": [2, {"x": null}], "data": {"Empty": 1, "0": 2, "0,1": 3e0}})"}},
+      {"spp", read_as<Format::spp>, {"3 3\n5 2 1 2\n4.5 1 3\n7 3\n 3 2 1\n", "70 1\n1 2 70 1"}},
+      {"edges",
+       read_as<Format::edges>,
+       {"# graph\nsource target weight\na b 2.5\nb \"c\" -1\n", "a b {'weight': 3}\nb c {}\n",
+        "from,to\na,b\nb,a\n"}},
+      {"matrix",
+       read_as<Format::matrix>,
+       {",a,b,c\na,-,2.5,-1\nb,2.5,-,0\nc,-1,0,-\n", "0\n1 0\n2 3 0\n"}},
+      {"result",
+       read_result,
+       {R"({"status": "optimal", "sense": "maximize", "value": 5, "bound": 5, "agents": 2,
+            "coalitions": [{"members": ["0"], "value": 2}, {"members": ["1"]}],
+            "prices": {"0": 2, "1": 3},
+            "alternatives": [{"coalitions": [{"members": ["1"]}, {"members": ["0"]}]},
+                             {"value": 4, "coalitions": [{"members": ["0", "1"]}]}]})"}}};
+}
+
+}  // namespace coalix::fuzz
