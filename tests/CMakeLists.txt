@@ -13,6 +13,7 @@ add_executable(
   layouts_test.cpp
   library_test.cpp
   list_files_test.cpp
+  lists_test.cpp
   pair_files_test.cpp
   readers_test.cpp
   rules_cli_test.cpp
