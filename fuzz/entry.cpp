@@ -15,10 +15,15 @@ const Reader& reader() {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
+// NOLINTBEGIN(*-identifier-naming,*-reserved-identifier): the runtimes' names
 extern "C" {
 
 std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
+
+/// Clang's OpenMP runtime keeps a block to the end.
+[[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:kmp_allocate";
+}
 
 int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   reader().read({data, size});
@@ -34,4 +39,4 @@ std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t mo
   return ('\0' + samples[seed / kOneIn % samples.size()]).copy(data, most);
 }
 }
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(*-identifier-naming,*-reserved-identifier)

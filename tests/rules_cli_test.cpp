@@ -133,6 +133,20 @@ TEST_CASE("--payoffs prints the shares, and whether the outcome is stable") {
   CHECK((unbounded["stable"] == true && unbounded.at("epsilon").is_null()));
 }
 
+TEST_CASE("A list of thousands of agents is solved, printed and verified") {
+  constexpr int kAgents = 5000;
+  std::string text = "coalition,value\n";
+  for (int i = 0; i < kAgents; ++i) text += fmt::format("a{0},1\na{0}+a{1},3\n", i, i ^ 1);
+  const Folder folder;
+  folder.write("a.csv", text);
+  folder.write("a.edges", "a4999 a4998\na0 a1\na0 a4999\n");
+  const Run run = shell(folder,
+                        "coalix solve a.csv --connected a.edges --json > a.json && "
+                        "coalix verify a.csv a.json --connected a.edges");
+  CHECK_THAT(run.out, ContainsSubstring("4998 allowed coalitions, with value 5002"));
+  CHECK((run.exit == 0 || run.exit == 4));
+}
+
 TEST_CASE("What was asked for and not reached is null") {
   const Json result = solved("--generate uniform -n 50 --method dp --top 2 --payoffs core");
   for (const char* key : {"alternatives", "payoffs", "epsilon", "stable", "blocking"}) {

@@ -49,6 +49,7 @@ Rulebook::Rulebook(const std::vector<std::string>& names, const VerifyOptions& o
       ties_[a].neighbours.push_back(b);
       ties_[b].neighbours.push_back(a);
     }
+    for (Ties& ties : ties_) std::ranges::sort(ties.neighbours);
   }
   if (names.size() > detail::kMaskBits) return;
   for (const std::vector<int>& group : options.together) together_.push_back(mask_of(group));
@@ -77,13 +78,15 @@ std::optional<int> Rulebook::unreached(std::span<const int> members) const {
   std::vector<bool> reached(members.size());
   reached.front() = true;
   for (std::vector<int> waiting{members.front()}; !waiting.empty();) {
-    const int agent = waiting.back();
+    const std::span<const int> neighbours = ties_[waiting.back()].neighbours;
     waiting.pop_back();
-    for (const int neighbour : ties_[agent].neighbours) {
-      const auto member = std::ranges::lower_bound(members, neighbour);
-      if (member == members.end() || *member != neighbour) continue;
-      if (!reached[member - members.begin()]) waiting.push_back(neighbour);
-      reached[member - members.begin()] = true;
+    // A hub may have far more neighbours than a coalition has members.
+    const bool hub = neighbours.size() > members.size();
+    for (const int agent : hub ? members : neighbours) {
+      if (!std::ranges::binary_search(hub ? neighbours : members, agent)) continue;
+      const auto place = std::ranges::lower_bound(members, agent) - members.begin();
+      if (!reached[place]) waiting.push_back(agent);
+      reached[place] = true;
     }
   }
   const auto first = std::find(reached.begin(), reached.end(), false);

@@ -50,6 +50,7 @@ class Rulebook {
     std::vector<int> partners;
     /// The numbers of the groups that must stay apart.
     std::vector<int> rivalries;
+    /// In increasing order.
     std::vector<int> neighbours;
   };
 
