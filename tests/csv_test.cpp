@@ -157,8 +157,7 @@ TEST_CASE("CSV that is wrong or could mean two things is refused with the line a
 
 TEST_CASE("A sparse list in any order is the table with the rest forbidden") {
   constexpr int kAgents = 13;
-  Values values = nasty_game("mostly forbidden", kAgents, 3);
-  values[0] = kForbidden;
+  const Values values = nasty_game("mostly forbidden", kAgents, 3);
   std::string text;
   for (Mask i = 0; i < values.size(); ++i) {
     const Mask mask = i * 4099 % values.size();

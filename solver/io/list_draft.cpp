@@ -55,12 +55,14 @@ Reading finish_narrow(ListDraft& list, std::string_view format, Missing missing)
   for (std::size_t i = 0; i < list.entries.size(); ++i) {
     Mask coalition = 0;
     for (const int agent : list.members_of(i)) coalition |= bit(agent);
-    if (coalition != 0) listings.push_back({coalition, list.values[i], list.entries[i].line});
+    listings.push_back({coalition, list.values[i], list.entries[i].line});
   }
   const int agents = static_cast<int>(list.names.size());
   const auto source = std::make_shared<ListSource>(agents, std::move(listings), missing);
   Reading reading{GameAccess::make(source, std::move(list.names)), {}, std::move(list.notes)};
-  const std::uint64_t listed = count_different(source->listings(), reading);
+  const std::span all = source->listings();
+  const std::span not_empty(std::ranges::upper_bound(all, 0U, {}, &Listing::coalition), all.end());
+  const std::uint64_t listed = count_different(not_empty, reading);
   reading.description =
       listed == first_agents(agents)
           ? fmt::format("{}, all {} listed", format, format_count(listed, "coalition"))
