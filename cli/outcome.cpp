@@ -109,8 +109,9 @@ std::string aligned(const std::vector<Line>& lines) {
   std::size_t width = 0;
   for (const Line& line : lines) width = std::max(width, line.number.size());
   std::string text;
-  for (const Line& line : lines)
+  for (const Line& line : lines) {
     text += fmt::format("  {:>{}}  {}\n", line.number, width, line.text);
+  }
   return text;
 }
 

@@ -57,6 +57,7 @@ TEST_CASE("Names come back as typed") {
                                                                          {"C++", "R+D"},
                                                                          {"O'Brien", "Acme (UK)"},
                                                                          {"(old) Ada", "Ben (new)"},
+                                                                         {"abcdefgh", "xabcdefgh"},
                                                                          {"007", "x"}}));
   check_game(fmt::format("coalition,value\n{0},2.5\n{1},-3\n\"{0}, {1}\",1400\n", first, second),
              {first, second});
@@ -132,6 +133,7 @@ TEST_CASE("CSV that is wrong or could mean two things is refused with the line a
       {"coalition,value\n0,1\n0,1,5", "line 3: found 3 cells"},
       {"a,1\na,b,5", "put quotes"},
       {"coalition,value\n\"a,a\",1", "names 'a' twice"},
+      {"coalition,value\na,1\nb,1\n\"a,b,a\",1", "line 4: 'a,b,a' names 'a' twice"},
       {"coalition,value\n\"a,,b\",1", "empty name"},
       {"coalition,value\n\"{a,b\",1", "brackets"},
       {"coalition,value\na,1\nb,2\na|b,1", "--keys"},

@@ -33,8 +33,9 @@ std::vector<Claim::Coalition> named(const Masks& partition) {
 
 void price_equally(Claim& claim, int agents, double price) {
   claim.prices.clear();
-  for (int agent = 0; agent < agents; ++agent)
+  for (int agent = 0; agent < agents; ++agent) {
     claim.prices.emplace_back(std::to_string(agent), price);
+  }
 }
 
 VerifyOptions random_rules(int agents, std::mt19937& random) {

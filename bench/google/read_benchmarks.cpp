@@ -41,8 +41,9 @@ std::string list_of(const std::vector<Mask>& coalitions, Format format) {
   std::string text = json ? "{\n" : "coalition,value\n";
   std::vector<int> members;
   for (Mask rest : coalitions) {
-    for (members.clear(); rest != 0; rest &= rest - 1)
+    for (members.clear(); rest != 0; rest &= rest - 1) {
       members.push_back(detail::lowest_agent(rest));
+    }
     fmt::format_to(std::back_inserter(text), "\"{}\"{}{}{}\n", fmt::join(members, ","),
                    json ? ':' : ',', std::generate_canonical<double, 53>(random), json ? "," : "");
   }

@@ -35,16 +35,22 @@ bool may_head_coalitions(std::string_view heading) {
   return std::ranges::count(kWords, word) > 0;
 }
 
+/// Counts for each column as TickColumns does.
+std::vector<int> votes_on(std::size_t columns, std::span<const Record> rows) {
+  std::vector<int> votes(columns);
+  for (const Record& row : rows) {
+    for (std::size_t i = 0; i < std::min(row.cells.size(), columns); ++i) {
+      if (!row.cells[i].empty()) votes[i] += tick_in(row.cells[i]) ? 1 : -1;
+    }
+  }
+  return votes;
+}
+
 }  // namespace
 
 bool has_tick_columns(const Record& header, std::size_t value, std::span<const Record> rows,
                       const ReadOptions& options) {
-  std::vector<int> votes(header.cells.size());
-  for (const Record& row : rows) {
-    for (std::size_t i = 0; i < std::min(row.cells.size(), votes.size()); ++i) {
-      if (!row.cells[i].empty()) votes[i] += tick_in(row.cells[i]) ? 1 : -1;
-    }
-  }
+  const std::vector<int> votes = votes_on(header.cells.size(), rows);
   const Roster declared(options.names, kMaxListedAgents);
   int agents = 0;
   int others = 0;
@@ -110,8 +116,9 @@ ListDraft TickColumns::finish() && {
     has_column[agent_of[i]] = true;
     if (options_.names.empty()) list.names.emplace_back(heading.text);
   }
-  if (list.names.empty())
+  if (list.names.empty()) {
     throw InputError("no column is mostly 0 and 1; choose the agents' columns with --names");
+  }
   if (!passed_over.empty()) {
     list.notes.push_back(fmt::format("these columns were not read as agents: {}",
                                      format_some_agents(passed_over, columns_.headings)));

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <climits>
 #include <coalix/error.hpp>
 #include <utility>
 
@@ -80,40 +82,124 @@ std::size_t likely_members(std::span<const Key> keys) {
   return members;
 }
 
-void parse_names(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
-  const KeyStyle style = options.keys.value_or(KeyStyle::names);
-  NameSet whole_names(options.names.begin(), options.names.end());
-  if (!options.keys) check_unambiguous(keys, whole_names);
-  if (style == KeyStyle::names) add_names_with_marks(keys, whole_names);
+/// The quick way through most keys: short, plain names that have been seen before, with commas
+/// between. Such a name fits in a word, so one pass over the bytes both splits and hashes.
+class ShortNames {
+ public:
+  void learn(std::string_view name, int agent) {
+    if (name.size() > sizeof(Word) || name.find_first_of(kNotPlain) != std::string_view::npos)
+      return;
+    Word word = 0;
+    for (const char c : name) word = extended(word, c);
+    agents_.emplace(word, agent);
+  }
 
-  Roster roster(options.names, kMaxListedAgents);
-  std::vector<const Key*> last_key(options.names.size());  // that named each agent
-  list.members.reserve(likely_members(keys));
-  Members members;
-  for (const Key& key : keys) {
-    const std::string_view inside = unwrap_key(key.text);
-    if (style == KeyStyle::words) {
-      split_words(inside, members);
-    } else if (style == KeyStyle::chars) {
-      split_characters(inside, members);
-    } else if (!whole_names.empty() && whole_names.contains(inside)) {
-      members.assign(1, inside);
-    } else {
-      split_names(inside, members);
+  /// Returns false, with only some of the agents, for a key of any other kind.
+  bool split(std::string_view key, std::vector<int>& agents) const {
+    Word word = 0;
+    for (const char c : key) {
+      if (c == ',') {
+        if (!add(std::exchange(word, 0), agents)) return false;
+      } else if (c == '\0' || word >> (kWordBits - CHAR_BIT) != 0) {
+        return false;
+      } else if (word != 0 || c != ' ') {
+        word = extended(word, c);
+      }
     }
-    for (const std::string_view name : members) {
-      const int agent = roster.agent(name, key);
-      if (std::cmp_equal(agent, last_key.size())) last_key.emplace_back();
-      if (std::exchange(last_key[agent], &key) == &key) {
+    return add(word, agents);
+  }
+
+ private:
+  using Word = std::uint64_t;
+  static constexpr int kWordBits = 64;
+  static constexpr std::string_view kNotPlain{"'\",;+\0", 6};
+
+  static Word extended(Word word, char c) {
+    return word << CHAR_BIT | static_cast<unsigned char>(c);
+  }
+
+  bool add(Word word, std::vector<int>& agents) const {
+    const auto known = agents_.find(word);
+    if (known != agents_.end()) agents.push_back(known->second);
+    return known != agents_.end();
+  }
+
+  boost::unordered_flat_map<Word, int> agents_;
+};
+
+/// Finds the agents that keys name.
+class KeyReader {
+ public:
+  KeyReader(std::span<const Key> keys, const ReadOptions& options)
+      : style_(options.keys.value_or(KeyStyle::names)),
+        whole_names_(options.names.begin(), options.names.end()),
+        roster_(options.names, kMaxListedAgents) {
+    if (!options.keys) check_unambiguous(keys, whole_names_);
+    if (style_ == KeyStyle::names) add_names_with_marks(keys, whole_names_);
+  }
+
+  [[nodiscard]] const Roster& roster() const { return roster_; }
+
+  /// Appends them to `agents`, by their numbers in the roster.
+  void read(const Key& key, std::vector<int>& agents) {
+    const std::string_view inside = unwrap_key(key.text);
+    const std::size_t start = agents.size();
+    if (style_ == KeyStyle::words) {
+      split_words(inside, members_);
+    } else if (style_ == KeyStyle::chars) {
+      split_characters(inside, members_);
+    } else if (!whole_names_.empty() && whole_names_.contains(inside)) {
+      members_.assign(1, inside);
+    } else if (short_names_.split(inside, agents) &&
+               !has_repeat(std::span(agents).subspan(start))) {
+      return;
+    } else {
+      agents.resize(start);
+      split_names(inside, members_);
+    }
+    read_members(key, agents);
+  }
+
+ private:
+  void read_members(const Key& key, std::vector<int>& agents) {
+    ++reading_;
+    for (const std::string_view name : members_) {
+      const int agent = agents.emplace_back(roster_.agent(name, key));
+      if (std::cmp_greater_equal(agent, last_reading_.size())) last_reading_.resize(agent + 1);
+      if (last_reading_[agent] == 0) short_names_.learn(name, agent);
+      if (std::exchange(last_reading_[agent], reading_) == reading_) {
         key.fail(fmt::format("names {} twice", quote(name)));
       }
-      list.members.push_back(agent);
     }
+  }
+
+  bool has_repeat(std::span<const int> agents) {
+    ++reading_;
+    return std::ranges::any_of(agents, [&](int agent) {
+      return std::exchange(last_reading_[agent], reading_) == reading_;
+    });
+  }
+
+  KeyStyle style_;
+  NameSet whole_names_;
+  Roster roster_;
+  ShortNames short_names_;
+  Members members_;
+  /// Counts the goes through a key. Each agent has the last that met it, or 0.
+  std::size_t reading_ = 0;
+  std::vector<std::size_t> last_reading_;
+};
+
+void parse_names(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+  KeyReader reader(keys, options);
+  list.members.reserve(likely_members(keys));
+  for (const Key& key : keys) {
+    reader.read(key, list.members);
     list.end_entry(key.line);
     if (list.entries.size() % kPollInterval == 0) options.poll();
   }
 
-  auto [names, place] = roster.finish();
+  auto [names, place] = reader.roster().finish();
   list.names = std::move(names);
   if (std::ranges::is_sorted(place)) return;
   for (int& agent : list.members) agent = place[agent];

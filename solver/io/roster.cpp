@@ -51,7 +51,7 @@ std::optional<int> Roster::find(std::string_view name) const {
 }
 
 std::string Roster::unknown(std::string_view name) const {
-  const std::string problem = fmt::format("names {}, who is not in {}", quote(name), declarer_);
+  std::string problem = fmt::format("names {}, who is not in {}", quote(name), declarer_);
   const auto alike = std::ranges::find(names_, lower_case(name), lower_case);
   if (alike != names_.end()) return fmt::format("{}; did you mean {}?", problem, quote(*alike));
   if (names_.size() < 2) return problem;

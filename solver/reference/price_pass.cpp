@@ -87,8 +87,9 @@ class Pass {
   void add_small(Mask coalition, int first) {
     for (int agent = first; agent < game_.agents(); ++agent) {
       add({coalition | bit(agent), 0});
-      if (size_of(coalition) + 1 < game_.rules().max_size())
+      if (size_of(coalition) + 1 < game_.rules().max_size()) {
         add_small(coalition | bit(agent), agent + 1);
+      }
     }
   }
 

@@ -89,7 +89,7 @@ std::optional<int> Rulebook::unreached(std::span<const int> members) const {
       reached[place] = true;
     }
   }
-  const auto first = std::find(reached.begin(), reached.end(), false);
+  const auto first = std::ranges::find(reached, false);
   return first != reached.end() ? std::optional(members[first - reached.begin()]) : std::nullopt;
 }
 

@@ -32,8 +32,9 @@ class RollCall {
       throw Refuted(
           fmt::format("its {} name {}, who is not an agent of the game", part_, quote(name)));
     }
-    if (seen_[known->second])
+    if (seen_[known->second]) {
       throw Refuted(fmt::format("its {} name {} twice", part_, quote(name)));
+    }
     seen_[known->second] = true;
     return known->second;
   }
