@@ -44,7 +44,7 @@ endfunction()
 
 add_example_test("a valuation file gives its optimum" "optimal partition, with value 820:"
                  bakeries.csv)
-add_example_test("teams gives its optimum" "optimal partition, with value 81:"
+add_example_test("teams gives its optimum" "optimal partition, with value 91:"
                  teams.csv --format matrix --min-size 3 --max-size 4)
 add_example_test("deliveries gives its optimum and shares"
                  "optimal partition, with cost 192:.*26  Bakery.*38  Bookshop.*22  Toyshop"

@@ -87,8 +87,9 @@ std::size_t likely_members(std::span<const Key> keys) {
 class ShortNames {
  public:
   void learn(std::string_view name, int agent) {
-    if (name.size() > sizeof(Word) || name.find_first_of(kNotPlain) != std::string_view::npos)
+    if (name.size() > sizeof(Word) || name.find_first_of(kNotPlain) != std::string_view::npos) {
       return;
+    }
     Word word = 0;
     for (const char c : name) word = extended(word, c);
     agents_.emplace(word, agent);
