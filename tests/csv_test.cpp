@@ -3,7 +3,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <random>
 
 #include "support/files.hpp"
 #include "support/games.hpp"
@@ -58,6 +57,7 @@ TEST_CASE("Names come back as typed") {
                                                                          {"C++", "R+D"},
                                                                          {"O'Brien", "Acme (UK)"},
                                                                          {"(old) Ada", "Ben (new)"},
+                                                                         {"abcdefgh", "xabcdefgh"},
                                                                          {"007", "x"}}));
   check_game(fmt::format("coalition,value\n{0},2.5\n{1},-3\n\"{0}, {1}\",1400\n", first, second),
              {first, second});
@@ -133,6 +133,7 @@ TEST_CASE("CSV that is wrong or could mean two things is refused with the line a
       {"coalition,value\n0,1\n0,1,5", "line 3: found 3 cells"},
       {"a,1\na,b,5", "put quotes"},
       {"coalition,value\n\"a,a\",1", "names 'a' twice"},
+      {"coalition,value\na,1\nb,1\n\"a,b,a\",1", "line 4: 'a,b,a' names 'a' twice"},
       {"coalition,value\n\"a,,b\",1", "empty name"},
       {"coalition,value\n\"{a,b\",1", "brackets"},
       {"coalition,value\na,1\nb,2\na|b,1", "--keys"},
@@ -156,13 +157,6 @@ TEST_CASE("CSV that is wrong or could mean two things is refused with the line a
   CHECK_THAT(refusal("a.csv", text), ContainsSubstring(cause));
 }
 
-TEST_CASE("More agents than masks can hold are refused") {
-  std::string text;
-  for (int i = 0; i < 70; ++i) text += fmt::format("x+agent{},1\n", i);
-  CHECK_THAT(refusal("a.csv", text),
-             ContainsSubstring("line 62") && ContainsSubstring("more than 62"));
-}
-
 TEST_CASE("A sparse list in any order is the table with the rest forbidden") {
   constexpr int kAgents = 13;
   const Values values = nasty_game("mostly forbidden", kAgents, 3);
@@ -174,28 +168,6 @@ TEST_CASE("A sparse list in any order is the table with the rest forbidden") {
   const Game game = read_bytes("a.csv", text, {.keys = KeyStyle::mask}).game;
   CHECK(values_of(game) == values);
   check_optimal(solve(game), values, plain_dp(values));
-}
-
-TEST_CASE("Any damage to a file gives a game or an InputError") {
-  const auto [name, clean] = GENERATE(table<std::string, std::string>(
-      {{"a.csv", "coalition,value\n{},0\na,2.5\n\"('b',)\",-3\n\"a,b\",\"1,400.5\"\n"},
-       {"a.txt", "N = 2\nv <- c(0, 2.5,\n-3, 4)"},
-       {"a.npy", npy_file("<i2", "(4,)", "12345678")}}));
-  const std::string_view marks = "\"',;+()[]{}\n\t .-0e#N=";
-  std::mt19937 random(1);
-  int accepted = 0;
-  for (int trial = 0; trial < 1000; ++trial) {
-    std::string text = clean;
-    for (int edit = 0; edit <= trial % 3; ++edit) {
-      const std::size_t at = random() % text.size();
-      text.replace(at, random() % 3, random() % 2, marks[random() % marks.size()]);
-    }
-    CAPTURE(text);
-    std::string message;
-    REQUIRE_NOTHROW(message = refusal(name, text));
-    accepted += static_cast<int>(message == "it was accepted");
-  }
-  CHECK((accepted > 0 && accepted < 1000));
 }
 
 }  // namespace

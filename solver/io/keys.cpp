@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <climits>
 #include <coalix/error.hpp>
 #include <utility>
 
@@ -73,79 +75,167 @@ void add_names_with_marks(std::span<const Key> keys, NameSet& names) {
   }
 }
 
-Mask coalition_of(const Members& members, const Key& key, Roster& roster) {
-  Mask coalition = 0;
-  for (const std::string_view name : members) {
-    const int agent = roster.agent(name, key);
-    if (contains(coalition, agent)) key.fail(fmt::format("names {} twice", quote(name)));
-    coalition |= bit(agent);
-  }
-  return coalition;
+/// A member takes at least two bytes of a key, with its separator, unless it is a character.
+std::size_t likely_members(std::span<const Key> keys) {
+  std::size_t members = 0;
+  for (const Key& key : keys) members += (key.text.size() + 1) / 2;
+  return members;
 }
 
-ParsedKeys in_final_order(const Roster& roster, std::vector<Mask> coalitions) {
-  auto [names, place] = roster.finish();
-  if (std::ranges::is_sorted(place)) return {std::move(names), std::move(coalitions)};
-  for (Mask& coalition : coalitions) {
-    Mask moved = 0;
-    for (Mask rest = coalition; rest != 0; rest &= rest - 1) {
-      moved |= bit(place[lowest_agent(rest)]);
+/// The quick way through most keys: short, plain names that have been seen before, with commas
+/// between. Such a name fits in a word, so one pass over the bytes both splits and hashes.
+class ShortNames {
+ public:
+  void learn(std::string_view name, int agent) {
+    if (name.size() > sizeof(Word) || name.find_first_of(kNotPlain) != std::string_view::npos) {
+      return;
     }
-    coalition = moved;
+    Word word = 0;
+    for (const char c : name) word = extended(word, c);
+    agents_.emplace(word, agent);
   }
-  return {std::move(names), std::move(coalitions)};
+
+  /// Returns false, with only some of the agents, for a key of any other kind.
+  bool split(std::string_view key, std::vector<int>& agents) const {
+    Word word = 0;
+    for (const char c : key) {
+      if (c == ',') {
+        if (!add(std::exchange(word, 0), agents)) return false;
+      } else if (c == '\0' || word >> (kWordBits - CHAR_BIT) != 0) {
+        return false;
+      } else if (word != 0 || c != ' ') {
+        word = extended(word, c);
+      }
+    }
+    return add(word, agents);
+  }
+
+ private:
+  using Word = std::uint64_t;
+  static constexpr int kWordBits = 64;
+  static constexpr std::string_view kNotPlain{"'\",;+\0", 6};
+
+  static Word extended(Word word, char c) {
+    return word << CHAR_BIT | static_cast<unsigned char>(c);
+  }
+
+  bool add(Word word, std::vector<int>& agents) const {
+    const auto known = agents_.find(word);
+    if (known != agents_.end()) agents.push_back(known->second);
+    return known != agents_.end();
+  }
+
+  boost::unordered_flat_map<Word, int> agents_;
+};
+
+/// Finds the agents that keys name.
+class KeyReader {
+ public:
+  KeyReader(std::span<const Key> keys, const ReadOptions& options)
+      : style_(options.keys.value_or(KeyStyle::names)),
+        whole_names_(options.names.begin(), options.names.end()),
+        roster_(options.names, kMaxListedAgents) {
+    if (!options.keys) check_unambiguous(keys, whole_names_);
+    if (style_ == KeyStyle::names) add_names_with_marks(keys, whole_names_);
+  }
+
+  [[nodiscard]] const Roster& roster() const { return roster_; }
+
+  /// Appends them to `agents`, by their numbers in the roster.
+  void read(const Key& key, std::vector<int>& agents) {
+    const std::string_view inside = unwrap_key(key.text);
+    const std::size_t start = agents.size();
+    if (style_ == KeyStyle::words) {
+      split_words(inside, members_);
+    } else if (style_ == KeyStyle::chars) {
+      split_characters(inside, members_);
+    } else if (!whole_names_.empty() && whole_names_.contains(inside)) {
+      members_.assign(1, inside);
+    } else if (short_names_.split(inside, agents) &&
+               !has_repeat(std::span(agents).subspan(start))) {
+      return;
+    } else {
+      agents.resize(start);
+      split_names(inside, members_);
+    }
+    read_members(key, agents);
+  }
+
+ private:
+  void read_members(const Key& key, std::vector<int>& agents) {
+    ++reading_;
+    for (const std::string_view name : members_) {
+      const int agent = agents.emplace_back(roster_.agent(name, key));
+      if (std::cmp_greater_equal(agent, last_reading_.size())) last_reading_.resize(agent + 1);
+      if (last_reading_[agent] == 0) short_names_.learn(name, agent);
+      if (std::exchange(last_reading_[agent], reading_) == reading_) {
+        key.fail(fmt::format("names {} twice", quote(name)));
+      }
+    }
+  }
+
+  bool has_repeat(std::span<const int> agents) {
+    ++reading_;
+    return std::ranges::any_of(agents, [&](int agent) {
+      return std::exchange(last_reading_[agent], reading_) == reading_;
+    });
+  }
+
+  KeyStyle style_;
+  NameSet whole_names_;
+  Roster roster_;
+  ShortNames short_names_;
+  Members members_;
+  /// Counts the goes through a key. Each agent has the last that met it, or 0.
+  std::size_t reading_ = 0;
+  std::vector<std::size_t> last_reading_;
+};
+
+void parse_names(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+  KeyReader reader(keys, options);
+  list.members.reserve(likely_members(keys));
+  for (const Key& key : keys) {
+    reader.read(key, list.members);
+    list.end_entry(key.line);
+    if (list.entries.size() % kPollInterval == 0) options.poll();
+  }
+
+  auto [names, place] = reader.roster().finish();
+  list.names = std::move(names);
+  if (std::ranges::is_sorted(place)) return;
+  for (int& agent : list.members) agent = place[agent];
 }
 
-ParsedKeys parse_masks(std::span<const Key> keys, const std::vector<std::string>& declared) {
-  const int most = declared.empty() ? kMaxAgents : static_cast<int>(declared.size());
-  ParsedKeys parsed{declared, {}};
+void parse_masks(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+  list.names = options.names;
+  if (list.names.size() > kMaxAgents) {
+    throw InputError(fmt::format("--keys mask takes up to {} agents, and --names has {}",
+                                 kMaxAgents, list.names.size()));
+  }
+  const int most = list.names.empty() ? kMaxAgents : static_cast<int>(list.names.size());
   for (const Key& key : keys) {
     const std::string_view inside = unwrap_key(key.text);
     const std::optional<Mask> mask = inside.empty() ? Mask{0} : parse_whole<Mask>(inside);
     if (!mask || *mask >= bit(most) || (inside.size() > 1 && inside.front() == '0')) {
-      key.fail(fmt::format("is not a bitmask in decimal, from 0 to 2^{} - 1", most));
+      key.fail(fmt::format("is not a bitmask in decimal, from 0 to 2^{} - 1{}", most,
+                           most == kMaxAgents ? "; for more agents, list members by name" : ""));
     }
-    parsed.coalitions.push_back(*mask);
-    while (*mask >> parsed.names.size() != 0) {
-      parsed.names.push_back(std::to_string(parsed.names.size()));
-    }
+    for (Mask rest = *mask; rest != 0; rest &= rest - 1) list.members.push_back(lowest_agent(rest));
+    list.end_entry(key.line);
+    while (*mask >> list.names.size() != 0) list.names.push_back(std::to_string(list.names.size()));
+    if (list.entries.size() % kPollInterval == 0) options.poll();
   }
-  return parsed;
 }
 
 }  // namespace
 
-ParsedKeys parse_keys(std::span<const Key> keys, const ReadOptions& options) {
-  if (options.names.size() > kMaxAgents) {
-    throw InputError(
-        fmt::format("--names has more than {} agents, which is the limit", kMaxAgents));
+void parse_keys(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+  list.entries.reserve(keys.size());
+  if (options.keys == KeyStyle::mask) {
+    parse_masks(keys, options, list);
+  } else {
+    parse_names(keys, options, list);
   }
-  const KeyStyle style = options.keys.value_or(KeyStyle::names);
-  if (style == KeyStyle::mask) return parse_masks(keys, options.names);
-
-  NameSet whole_names(options.names.begin(), options.names.end());
-  if (!options.keys) check_unambiguous(keys, whole_names);
-  if (style == KeyStyle::names) add_names_with_marks(keys, whole_names);
-
-  Roster roster(options.names, kMaxAgents);
-  std::vector<Mask> coalitions;
-  coalitions.reserve(keys.size());
-  Members members;
-  for (const Key& key : keys) {
-    const std::string_view inside = unwrap_key(key.text);
-    if (style == KeyStyle::words) {
-      split_words(inside, members);
-    } else if (style == KeyStyle::chars) {
-      split_characters(inside, members);
-    } else if (whole_names.contains(inside)) {
-      members.assign(1, inside);
-    } else {
-      split_names(inside, members);
-    }
-    coalitions.push_back(coalition_of(members, key, roster));
-    if (coalitions.size() % kPollInterval == 0) options.poll();
-  }
-  return in_final_order(roster, std::move(coalitions));
 }
 
 }  // namespace coalix::detail
