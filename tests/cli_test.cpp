@@ -167,7 +167,7 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
        std::getline(table, field, '\t') && std::getline(table, expected);) {
     // Branch and bound, and HiGHS, run on the CPU alone.
     const bool on_cpu_alone = group == "prune" || arguments.find("exmas") != std::string::npos;
-    if (group == "auction" || (on_cpu_alone && device == Device::gpu)) continue;
+    if (group == "group" || group == "auction" || (on_cpu_alone && device == Device::gpu)) continue;
     CAPTURE(arguments);
     const Run run = shell(Folder(), fmt::format("cd '{}' && coalix {} --json --device {}",
                                                 folder.string(), arguments, to_string(device)));

@@ -83,7 +83,7 @@ TEST_CASE("A fault in a rule is not blamed on the game's file") {
   }
 }
 
-TEST_CASE("--connected notes weights, and agents without edges") {
+TEST_CASE("The option --connected notes weights, and agents without edges") {
   const std::string command = "coalix solve trio.csv --connected short.edges";
   CHECK_THAT(run_beside_files(command).err, ContainsSubstring("whatever its weight") &&
                                                 ContainsSubstring("must stay alone: {Cy}"));
@@ -106,7 +106,7 @@ TEST_CASE("A set partitioning problem is minimised without being asked") {
   CHECK(Json::parse(race.out)["measurements"].at(0)["optimum"] == 4);
 }
 
-TEST_CASE("--top prints the best partitions in order") {
+TEST_CASE("The option --top prints the best partitions in order") {
   const Json result = solved("trio.csv --top 2");
   REQUIRE(result["alternatives"].size() == 2);
   CHECK(result["alternatives"][0] == Json{{"value", 7}, {"coalitions", result["coalitions"]}});
@@ -116,7 +116,7 @@ TEST_CASE("--top prints the best partitions in order") {
                                "  7  {Ada, Cy} {Lee, Ben}\n  6  {Ada} {Lee, Ben} {Cy}\n"));
 }
 
-TEST_CASE("--payoffs prints the shares, and whether the outcome is stable") {
+TEST_CASE("The option --payoffs prints the shares, and whether the outcome is stable") {
   const Json shapley = solved("trio.csv --payoffs shapley");
   REQUIRE(shapley["payoffs"] == Json{{"Ada", 2.5}, {"Lee, Ben", 3}, {"Cy", 1.5}});
   CHECK_FALSE(shapley.contains("epsilon"));

@@ -11,6 +11,11 @@ namespace {
 /// The options that the nodes of one path may hold between them: 16 MiB.
 constexpr std::size_t kArena = 1 << 20;
 
+/// Branching on a third looks up every option's complement too, and its children have the longest
+/// lists. So it needs this many times fewer of them, and more than a few to save.
+constexpr std::size_t kThirdsHandicap = 2;
+constexpr std::size_t kLeastChildrenForThirds = 32;
+
 /// Intersecting bitsets beats scanning once so many agents are taken, and gains little past so
 /// many.
 constexpr int kLeastTakenForBitsets = 3;
@@ -102,7 +107,8 @@ void Lane::try_child(std::size_t index) {
   const double spent = parent.spent + option.loss;
   haul_.work += kWorkPerChild;
 
-  const double floor = parent.agent == 0 ? option.share() : -kInfinity;
+  const bool by_share = parent.branching == Branching::share;
+ const double floor = by_share ? option.share() : -kInfinity;
   double bound = spent;
   for (Mask rest = left; rest != 0; rest &= rest - 1) {
     bound += std::max(floor, parent.shares[lowest_agent(rest)]);
@@ -120,6 +126,8 @@ void Lane::try_child(std::size_t index) {
       offer(std::array{part(), Part{left, last->value}});
     }
   }
+  const int small = parent.branching == Branching::third ? size_of(parent.left) / 3 : 0;
+  if (small > 0 && size_of(option.coalition) > small) return;
   if (!(spent + sizes.split[size_of(left)] < limit_)) return;
 
   const Part taken = part();
@@ -128,7 +136,7 @@ void Lane::try_child(std::size_t index) {
   if (course_.memo.knows_better(remainder, tally)) return;
   haul_.work += kWorkPerNode;
   Node& node = path_.emplace_back(Node{taken, left, spent, tally, {}, parent.arena_used});
-  narrow(node, parent.options.subspan(parent.agent == 0 ? index + 1 : 0));
+  narrow(node, parent.options.subspan(by_share ? index + 1 : 0), &parent.options[index], small);
   if (!plan_branching(node)) return path_.pop_back();
   if (tally.exact && !course_.ranks && node.options.size() >= kLeastOptionsToNote) {
     haul_.visits.emplace_back(remainder, tally);
@@ -148,7 +156,9 @@ void Lane::offer(std::span<const Part> last_parts) {
 }
 
 /// Gives the node those of the options that fit, or all of them if the arena is too full for that.
-void Lane::narrow(Node& node, std::span<const Option> options) {
+/// Before `first_small`, those of up to `small` members are left out.
+void Lane::narrow(Node& node, std::span<const Option> options, const Option* first_small, int small) {
+ const auto is_new = [&](const Option& option) { return &option >= first_small || size_of(option.coalition) > small; };
   const Survivors& survivors = course_.survivors;
   Option* const kept = arena() + node.arena_used;
   const std::size_t room = (arena_size() - node.arena_used) / 2;
@@ -165,14 +175,14 @@ void Lane::narrow(Node& node, std::span<const Option> options) {
     for (std::size_t i = fitting_.find_first(options.data() - survivors.options.data());
          i != boost::dynamic_bitset<>::npos && count < room; i = fitting_.find_next(i)) {
       kept[count] = survivors.options[i];
-      count += fits(survivors.options[i]) ? 1 : 0;
+      count += fits(survivors.options[i]) && is_new(survivors.options[i]) ? 1 : 0;
       haul_.work += 4;
     }
   } else {
     std::size_t disjoint = 0;
     for (const Option& option : options) {  // two loops with no branch to mispredict
       kept[disjoint] = option;
-      disjoint += (option.coalition & taken) == 0 ? 1 : 0;
+      disjoint += (option.coalition & taken) == 0 && (small == 0 || is_new(option)) ? 1 : 0;
       if (disjoint >= room) break;
     }
     const int size = size_of(node.left);
@@ -209,29 +219,46 @@ bool Lane::plan_branching(Node& node) {
   }
   haul_.work += scanned;
   if (unplaced != 0 || !(bound < limit_)) return false;
+  choose_branching(node, hardest, scanned - 1);
+  return true;
+}
 
+/// Each count stops once it has lost.
+void Lane::choose_branching(Node& node, Mask hardest, std::size_t first_of_hardest) {
+  const std::span<const Option> options = node.options;
   const int size = size_of(node.left);
-  const auto is_open = [&](const Option& option) {
-    return node.spent + option.share() * size < limit_;
-  };
+  const auto is_open = [&](const Option& option) { return node.spent + option.share() * size < limit_; };
   node.end = std::ranges::partition_point(options, is_open) - options.begin();
+  std::size_t fewest = node.end;
 
-  const std::size_t most = node.end;
-  std::size_t children = 1;
-  std::size_t last = scanned - 1;
-  std::size_t i = scanned;
-  for (; i < options.size() && children <= most; ++i) {
+  std::size_t children = 0;
+  std::size_t last = first_of_hardest;
+  std::size_t i = first_of_hardest;
+  for (; i < options.size() && children <= fewest; ++i) {
     const bool holds = (options[i].coalition & hardest) != 0;
     children += holds ? 1 : 0;
     last = holds ? i : last;
   }
-  haul_.work += i - scanned;
-  if (children <= most) {
+  haul_.work += i - first_of_hardest;
+  if (children <= fewest) {
+    node.branching = Branching::agent;
     node.agent = hardest;
-    node.next = scanned - 1;
+    node.next = first_of_hardest;
     node.end = last + 1;
+    fewest = children;
   }
-  return true;
+
+  if (fewest < kLeastChildrenForThirds || size < 3) return;
+  for (children = 0, i = 0; i < options.size() && kThirdsHandicap * children < fewest; ++i) {
+    children += size_of(options[i].coalition) <= size / 3 ? 1 : 0;
+  }
+  haul_.work += i;
+  if (kThirdsHandicap * children < fewest) {
+    node.branching = Branching::third;
+    node.agent = 0;
+    node.next = 0;
+    node.end = options.size();
+  }
 }
 
 }  // namespace coalix::detail

@@ -25,10 +25,12 @@ struct Course {
 
 /// A depth-first search of part of the tree, which runs a turn at a time.
 ///
-/// At each node it branches in whichever of two ways has fewer children: on the coalition of the
-/// agent who is hardest to place, or on the coalition with the least share. The second is narrow
-/// because not every coalition can lose more than the average that the limit leaves for a member,
-/// and after it no earlier option need be looked at again. The last coalition is looked up.
+/// At each node it branches in whichever of three ways has the fewest children:
+///   - on the coalition of the agent who is hardest to place;
+///   - on the coalition with the least share. Not every one can lose more than the average that the
+///     limit leaves for a member, and no earlier option need be looked at again;
+///   - on the first coalition with at most a third of those who are left. Only a split in two has none.
+/// The last coalition is looked up.
 class Lane {
  public:
   /// What a turn brings back.
@@ -61,7 +63,9 @@ class Lane {
   Haul take_haul() { return std::exchange(haul_, {}); }
 
  private:
-  /// Some disjoint coalitions, and the ways to go on.
+  enum class Branching : std::uint8_t { agent, share, third };
+
+ /// Some disjoint coalitions, and the ways to go on.
   struct Node {
     Part last;
     Mask left = 0;
@@ -71,8 +75,9 @@ class Lane {
     std::span<const Option> options;
     /// The room in the arena that this node and those above it take.
     std::size_t arena_used = 0;
-    /// The agent to branch on, or no one to branch on the least share.
-    Mask agent = 0;
+    Branching branching = Branching::share;
+ /// Whom every child must hold.
+ Mask agent = 0;
     /// The children are among options next, next + stride and so on, before `end`.
     std::size_t next = 0;
     std::size_t stride = 1;
@@ -85,8 +90,9 @@ class Lane {
   [[nodiscard]] bool fits(const Option& option) const;
   void try_child(std::size_t index);
   void offer(std::span<const Part> last_parts);
-  void narrow(Node& node, std::span<const Option> options);
+  void narrow(Node& node, std::span<const Option> options, const Option* first_small, int small);
   bool plan_branching(Node& node);
+ void choose_branching(Node& node, Mask hardest, std::size_t first_of_hardest);
   [[nodiscard]] std::size_t arena_size() const;
   Option* arena();
 
