@@ -87,6 +87,7 @@ add_library(
   reference/subject.cpp
   reference/verify.cpp
   reference/wide_pass.cpp
+  search/disjoint.cpp
   search/greedy.cpp
   search/lane.cpp
   search/prune.cpp

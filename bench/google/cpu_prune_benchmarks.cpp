@@ -61,7 +61,8 @@ void cpu_prune_in_reads(::benchmark::State& state) {
 
 void cpu_auto_over_dp(::benchmark::State& state) {
   measure_each(state, hard_games(static_cast<int>(state.range(0))), [](const Game& game) {
-    return auto_over_dp(Game::from_table(host_table(game)), Device::cpu);
+    return time_ratio(Game::from_table(host_table(game)), {.device = Device::cpu},
+                      {.method = Method::dp, .device = Device::cpu});
   });
 }
 

@@ -54,9 +54,9 @@ void cpu_teams(::benchmark::State& state) {
 template <Method Chosen>
 void cpu_top_100_over_1(::benchmark::State& state) {
   measure_each(state, standard_ten(static_cast<int>(state.range(0)), 1), [](const Game& game) {
-    const Game table = Game::from_table(host_table(game));
-    return seconds_to_prove(table, {.method = Chosen, .device = Device::cpu, .top = 100}) /
-           seconds_to_prove(table, {.method = Chosen, .device = Device::cpu, .top = 1});
+    return time_ratio(Game::from_table(host_table(game)),
+                      {.method = Chosen, .device = Device::cpu, .top = 100},
+                      {.method = Chosen, .device = Device::cpu, .top = 1});
   });
 }
 

@@ -90,13 +90,15 @@ inline void measure_each(::benchmark::State& state, const std::vector<NamedGame>
   state.SetLabel(label);
 }
 
-/// The time of `auto` over that of `dp`, with the better of two runs of each.
-inline double auto_over_dp(const Game& game, Device device) {
-  const auto seconds = [&](Method method) {
-    const Options options{.method = method, .device = device};
-    return std::min(seconds_to_prove(game, options), seconds_to_prove(game, options));
-  };
-  return seconds(Method::automatic) / seconds(Method::dp);
+/// The time under some options over that under others: the best of three each, taking turns.
+inline double time_ratio(const Game& game, const Options& these, const Options& others) {
+  double numerator = detail::kInfinity;
+  double denominator = detail::kInfinity;
+  for (int run = 0; run < 3; ++run) {
+    numerator = std::min(numerator, seconds_to_prove(game, these));
+    denominator = std::min(denominator, seconds_to_prove(game, others));
+  }
+  return numerator / denominator;
 }
 
 inline void once(::benchmark::Benchmark* benchmark) {

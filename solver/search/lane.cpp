@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <boost/iterator/function_output_iterator.hpp>
+#include <functional>
 
 #include "cpu/memory.hpp"
+#include "search/disjoint.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -18,7 +22,7 @@ constexpr std::size_t kLeastChildrenForThirds = 32;
 
 /// Intersecting bitsets beats scanning once so many agents are taken, and gains little past so
 /// many.
-constexpr int kLeastTakenForBitsets = 3;
+constexpr int kLeastTakenForBitsets = 5;
 constexpr int kMostBitsets = 12;
 
 /// A node with fewer options is quicker to search again than to remember.
@@ -70,7 +74,7 @@ std::size_t Lane::arena_size() const {
 }
 
 Option* Lane::arena() {
-  if (!arena_) arena_ = allocate_host<Option>(arena_size(), false);
+  if (!arena_) arena_ = allocate_host<Option>(arena_size() + kDisjointOverrun, false);
   return arena_.get();
 }
 
@@ -108,7 +112,7 @@ void Lane::try_child(std::size_t index) {
   haul_.work += kWorkPerChild;
 
   const bool by_share = parent.branching == Branching::share;
- const double floor = by_share ? option.share() : -kInfinity;
+  const double floor = by_share ? option.share() : -kInfinity;
   double bound = spent;
   for (Mask rest = left; rest != 0; rest &= rest - 1) {
     bound += std::max(floor, parent.shares[lowest_agent(rest)]);
@@ -136,7 +140,7 @@ void Lane::try_child(std::size_t index) {
   if (course_.memo.knows_better(remainder, tally)) return;
   haul_.work += kWorkPerNode;
   Node& node = path_.emplace_back(Node{taken, left, spent, tally, {}, parent.arena_used});
-  narrow(node, parent.options.subspan(by_share ? index + 1 : 0), &parent.options[index], small);
+  narrow(node, parent.options.subspan(by_share ? index + 1 : 0), small, option.share());
   if (!plan_branching(node)) return path_.pop_back();
   if (tally.exact && !course_.ranks && node.options.size() >= kLeastOptionsToNote) {
     haul_.visits.emplace_back(remainder, tally);
@@ -156,48 +160,55 @@ void Lane::offer(std::span<const Part> last_parts) {
 }
 
 /// Gives the node those of the options that fit, or all of them if the arena is too full for that.
-/// Before `first_small`, those of up to `small` members are left out.
-void Lane::narrow(Node& node, std::span<const Option> options, const Option* first_small, int small) {
- const auto is_new = [&](const Option& option) { return &option >= first_small || size_of(option.coalition) > small; };
-  const Survivors& survivors = course_.survivors;
+/// Those of up to `small` members are left out if their share is below `least_share`.
+void Lane::narrow(Node& node, std::span<const Option> options, int small, double least_share) {
+  const Mask taken = first_agents(course_.survivors.agents) ^ node.left;
   Option* const kept = arena() + node.arena_used;
   const std::size_t room = (arena_size() - node.arena_used) / 2;
-  std::size_t count = 0;
-  const Mask taken = first_agents(survivors.agents) ^ node.left;
+  const bool by_bitsets = node.arena_used == 0 && size_of(taken) >= kLeastTakenForBitsets;
+  const std::size_t disjoint = by_bitsets ? intersect(options, taken, {kept, room})
+                                          : copy_disjoint(options, taken, kept, room);
+  haul_.work += (by_bitsets ? 0 : options.size() / 3) + 2 * std::min(disjoint, room);
+  node.options = options;
+  if (disjoint >= room) return;
 
-  if (node.arena_used == 0 && size_of(taken) >= kLeastTakenForBitsets) {
-    const Mask some = lowest_members(taken, kMostBitsets);
-    fitting_ = survivors.without[lowest_agent(some)];
-    for (Mask rest = some & (some - 1); rest != 0; rest &= rest - 1) {
-      fitting_ &= survivors.without[lowest_agent(rest)];
-    }
-    haul_.work += fitting_.num_blocks() * size_of(some) / 3;
-    for (std::size_t i = fitting_.find_first(options.data() - survivors.options.data());
-         i != boost::dynamic_bitset<>::npos && count < room; i = fitting_.find_next(i)) {
-      kept[count] = survivors.options[i];
-      count += fits(survivors.options[i]) && is_new(survivors.options[i]) ? 1 : 0;
-      haul_.work += 4;
-    }
-  } else {
-    std::size_t disjoint = 0;
-    for (const Option& option : options) {  // two loops with no branch to mispredict
-      kept[disjoint] = option;
-      disjoint += (option.coalition & taken) == 0 && (small == 0 || is_new(option)) ? 1 : 0;
-      if (disjoint >= room) break;
-    }
-    const int size = size_of(node.left);
-    const BySize<double>& others = survivors.sizes.after(path_.size()).any;
-    const double limit = limit_;
-    const double spent = node.spent;
-    for (const Option option : std::span(kept, disjoint)) {
-      kept[count] = option;
-      count += spent + option.loss + others[size - size_of(option.coalition)] < limit ? 1 : 0;
-    }
-    haul_.work += options.size() + 2 * disjoint;
-    if (disjoint >= room) count = room;
+  const BySize<double>& others = course_.survivors.sizes.after(path_.size()).any;
+  const int size = size_of(node.left);
+  const double limit = limit_;
+  const double spent = node.spent;
+  std::size_t count = 0;
+  for (const Option option : std::span(kept, disjoint)) {  // with no branch to mispredict
+    const int members = size_of(option.coalition);
+    const bool tried = members <= small && option.share() < least_share;
+    kept[count] = option;
+    count += spent + option.loss + others[size - members] < limit && !tried ? 1 : 0;
   }
-  node.options = count < room ? std::span<const Option>(kept, count) : options;
-  if (count < room) node.arena_used += count;
+  node.options = {kept, count};
+  node.arena_used += count;
+}
+
+/// `copy_disjoint` for options that run to the end of the survivors' own.
+std::size_t Lane::intersect(std::span<const Option> options, Mask taken, std::span<Option> out) {
+  const Survivors& survivors = course_.survivors;
+  const Mask some = lowest_members(taken, kMostBitsets);
+  fitting_ = survivors.without[lowest_agent(some)];
+  for (Mask rest = some & (some - 1); rest != 0; rest &= rest - 1) {
+    fitting_ &= survivors.without[lowest_agent(rest)];
+  }
+  haul_.work += fitting_.num_blocks() * size_of(some) / 3;
+  std::size_t count = 0;
+  const Option* first = survivors.options.data();
+  const auto take_block = [&](Mask block) {  // several times faster than find_next
+    for (; block != 0 && count < out.size(); block &= block - 1) {
+      const Option& option = first[std::countr_zero(block)];
+      out[count] = option;
+      count += (option.coalition & taken) == 0 && &option >= options.data() ? 1 : 0;
+    }
+    first += std::min<std::ptrdiff_t>(kMaskBits, std::to_address(options.end()) - first);
+  };
+  boost::to_block_range(fitting_, boost::make_function_output_iterator(std::ref(take_block)));
+  haul_.work += 2 * count;
+  return count;
 }
 
 /// Returns whether the node can lead anywhere.
@@ -227,7 +238,9 @@ bool Lane::plan_branching(Node& node) {
 void Lane::choose_branching(Node& node, Mask hardest, std::size_t first_of_hardest) {
   const std::span<const Option> options = node.options;
   const int size = size_of(node.left);
-  const auto is_open = [&](const Option& option) { return node.spent + option.share() * size < limit_; };
+  const auto is_open = [&](const Option& option) {
+    return node.spent + option.share() * size < limit_;
+  };
   node.end = std::ranges::partition_point(options, is_open) - options.begin();
   std::size_t fewest = node.end;
 

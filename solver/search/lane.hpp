@@ -29,7 +29,8 @@ struct Course {
 ///   - on the coalition of the agent who is hardest to place;
 ///   - on the coalition with the least share. Not every one can lose more than the average that the
 ///     limit leaves for a member, and no earlier option need be looked at again;
-///   - on the first coalition with at most a third of those who are left. Only a split in two has none.
+///   - on the least share among coalitions with at most a third of those who are left. Only a split
+///   in two has none.
 /// The last coalition is looked up.
 class Lane {
  public:
@@ -65,7 +66,7 @@ class Lane {
  private:
   enum class Branching : std::uint8_t { agent, share, third };
 
- /// Some disjoint coalitions, and the ways to go on.
+  /// Some disjoint coalitions, and the ways to go on.
   struct Node {
     Part last;
     Mask left = 0;
@@ -76,8 +77,8 @@ class Lane {
     /// The room in the arena that this node and those above it take.
     std::size_t arena_used = 0;
     Branching branching = Branching::share;
- /// Whom every child must hold.
- Mask agent = 0;
+    /// Whom every child must hold.
+    Mask agent = 0;
     /// The children are among options next, next + stride and so on, before `end`.
     std::size_t next = 0;
     std::size_t stride = 1;
@@ -90,9 +91,10 @@ class Lane {
   [[nodiscard]] bool fits(const Option& option) const;
   void try_child(std::size_t index);
   void offer(std::span<const Part> last_parts);
-  void narrow(Node& node, std::span<const Option> options, const Option* first_small, int small);
+  void narrow(Node& node, std::span<const Option> options, int small, double least_share);
+  std::size_t intersect(std::span<const Option> options, Mask taken, std::span<Option> out);
   bool plan_branching(Node& node);
- void choose_branching(Node& node, Mask hardest, std::size_t first_of_hardest);
+  void choose_branching(Node& node, Mask hardest, std::size_t first_of_hardest);
   [[nodiscard]] std::size_t arena_size() const;
   Option* arena();
 
