@@ -1,6 +1,6 @@
 find_package(CLI11 2.6 REQUIRED)
 find_package(fmt 10 REQUIRED)
-find_package(highs 1.10 REQUIRED)
+find_package(highs 1.15 REQUIRED)
 find_package(hwy 1.3 REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)

@@ -68,8 +68,9 @@ void fill_on_cpu(const Formula& formula, Cube cube, double sign, double* out) {
 void fill_on_cpu(const Formula& formula, std::span<const Mask> coalitions, double sign,
                  double* out) {
   with_family(formula.family, [&](auto family) {
-    for (const Mask coalition : coalitions)
+    for (const Mask coalition : coalitions) {
       *out++ = formula.signed_value<family()>(coalition, sign);
+    }
   });
 }
 

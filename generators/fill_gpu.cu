@@ -31,7 +31,7 @@ void fill_on_gpu(const Formula& formula, Cube cube, double sign, double* out, Gp
     constexpr Family kFamily = decltype(family)::value;
     if constexpr (Formula::kUsesWeight<kFamily>) {
       Prices weights;
-      std::copy(formula.weights.begin(), formula.weights.end(), weights.of_agent.begin());
+      std::ranges::copy(formula.weights, weights.of_agent.begin());
       fill_weighted_kernel<kFamily><<<scan_blocks(cube.size()), kScanThreads, 0, stream>>>(
           cube, formula, weights, sign, out);
       check_launch();

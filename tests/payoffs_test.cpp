@@ -115,8 +115,9 @@ TEST_ON_EACH_DEVICE(shapley, "Shapley payoffs are the mean gains over all orders
           joined |= bit(agent);
         }
       } while (std::ranges::next_permutation(order).found);
-      for (const int agent : order)
+      for (const int agent : order) {
         CHECK_THAT(result.payoffs.at(agent), WithinAbs(gains[agent] / orders, 1e-13));
+      }
     }
   }
 }

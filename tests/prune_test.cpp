@@ -187,8 +187,9 @@ void check_planted(int agents, int seed, Device device) {
       solve(generate("planted", agents, seed), {.method = Method::prune, .device = device});
   const Formula formula = make_formula("planted", agents, seed);
   REQUIRE((result.status == Status::optimal && result.method == Method::prune));
-  for (const Mask mask : masks_of(result))
+  for (const Mask mask : masks_of(result)) {
     CHECK(mask == formula.plant.coalition_of[lowest_agent(mask)]);
+  }
 }
 
 TEST_CASE("Pruning finds the planted partition") { check_planted(26, 1, Device::cpu); }

@@ -113,8 +113,9 @@ TEST_CASE("Branch and bound on pair weights obeys the rules") {
     for (int a = 0; a < kAgents; ++a) {
       for (int b = 0; b < a; ++b) {
         matrix[a * kAgents + b] = matrix[b * kAgents + a] = static_cast<int>(random() % 21) - 12;
-        if (options.connected && (b + 1 == a || random() % 6 == 0))
+        if (options.connected && (b + 1 == a || random() % 6 == 0)) {
           options.connected->emplace_back(a, b);
+        }
       }
     }
     const Game game = Game::from_pair_weights(matrix);

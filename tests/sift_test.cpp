@@ -72,8 +72,9 @@ void check_passes(const Game& game, int max_size, Device device) {
     }));
     for (int size = 1; size <= game.agents(); ++size) {
       if (std::isfinite(found.cutoffs[size])) sieve.expected[size] = found.cutoffs[size];
-      if (drift == 0.5)
+      if (drift == 0.5) {
         sieve.ceilings[size] = size % 3 == 0 ? -kInfinity : sieve.expected[size] - 0.1;
+      }
     }
   }
 }

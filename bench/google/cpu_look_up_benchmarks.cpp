@@ -31,7 +31,10 @@ void ask_on_every_core(::benchmark::State& state, const Finder& finder) {
 
 void cpu_look_up(::benchmark::State& state) {
   const Haystack haystack(bit(static_cast<int>(state.range(0))));
-  if (state.range(1) != 0) return ask_on_every_core(state, haystack.hashed.view());
+  if (state.range(1) != 0) {
+    ask_on_every_core(state, haystack.hashed.view());
+    return;
+  }
   ask_on_every_core(state, Bisection{haystack.masks.data(), haystack.masks.size()});
 }
 

@@ -42,7 +42,8 @@ void look_up(::benchmark::State& state, int log2_survivors) {
   const Stream stream;
   if (state.range(1) == 0) {
     const Buffer<Mask> masks = on_device<Mask>(haystack.masks, stream);
-    return ask(state, Bisection{masks.get(), haystack.masks.size()}, stream);
+    ask(state, Bisection{masks.get(), haystack.masks.size()}, stream);
+    return;
   }
   const LookUp::View view = haystack.hashed.view();
   const auto slots = on_device<std::uint32_t>({view.slots, view.last_slot + 1}, stream);

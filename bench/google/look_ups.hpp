@@ -30,8 +30,9 @@ COALIX_HOST_DEVICE inline detail::Mask nth_question(std::uint64_t index) {
 struct Haystack {
   explicit Haystack(std::size_t count)
       : candidates(count), masks(count), hashed(candidates.data(), count) {
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i) {
       masks[i] = candidates[i].coalition = nth_question(64 * i);
+    }
     std::ranges::sort(masks);
     hashed.add(candidates);
   }

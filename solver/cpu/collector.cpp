@@ -39,9 +39,10 @@ void Collector::trim() {
   ++trims_;
 }
 
-Shortlist Collector::finish(int threads) && {
+Shortlist Collector::finish(int threads, Monitor& monitor) && {
   trim();
-  parallel_for(by_size_.size(), threads, [this](std::uint64_t size) {
+  parallel_for(by_size_.size(), threads, [&](std::uint64_t size) {
+    if (on_calling_thread()) monitor.advance(0);
     std::ranges::sort(by_size_[size], CandidateOrder{bars_.all});
   });
   Shortlist shortlist{.candidates = {}, .cutoffs = bars_.losses};

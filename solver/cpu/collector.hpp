@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "dp/monitor.hpp"
 #include "pricing/sieve.hpp"
 
 namespace coalix::detail {
@@ -44,7 +45,7 @@ class Collector {
   };
 
   /// Once every hand has handed in.
-  Shortlist finish(int threads) &&;
+  Shortlist finish(int threads, Monitor& monitor) &&;
 
  private:
   void trim();

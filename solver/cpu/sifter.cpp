@@ -74,7 +74,10 @@ void CpuSifter::sift_by_tiles(const Sieve& sieve, Collector& collector, Monitor&
   for_each_piece(pieces.count(), pieces.block_size(), collector, monitor,
                  [&](std::uint64_t i, SiftWorker& worker) {
                    const Cube piece = pieces[scattered(i, pieces.count())];
-                   if (skips) return pass.read_promising(piece, summary_.get(), worker);
+                   if (skips) {
+                     pass.read_promising(piece, summary_.get(), worker);
+                     return;
+                   }
                    pass.read_all(piece, summary_.get(), worker);
                  });
   if (!skips) summarised_ = sieve;
@@ -87,7 +90,7 @@ Shortlist CpuSifter::sift(const Sieve& sieve, Monitor& monitor) {
   } else {
     sift_by_tiles(sieve, collector, monitor);
   }
-  Shortlist shortlist = std::move(collector).finish(threads_);
+  Shortlist shortlist = std::move(collector).finish(threads_, monitor);
   shortlist.step = inspection_.value_or(Inspection{}).integral ? 1 : 0;
   return shortlist;
 }

@@ -34,7 +34,7 @@ class Ranking {
     auto [score, last] = queue_.top();
     for (queue_.pop();; last = steps_.size() - 1) {
       const Step step = steps_[last];
-      const Peak<Score> taken = choice(step.place, step.rank).value();
+      const Peak<Score> taken = choices(step.place, step.rank).at(step.rank);
       if (const auto rival = choice(step.place, step.rank + 1)) {
         push({step.before, step.place, step.rank + 1},
              score - (static_cast<double>(taken.score) - rival->score));
@@ -44,8 +44,9 @@ class Ranking {
       steps_.push_back({last, {step.place.first ^ taken.coalition, step.place.second + 1}, 0});
     }
     Partition partition;
-    for (; last != kNoStep; last = steps_[last].before)
+    for (; last != kNoStep; last = steps_[last].before) {
       partition.parts.push_back(steps_[last].part);
+    }
     monitor_.advance(0);
     return partition;
   }
@@ -76,12 +77,18 @@ class Ranking {
   }
 
   std::optional<Peak<Score>> choice(Place place, std::size_t rank) {
+    const std::vector<Peak<Score>>& best = choices(place, rank);
+    return rank < best.size() ? std::optional(best[rank]) : std::nullopt;
+  }
+
+  /// The best first, and as far as this rank if there are so many.
+  const std::vector<Peak<Score>>& choices(Place place, std::size_t rank) {
     Shortlist& known = known_[{place.first, table_.layer(place.second)}];
     if (rank >= known.asked_for) {
       known.asked_for = std::max(kFirstChoices, 8 * rank);
       known.choices = best_choices(place, known.asked_for);
     }
-    return rank < known.choices.size() ? std::optional(known.choices[rank]) : std::nullopt;
+    return known.choices;
   }
 
   std::vector<Peak<Score>> best_choices(Place place, std::size_t count) {

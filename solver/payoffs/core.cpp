@@ -45,8 +45,9 @@ class CoreRows {
              !known_.contains(c.coalition);
     });
     if (!found) return false;
-    for (const Candidate& candidate : shortlist.candidates)
+    for (const Candidate& candidate : shortlist.candidates) {
       add({candidate.coalition, candidate.value});
+    }
     return true;
   }
 

@@ -27,8 +27,9 @@ void validate_rules(const Options& options, int agents) {
                                     {"top", options.top}}) {
     if (limit.value_or(1) < 1) throw InputError(fmt::format("{} must be 1 or more", name));
   }
-  if (options.top > kMostAlternatives)
+  if (options.top > kMostAlternatives) {
     throw InputError(fmt::format("top can be at most {}", kMostAlternatives));
+  }
   const auto check = [&](std::string_view rule, int agent) {
     if (agent >= 0 && agent < agents) return;
     throw InputError(fmt::format("the rule {} has agent {}, but the game has {}", rule, agent,

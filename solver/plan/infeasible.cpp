@@ -27,15 +27,17 @@ std::optional<std::string> sizes_against_counts(int agents, const Options& optio
   const int most = agents / min_size;
   const std::string whom = format_count(agents, "agent");
   if (min_size > agents) return fmt::format("min-size {} is more than the {}", min_size, whom);
-  if (min_size > max_size)
+  if (min_size > max_size) {
     return fmt::format("min-size {} is above max-size {}", min_size, max_size);
+  }
   if (fewest > most) {
     return fmt::format("no sizes from min-size {} to max-size {} add up to {}", min_size, max_size,
                        whom);
   }
   const CountRange count = count_of(options);
-  if (count.least > agents)
+  if (count.least > agents) {
     return fmt::format("min-coalitions {} is more than the {}", count.least, whom);
+  }
   if (count.least > count.most) {
     return fmt::format("min-coalitions {} is above max-coalitions {}", count.least, count.most);
   }
@@ -122,8 +124,9 @@ Mask placeable(const Source& game, const Rules& rules, Sense sense) {
     std::iota(coalitions.begin(), coalitions.end(), first);
     if (roster) roster->list(first, coalitions.size(), coalitions.data());
     source->gather(coalitions, sense, values.data());
-    for (std::size_t i = 0; i < values.size(); ++i)
+    for (std::size_t i = 0; i < values.size(); ++i) {
       placed |= values[i] > kForbidden ? coalitions[i] : 0;
+    }
   }
   return placed;
 }

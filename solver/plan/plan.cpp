@@ -41,13 +41,17 @@ Plan::Plan(const Source& source, const DpJob& job, const Options& options, Monit
       cpu_(cpu_backend(source, sense_, threads_, job.tuning.huge_pages)) {}
 
 void Plan::run(Findings& findings) {
-  if (options_.method == Method::dp || job_.layout != nullptr) return run_dp(findings);
+  if (options_.method == Method::dp || job_.layout != nullptr) {
+    run_dp(findings);
+    return;
+  }
   const std::optional<std::string> obstacle = why_not_prune();
   if (options_.method == Method::prune) {
     if (obstacle && walks_pairs()) throw InputError(*obstacle);
     if (obstacle) throw OutOfMemory(*obstacle);
     try {
-      return prune(findings);
+      prune(findings);
+      return;
     } catch (const OutOfMemory& shortage) {
       throw OutOfMemory(
           fmt::format("{}; {}", shortage.what(),
@@ -58,13 +62,16 @@ void Plan::run(Findings& findings) {
   std::string setback = obstacle.value_or("");
   if (!obstacle && kPruningShare * least_dp_seconds() >= kLeastPruningSeconds) {
     try {
-      return prune(findings);
+      prune(findings);
+      return;
     } catch (const OverBudget&) {
-      monitor_.start_over();
+      setback = "pruning gave up";
     } catch (const OutOfMemory& shortage) {
       setback = shortage.what();
-      monitor_.start_over();
+    } catch (const std::bad_alloc&) {
+      setback = "pruning ran out of memory";
     }
+    monitor_.start_over();
   }
   if (const auto& shortage = dp_site().shortage; shortage && !setback.empty()) {
     throw OutOfMemory(fmt::format("{}; {}", *shortage, setback));
@@ -111,8 +118,9 @@ double Plan::least_dp_seconds() const {
 
 bool Plan::is_worth_pruning(double seconds) {
   if (seconds > job_.tuning.pruning_seconds) return false;
-  if (options_.method == Method::prune || seconds <= kPruningShare * least_dp_seconds())
+  if (options_.method == Method::prune || seconds <= kPruningShare * least_dp_seconds()) {
     return true;
+  }
   const DpSite& site = dp_site();
   return site.shortage || seconds <= kPruningShare * dp_seconds(site.device);
 }

@@ -30,8 +30,9 @@ void check_is_partition(const Partition& partition, int agents) {
 Alternative as_given(const Partition& partition, const Source& source, Sense sense) {
   check_is_partition(partition, source.agents());
   Alternative given{detail::as_given(partition.value().rounded(), sense), {}};
-  for (const Part& part : partition.parts)
+  for (const Part& part : partition.parts) {
     given.coalitions.push_back(detail::as_given(part, source, sense));
+  }
   std::ranges::sort(given.coalitions, {}, &Coalition::members);
   return given;
 }
@@ -62,8 +63,9 @@ void report(const Findings& findings, const Source& source, const Options& optio
   }
   if (std::isfinite(bound)) result.bound = as_given(bound, sense);
   if (!options.top) return;
-  for (const auto& ranked : findings.ranked())
+  for (const auto& ranked : findings.ranked()) {
     result.alternatives.push_back(as_given(ranked.second, source, sense));
+  }
 }
 
 std::string describe_stop(Status status, std::string_view goal) {

@@ -18,16 +18,18 @@ void link(Mask group, Rules::ByAgent& links) {
 Rules rules_of(const Options& options, int agents) {
   Rules rules;
   rules.min_size = options.min_size.value_or(1);
-  if (options.max_size.value_or(agents) < agents)
+  if (options.max_size.value_or(agents) < agents) {
     rules.max_size = options.max_size.value_or(agents);
+  }
   for (const std::vector<int>& group : options.together) {
     Mask joined = mask_of(group);
     for (const int agent : group) joined |= rules.partners[agent];
     link(joined, rules.partners);
   }
   for (const std::vector<int>& group : options.apart) link(mask_of(group), rules.rivals);
-  for (int agent = 0; agent < agents; ++agent)
+  for (int agent = 0; agent < agents; ++agent) {
     rules.tied |= rules.partners[agent] | rules.rivals[agent];
+  }
   if (options.connected) {
     rules.connected = true;
     for (const auto& [a, b] : *options.connected) link(bit(a) | bit(b), rules.neighbours);

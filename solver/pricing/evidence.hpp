@@ -25,7 +25,7 @@ struct Selection {
 class Evidence {
  public:
   /// `known` are lower bounds on the losses of each size at these prices.
-  Evidence(const Prices& prices, int agents, CountRange count, Shortlist shortlist,
+  Evidence(const Prices& at, int agent_count, CountRange count, Shortlist found,
            const BySize<double>& known);
 
   /// The `count` candidates that promise most for a partition that loses less than `limit`, or all

@@ -1,6 +1,7 @@
 #include "pricing/pair_climb.hpp"
 
-#include <numeric>
+#include <algorithm>
+#include <utility>
 
 namespace coalix::detail {
 namespace {
@@ -40,13 +41,48 @@ bool move(const PairMatrix& matrix, Mask group, std::vector<Mask>& coalitions) {
   return best != &home;
 }
 
+/// A coalition that changes an agent at a time.
+struct Climber {
+  const PairMatrix& matrix;
+  ByAgent gains;
+  Mask coalition = 0;
+  double surplus = 0;
+  /// The step from which each agent may change sides again.
+  std::array<int, kMaskBits> free_from{};
+
+  void flip(int agent, int step) {
+    const double sign = contains(coalition, agent) ? -1 : 1;
+    surplus += sign * gains[agent];
+    coalition ^= bit(agent);
+    free_from[agent] = step + 1 + kTabuSteps;
+    // A forbidden pair stays forbidden for the rest of the climb.
+    for (int a = 0; a < matrix.agents; ++a) {
+      const double weight = matrix.pairs[agent][a];
+      gains[a] += weight > kForbidden ? sign * weight : weight;
+    }
+  }
+
+  /// The agent whose flip gains most, or −1, and the gain.
+  [[nodiscard]] std::pair<int, double> best_flip(int step) const {
+    std::pair best(-1, kForbidden);
+    for (int a = 0; a < matrix.agents; ++a) {
+      const bool member = contains(coalition, a);
+      const bool possible = member ? coalition != bit(a) : size_of(coalition) < matrix.max_size;
+      const double gain = member ? -gains[a] : gains[a];
+      if (possible && step >= free_from[a] && gain > best.second) best = {a, gain};
+    }
+    return best;
+  }
+};
+
 }  // namespace
 
 std::vector<Mask> settle_partition(const PairMatrix& matrix, std::uint64_t seed) {
   std::vector<Mask> groups;
   for (int i = 0; i < matrix.agents; ++i) {
-    if ((matrix.rules.partners[i] & first_agents(i)) == 0)
+    if ((matrix.rules.partners[i] & first_agents(i)) == 0) {
       groups.push_back(matrix.rules.partners[i] | bit(i));
+    }
   }
   std::ranges::sort(groups, {}, [&](Mask group) { return scramble(scramble(group) + seed); });
   std::vector<Mask> coalitions = groups;
@@ -64,45 +100,19 @@ std::vector<Mask> settle_partition(const PairMatrix& matrix, std::uint64_t seed)
 }
 
 std::vector<Mask> climb(const PairMatrix& matrix, const Prices& prices, Mask start, double least) {
-  std::vector<Mask> peaks;
-  std::array<int, kMaskBits> free_from{};
-  Mask coalition = 0;
-  ByAgent gains = matrix.gains(0, prices);
-  double surplus = 0;
-  const auto flip = [&](int agent) {
-    const double sign = contains(coalition, agent) ? -1 : 1;
-    surplus += sign * gains[agent];
-    coalition ^= bit(agent);
-    // A forbidden pair stays forbidden for the rest of the climb.
-    for (int a = 0; a < matrix.agents; ++a) {
-      const double weight = matrix.pairs[agent][a];
-      gains[a] += weight > kForbidden ? sign * weight : weight;
-    }
-  };
-  for (; start != 0; start &= start - 1) {
-    flip(lowest_agent(start));
-    free_from[lowest_agent(start)] = kTabuSteps;
-  }
+  Climber climber{matrix, matrix.gains(0, prices)};
+  for (; start != 0; start &= start - 1) climber.flip(lowest_agent(start), -1);
 
+  std::vector<Mask> peaks;
   bool rising = true;
   for (int step = 0; step < matrix.agents; ++step) {
-    int best = -1;
-    double most = kForbidden;
-    for (int a = 0; a < matrix.agents; ++a) {
-      const bool member = contains(coalition, a);
-      const bool possible = member ? coalition != bit(a) : size_of(coalition) < matrix.max_size;
-      const double gain = member ? -gains[a] : gains[a];
-      if (possible && step >= free_from[a] && gain > most) {
-        most = gain;
-        best = a;
-      }
+    const auto [agent, gain] = climber.best_flip(step);
+    if (rising && (gain <= 0 || step + 1 == matrix.agents) && climber.surplus > least) {
+      peaks.push_back(climber.coalition);
     }
-    if (rising && (most <= 0 || step + 1 == matrix.agents) && surplus > least)
-      peaks.push_back(coalition);
-    if (best < 0) break;
-    rising = most > 0;
-    flip(best);
-    free_from[best] = step + 1 + kTabuSteps;
+    if (agent < 0) break;
+    rising = gain > 0;
+    climber.flip(agent, step);
   }
   return peaks;
 }

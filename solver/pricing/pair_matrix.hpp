@@ -37,8 +37,10 @@ struct PairMatrix {
   /// the rules allow those, this forbids it, which spares the ties that weights of zero would make.
   void require_cohesion() {
     const auto has_partners = [](Mask partners) { return partners != 0; };
-    if (rules.connected || rules.min_size > 1 || std::ranges::any_of(rules.partners, has_partners))
+    if (rules.connected || rules.min_size > 1 ||
+        std::ranges::any_of(rules.partners, has_partners)) {
       return;
+    }
     for (int a = 0; a < agents; ++a) {
       for (int b = 0; b < agents; ++b) {
         if (pairs[a][b] > 0) rules.neighbours[a] |= bit(b);

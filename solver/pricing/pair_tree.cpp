@@ -64,13 +64,15 @@ class Descent {
   bool obey_rules(Node& node) const {
     const Rules& rules = matrix_.rules;
     Mask possible = node.members | node.undecided;
-    if (rules.connected && node.members != 0)
+    if (rules.connected && node.members != 0) {
       possible = rules.reach(node.members & -node.members, possible);
+    }
     for (Mask rest = possible & rules.tied; rest != 0; rest &= rest - 1) {
       if ((rules.partners[lowest_agent(rest)] & ~possible) != 0) possible ^= rest & -rest;
     }
-    for (Mask rest = node.undecided & ~possible; rest != 0; rest &= rest - 1)
+    for (Mask rest = node.undecided & ~possible; rest != 0; rest &= rest - 1) {
       decide(node, lowest_agent(rest));
+    }
     return (node.members & ~possible) == 0 && size_of(possible) >= rules.min_size;
   }
 
@@ -110,8 +112,9 @@ class Descent {
       with.members |= bit(agent);
       with.surplus += node.gains[agent];
       for (int a = 0; a < matrix_.agents; ++a) with.gains[a] += matrix_.pairs[agent][a];
-      if (with.surplus > needed_ && matrix_.rules.allow(with.members))
+      if (with.surplus > needed_ && matrix_.rules.allow(with.members)) {
         found.push_back(with.members);
+      }
       ++nodes;
       descend(with);
     }
@@ -158,8 +161,9 @@ Shortlist sift_pairs(const PairMatrix& matrix, const Source& source, Sense sense
       for (const Mask coalition : descents[i].found) {
         const double value = source.value(coalition, sense);
         const double loss = loss_of(sieve.prices.of(coalition), value);
-        if (loss <= sieve.ceilings[size_of(coalition)])
+        if (loss <= sieve.ceilings[size_of(coalition)]) {
           found[i].push_back({coalition, value, loss});
+        }
       }
     });
     open.resize(open.size() - count);

@@ -48,8 +48,9 @@ class PassPricer final : public Pricer {
 
     Start start;
     for (std::size_t i = 0; i < coalitions.size(); ++i) {
-      if (Inspection().observe(coalitions[i], found[i]))
+      if (Inspection().observe(coalitions[i], found[i])) {
         start.parts.push_back({coalitions[i], found[i]});
+      }
     }
     // Agents' values alone take away any large additive part, unless some are penalties.
     start.prices = std::ranges::min(

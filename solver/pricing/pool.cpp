@@ -109,8 +109,9 @@ std::optional<Master::Solution> Pool::solve(double unit) {
   }
   if (solution) {
     taken_.clear();
-    for (const Mask coalition : solution->favourites)
+    for (const Mask coalition : solution->favourites) {
       taken_.push_back({coalition, entered.at(coalition)});
+    }
   }
   return solution;
 }

@@ -54,7 +54,10 @@ class Roster {
   }
 
   void list(std::uint64_t first, std::uint64_t count, Mask* out) const {
-    if (listed_ == nullptr) return small_.list(first, count, out);
+    if (listed_ == nullptr) {
+      small_.list(first, count, out);
+      return;
+    }
     std::copy_n(listed_->data() + first, count, out);
   }
 

@@ -122,7 +122,10 @@ void Lane::try_child(std::size_t index) {
   const auto part = [&] {
     return Part{option.coalition, survivors.look_up.find(option.coalition)->value};
   };
-  if (left == 0) return offer(std::array{part()});
+  if (left == 0) {
+    offer(std::array{part()});
+    return;
+  }
   const SizeBounds::Layer& sizes = survivors.sizes.after(path_.size());
   if (spent + sizes.whole[size_of(left)] < limit_) {
     const Candidate* last = survivors.look_up.find(left);
@@ -141,7 +144,10 @@ void Lane::try_child(std::size_t index) {
   haul_.work += kWorkPerNode;
   Node& node = path_.emplace_back(Node{taken, left, spent, tally, {}, parent.arena_used});
   narrow(node, parent.options.subspan(by_share ? index + 1 : 0), small, option.share());
-  if (!plan_branching(node)) return path_.pop_back();
+  if (!plan_branching(node)) {
+    path_.pop_back();
+    return;
+  }
   if (tally.exact && !course_.ranks && node.options.size() >= kLeastOptionsToNote) {
     haul_.visits.emplace_back(remainder, tally);
   }

@@ -21,6 +21,8 @@ constexpr double kCloseEnough = 0.1;
 /// Searches start with few survivors, to get a good partition cheaply, and widen by this factor.
 constexpr std::size_t kFirstSurvivors = 512;
 constexpr std::size_t kWidening = 4;
+
+/// A shortlist that proves too short grows by this factor, since a pass costs more than a search.
 constexpr std::size_t kLeap = 16;
 
 /// A search that cannot be the last may take this long for each survivor.
@@ -29,6 +31,7 @@ constexpr double kTrialSecondsPerSurvivor = 1e-6;
 /// After a pass that took this long, a search may spare the next.
 constexpr double kLongPass = 0.2;
 
+/// For setting up a search.
 constexpr double kSecondsPerSurvivor = 4e-8;
 
 class Pruning {
@@ -113,8 +116,9 @@ class Pruning {
     findings_.bound = std::min(findings_.bound, evidence.gauge.bound(evidence.floor));
     findings_.integral = evidence.shortlist.step == 1;
     const double excess = most_excess(evidence.sizes.least(), agents_);
-    if (std::abs(excess) <= kLargestValue)
+    if (std::abs(excess) <= kLargestValue) {
       findings_.offer_prices(raised(sieve.prices, excess, agents_));
+    }
     return evidence;
   }
 
@@ -129,7 +133,7 @@ class Pruning {
     for (std::size_t count = next_count_; !is_solved(evidence);) {
       const double limit = evidence.gauge.limit(findings_);
       const Selection selection = evidence.select(limit, count);
-      const double cleared = search(evidence, selection, widest && selection.complete, deadline);
+      const double cleared = clear(evidence, selection, widest && selection.complete, deadline);
       if (cleared >= std::min(limit, evidence.gauge.limit(findings_))) return true;
       findings_.bound = std::min(findings_.bound, evidence.gauge.bound(cleared));
 
@@ -144,8 +148,7 @@ class Pruning {
 
   /// Returns a loss below which no partition beats the findings. It stops early if a find makes
   /// most of the selection useless, and unless it is `dogged`, if it can see no end.
-  double search(const Evidence& evidence, const Selection& selection, bool dogged,
-                double deadline) {
+  double clear(const Evidence& evidence, const Selection& selection, bool dogged, double deadline) {
     const auto size = static_cast<double>(selection.count);
     effort_.spend({kSecondsPerSurvivor * size});
     const Survivors survivors(evidence, selection, threads_);
@@ -158,8 +161,9 @@ class Pruning {
       return search_.run(survivors, gauge,
                          {ceiling, much_lower, std::min(seconds, deadline - effort_.seconds())});
     };
-    if (limit() <= selection.reach)
+    if (limit() <= selection.reach) {
       return search_below(kInfinity, kInfinity) ? kInfinity : evidence.floor;
+    }
 
     // The margin lets in partitions that tie with the floor, if the survivors all do.
     const double margin =
@@ -174,8 +178,9 @@ class Pruning {
                                              pricer_, effort_, findings_)) {
       reach = std::max(reach, selection.far_reach);
     }
-    if (!finished && limit() > much_lower && (limit() <= reach || dogged))
+    if (!finished && limit() > much_lower && (limit() <= reach || dogged)) {
       finished = search_below(reach, kInfinity);
+    }
     return finished ? reach : evidence.floor;
   }
 
@@ -193,7 +198,10 @@ class Pruning {
 
 void solve_by_pruning(Pricer& pricer, const PruneLimits& limits, int threads, Effort& effort,
                       Findings& findings) {
-  if (pricer.agents() == 0) return findings.offer(Partition{});
+  if (pricer.agents() == 0) {
+    findings.offer(Partition{});
+    return;
+  }
   Pruning(pricer, limits, threads, effort, findings).run();
 }
 

@@ -60,8 +60,9 @@ class RemainderSearch {
     std::vector<Option> fitting;
     for (const Option& option : options) {
       if ((option.coalition & ~left) != 0) continue;
-      if (spent + option.loss + least[size_of(left ^ option.coalition)] < limit_)
+      if (spent + option.loss + least[size_of(left ^ option.coalition)] < limit_) {
         fitting.push_back(option);
+      }
     }
     scanned_ += options.size() + 4 * fitting.size() + 16;
     if (!keep_up() || held + fitting.size() > kMostHeld) return false;
@@ -84,8 +85,9 @@ class RemainderSearch {
   }
 
   void ask(Mask left, double spent) {
-    if (!(spent + cutoffs_[size_of(left)] < limit_) || !findings_.count.holds(path_.size() + 1))
+    if (!(spent + cutoffs_[size_of(left)] < limit_) || !findings_.count.holds(path_.size() + 1)) {
       return;
+    }
     remainders_.push_back(left);
     questions_.push_back({chosen_.size(), chosen_.size() + path_.size(), spent});
     chosen_.insert(chosen_.end(), path_.begin(), path_.end());

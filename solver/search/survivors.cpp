@@ -31,13 +31,15 @@ std::vector<double> dividers(const Selection& selection) {
   constexpr std::size_t kProbesPerPiece = 16;
   std::vector<double> probes;
   for (const Run run : selection.runs) {
-    for (std::size_t i = 0; i < run.size(); i += kPiece / kProbesPerPiece)
+    for (std::size_t i = 0; i < run.size(); i += kPiece / kProbesPerPiece) {
       probes.push_back(share_of(run[i]));
+    }
   }
   std::ranges::sort(probes);
   std::vector<double> shares{-kInfinity};
-  for (std::size_t i = kProbesPerPiece; i < probes.size(); i += kProbesPerPiece)
+  for (std::size_t i = kProbesPerPiece; i < probes.size(); i += kProbesPerPiece) {
     shares.push_back(probes[i]);
+  }
   shares.push_back(kInfinity);
   return shares;
 }
@@ -81,7 +83,10 @@ Survivors::Survivors(const Evidence& evidence, const Selection& selection, int t
   if (selection.count < kPiece) threads = 1;
   const std::vector<double> shares = dividers(selection);
   parallel_for(shares.size(), threads, [&](std::uint64_t i) {
-    if (i > 0) return merge_piece(selection, shares[i - 1], shares[i], storage_.get());
+    if (i > 0) {
+      merge_piece(selection, shares[i - 1], shares[i], storage_.get());
+      return;
+    }
     for (const Run run : selection.runs) look_up.add(run);
   });
   // Pieces are whole words of the bitsets, so threads do not meet.

@@ -20,7 +20,10 @@ inline Options random_rules(int agents, std::mt19937_64& random) {
   while (below(4) == 0) options.apart.push_back({below(agents), below(agents), below(agents)});
   if (below(4) == 0) {
     auto& edges = options.connected.emplace();
-    while (std::ssize(edges) < 2L * agents) edges.push_back({below(agents), below(agents)});
+    while (std::ssize(edges) < 2L * agents) {
+      const int first = below(agents);
+      edges.emplace_back(first, below(agents));
+    }
   }
   return options;
 }
