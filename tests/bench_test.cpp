@@ -238,5 +238,11 @@ TEST_CASE("bench refuses what it cannot do, and writes nothing") {
   CHECK(folder.list().empty());
 }
 
+TEST_CASE("A list that is too wide for a table is not raced") {
+  BenchOptions options;
+  options.games.push_back(Game::from_list(80, {{{0, 79}, 1}}));
+  CHECK_THROWS_AS(benchmark(options), InputError);
+}
+
 }  // namespace
 }  // namespace coalix::test

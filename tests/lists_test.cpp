@@ -199,6 +199,19 @@ TEST_CASE("Narrow components are solved by the method that was asked for") {
   }
 }
 
+TEST_CASE("A count that ties narrow components together goes to HiGHS") {
+  List list;
+  for (int first = 0; first < 60; first += 2) {
+    list.insert(list.end(), {{{first}, 0}, {{first + 1}, 0}, {{first, first + 1}, first + 1.0}});
+  }
+  const Result result = solve(Game::from_list(60, list), {.min_coalitions = 58});
+  CHECK((result.method == Method::mip && result.value == 59 + 57));
+}
+
+TEST_CASE("NaN is noticed in a second row for a coalition") {
+  CHECK_THROWS_AS(solve(Game::from_list(1, {{{0}, 1}, {{0}, std::nan("")}})), InputError);
+}
+
 TEST_CASE("The runners-up of narrow components are merged") {
   std::mt19937 random(1);
   List list = three_components(8, 14, random);

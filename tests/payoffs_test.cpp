@@ -73,7 +73,7 @@ void check_core(const Game& game, Options options) {
   }
   REQUIRE_THAT(result.epsilon, WithinAbs(expected, rounding));
   REQUIRE(std::abs(result.epsilon - most) <= rounding);
-  if (most > rounding) REQUIRE(result.blocking);
+  REQUIRE(result.blocking.has_value() == (result.epsilon > 0));
   if (result.blocking) {
     REQUIRE(std::abs(result.blocking->value - paid[mask_of(*result.blocking)] - most) <= rounding);
   }

@@ -159,6 +159,14 @@ TEST_CASE("An infeasible result names what is to blame") {
              ContainsSubstring("these rules together"));
 }
 
+TEST_CASE("No rule is blamed for a game that is infeasible by itself") {
+  for (const int agents : {5, 19}) {
+    const Result result =
+        solve(Game::from_table(nasty_game("only pairs", agents, 1)), {.max_size = 4});
+    CHECK(result.message == "no partition of all the agents uses only allowed coalitions");
+  }
+}
+
 TEST_CASE("Rules that make no sense are errors") {
   const Game game = generate("uniform", 4);
   CHECK_THROWS_WITH(solve(game, {.min_size = 0}), "min-size must be 1 or more");

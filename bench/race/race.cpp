@@ -31,6 +31,11 @@ constexpr int kFirstTrialAgents = 12;
 constexpr double kLongestWarmUp = 0.25;
 
 void check_options(const BenchOptions& options) {
+  for (const Game& game : options.games) {
+    if (GameAccess::source(game).wide_list() == nullptr) continue;
+    throw InputError(fmt::format(
+        "a list of {} agents has no table for layouts to hold; solve it instead", game.agents()));
+  }
   const auto require = [](bool valid, const std::string& message) {
     if (!valid) throw InputError(message);
   };

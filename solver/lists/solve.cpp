@@ -26,6 +26,9 @@ namespace {
 /// The DP takes milliseconds for so many agents, whatever the list.
 constexpr int kFewAgents = 22;
 
+/// And seconds for so many, under any limit on the number of coalitions.
+constexpr int kFewAgentsForCounts = 26;
+
 bool limits_count(const Options& options) {
   return options.min_coalitions || options.max_coalitions;
 }
@@ -48,7 +51,11 @@ bool links_everyone(int agents, std::span<const Mask> coalitions) {
 bool gains_as_list(const Source& source, const Options& options) {
   if (source.wide_list() != nullptr) return true;
   const std::vector<Mask>* listed = source.listed();
-  if (listed == nullptr || source.agents() <= kFewAgents || limits_count(options)) return false;
+  if (listed == nullptr || source.agents() <= kFewAgents) return false;
+  // Components that a count ties together need HiGHS.
+  if (limits_count(options) &&
+      (source.agents() <= kFewAgentsForCounts || !Dispatch::is_free(options)))
+    return false;
   if (!links_everyone(source.agents(), *listed)) return true;
   std::size_t members = 0;
   for (const Mask coalition : *listed) members += size_of(coalition);
@@ -186,7 +193,7 @@ class ListSolve {
   }
 
   /// Joins the standings into a bound and the best partitions. Returns false if it had to leave
-  /// one out for its number of coalitions.
+  /// one out for its number of coalitions, and others may be missing.
   bool combine() {
     Sum bound;
     for (const Standing& standing : standings_) {
@@ -197,7 +204,8 @@ class ListSolve {
     bound_ =
         std::min(bound_, bound.remainder() > 0 ? next_above(bound.rounded()) : bound.rounded());
     bool complete = true;
-    for (const std::vector<std::size_t>& ranks : best_combinations(standings_, top_)) {
+    const auto combinations = best_combinations(standings_, top_);
+    for (const std::vector<std::size_t>& ranks : combinations) {
       Alternative partition = partition_at(ranks);
       if (!count_.holds(partition.coalitions.size())) {
         complete = false;
@@ -205,7 +213,7 @@ class ListSolve {
         best_.push_back(std::move(partition));
       }
     }
-    return complete;
+    return complete || (combinations.size() < top_ && !best_.empty());
   }
 
   [[nodiscard]] Alternative partition_at(std::span<const std::size_t> ranks) const {

@@ -1,6 +1,7 @@
 #include "model/list.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -15,7 +16,9 @@ const Listing* take_best(std::span<const Listing>& rest, Mask coalition, Sense s
   const double sign = sign_of(sense);
   const Listing* best = nullptr;
   for (; !rest.empty() && rest.front().coalition == coalition; rest = rest.subspan(1)) {
-    if (best == nullptr || sign * rest.front().value > sign * best->value) best = rest.data();
+    const double value = rest.front().value;  // NaN wins, so that it is reported
+    if (best == nullptr || sign * value > sign * best->value || std::isnan(value))
+      best = rest.data();
   }
   return best;
 }

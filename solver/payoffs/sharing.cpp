@@ -72,6 +72,7 @@ class CoreSearch {
       core.epsilon = gain;
       if (gain > rounding()) core.blocking = j;
     }
+    if (!core.blocking) core.epsilon = std::min(core.epsilon, 0.0);
     return core;
   }
 

@@ -181,17 +181,15 @@ std::string explain_infeasible(const Game& game, const Options& options,
   if (stranded != 0) {
     message += fmt::format(": agent {} is in none", quote(game.names()[lowest_agent(stranded)]));
   }
+  if (stranded == 0 && game.agents() > kMostAgentsToSolveAgain) return message;
   const auto fails = [&](const Options& rules) {
-    if (stranded != 0) return (stranded_under(rules) & stranded & -stranded) != 0;
-    return game.agents() <= kMostAgentsToSolveAgain && !is_feasible(rules);
+    return stranded != 0 ? (stranded_under(rules) & stranded & -stranded) != 0
+                         : !is_feasible(rules);
   };
-  auto rules = single_rules(game, options);
-  if (rules.empty() || fails({.minimize = options.minimize})) return message;
-  rules.resize(std::min(rules.size(), kMostRulesToTry));
+  const auto rules = single_rules(game, options);
+  if (rules.empty() || rules.size() > kMostRulesToTry || fails({.minimize = options.minimize}))
+    return message;
   for (const auto& [name, rule] : rules) {
-    if (rules.size() == 1 && game.agents() > kMostAgentsToSolveAgain && stranded == 0) {
-      return fmt::format("{} under the rule {}", message, name);
-    }
     if (fails(rule)) return fmt::format("{}; the rule {} alone is the cause", message, name);
   }
   return message + " under these rules together";
