@@ -21,9 +21,10 @@ constexpr double kSecondsPerIteration = 1.6e-5;
 /// Columns in the form that HiGHS takes them.
 class Batch {
  public:
-  void add(Mask coalition, double sign, double loss, double most) {
+  void add(Mask coalition, std::optional<int> further_row, double sign, double loss, double most) {
     starts_.push_back(static_cast<HighsInt>(rows_.size()));
     for (; coalition != 0; coalition &= coalition - 1) rows_.push_back(lowest_agent(coalition));
+    if (further_row) rows_.push_back(*further_row);
     entries_.resize(rows_.size(), sign);
     losses_.push_back(loss);
     most_.push_back(most);
@@ -46,8 +47,8 @@ class Batch {
 
 }  // namespace
 
-Master::Master(int agents, double box)
-    : agents_(agents), box_(box), highs_(std::make_unique<Highs>()) {
+Master::Master(int agents, double box, CountRange count, double fee)
+    : agents_(agents), box_(box), counts_(count.binds(agents)), highs_(std::make_unique<Highs>()) {
   highs_->setOptionValue("output_flag", false);
   highs_->setOptionValue("threads", 1);
   highs_->setOptionValue("presolve", "off");
@@ -60,9 +61,15 @@ Master::Master(int agents, double box)
   Batch artificial;
   for (int agent = 0; agent < agents; ++agent) {
     for (const double sign : {1, -1}) {
-      artificial.add(bit(agent), sign, box, kHighsInf);
-      artificial.add(bit(agent), sign, 0, kInertia);
+      artificial.add(bit(agent), {}, sign, box, kHighsInf);
+      artificial.add(bit(agent), {}, sign, 0, kInertia);
     }
+  }
+  if (counts_) {
+    const double most = std::min(count.most, agents);
+    highs_->addRow(most, most, 0, nullptr, nullptr);
+    artificial.add(0, agents, 1, std::clamp(fee, -2 * box, 2 * box), most - count.least);
+    for (const double sign : {1, -1}) artificial.add(0, agents, sign, box, kHighsInf);
   }
   artificial.add_to(*highs_);
 }
@@ -72,7 +79,8 @@ Master::~Master() = default;
 std::optional<Master::Solution> Master::solve_with(std::span<const Column> columns) {
   Batch batch;
   for (const Column& column : columns) {
-    batch.add(column.coalition, 1, column.loss, kHighsInf);
+    batch.add(column.coalition, counts_ ? std::optional(agents_) : std::nullopt, 1, column.loss,
+              kHighsInf);
     coalitions_.push_back(column.coalition);
   }
   batch.add_to(*highs_);
@@ -83,10 +91,10 @@ std::optional<Master::Solution> Master::solve_with(std::span<const Column> colum
 
   const HighsSolution& found = highs_->getSolution();
   Solution solution;
-  for (int agent = 0; agent < agents_; ++agent) {
-    solution.cuts.of_agent[agent] = found.row_dual[agent];
-    solution.boxed = solution.boxed || std::abs(found.row_dual[agent]) > 0.999 * box_;
-  }
+  std::copy_n(found.row_dual.begin(), agents_, solution.cuts.of_agent.begin());
+  if (counts_) solution.fee_cut = found.row_dual.back();
+  solution.boxed = std::ranges::any_of(found.row_dual,
+                                       [this](double cut) { return std::abs(cut) > 0.999 * box_; });
   const std::size_t artificials = found.col_value.size() - coalitions_.size();
   for (std::size_t i = 0; i < coalitions_.size(); ++i) {
     if (found.col_value[artificials + i] > 0.5) solution.favourites.push_back(coalitions_[i]);

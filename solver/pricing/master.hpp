@@ -24,13 +24,16 @@ struct Column {
 /// cuts it prefers the smallest, which keeps prices from leaping between corners.
 class Master {
  public:
-  Master(int agents, double box);
+  /// If `count` binds, a further row counts the columns. Its dual is a fee for each coalition, and
+  /// the columns' losses include the present `fee`.
+  Master(int agents, double box, CountRange count, double fee);
   Master(const Master&) = delete;
   Master& operator=(const Master&) = delete;
   ~Master();
 
   struct Solution {
     Prices cuts;
+    double fee_cut = 0;
     /// Whether the box held a cut back.
     bool boxed = false;
     /// The columns that were taken more than half.
@@ -45,6 +48,7 @@ class Master {
  private:
   int agents_;
   double box_;
+  bool counts_;
   std::unique_ptr<Highs> highs_;
   std::vector<Mask> coalitions_;
 };

@@ -64,9 +64,10 @@ class PairPricer final : public Pricer {
     return {on_grid(prices), std::exchange(guesses_, {})};
   }
 
-  std::vector<Part> guess(const Prices& prices) override {
+  std::vector<Part> guess(const Pool& pool) override {
     for (const Mask start : starts_) {
-      for (const Mask peak : climb(matrix_, prices, start, kLeastSurplus * matrix_.magnitude)) {
+      for (const Mask peak :
+           climb(matrix_, pool.prices(), start, pool.fee() + kLeastSurplus * matrix_.magnitude)) {
         propose(peak);
       }
     }

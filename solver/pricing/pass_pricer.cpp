@@ -56,9 +56,9 @@ class PassPricer final : public Pricer {
     start.prices = std::ranges::min(
         covering(start.parts, {}), covering(start.parts, on_grid(alone)), {},
         [](const Prices& prices) { return total_above(prices) + kMaskBits * exact_grid(prices); });
-    Pool pool(agents(), start, effort_);
+    Pool pool(agents(), findings.count, start, effort_);
     pool.reprice();
-    if (total_above(start.prices) - total_above(pool.prices()) > agents() * pool.typical_share()) {
+    if (total_above(start.prices) - pool.total() > agents() * pool.typical_share()) {
       start.prices = pool.prices();
     }
     return start;

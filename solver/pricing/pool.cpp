@@ -29,8 +29,12 @@ constexpr double kSecondsPerRating = 6e-9;
 
 }  // namespace
 
-Pool::Pool(int agents, const Start& start, Effort& effort)
-    : agents_(agents), effort_(effort), prices_(start.prices), anchor_(start.prices) {
+Pool::Pool(int agents, CountRange count, const Start& start, Effort& effort)
+    : agents_(agents),
+      count_(count),
+      effort_(effort),
+      prices_(start.prices),
+      anchor_(start.prices) {
   for (const Part& part : start.parts) add(part);
   rate();
 }
@@ -38,7 +42,8 @@ Pool::Pool(int agents, const Start& start, Effort& effort)
 void Pool::rate() {
   const PriceTable table(prices_, agents_);
   for (Member& member : members_) {
-    member.share = loss_of(table.of(member.coalition), member.value) / size_of(member.coalition);
+    member.share =
+        loss_of(table.of(member.coalition) + fee_, member.value) / size_of(member.coalition);
   }
   const auto by_share = [all = first_agents(agents_)](const Member& a, const Member& b) {
     return a.share != b.share ? a.share < b.share
@@ -76,7 +81,7 @@ double Pool::widest_move() const {
 
 /// Column generation within the pool.
 std::optional<Master::Solution> Pool::solve(double unit) {
-  Master master(agents_, kBox);
+  Master master(agents_, kBox, count_, fee_ / unit);
   boost::unordered_flat_map<Mask, double> entered;
   std::vector<Column> columns;
   const auto enter = [&](const Member& member) {
@@ -99,7 +104,8 @@ std::optional<Master::Solution> Pool::solve(double unit) {
     gains.clear();
     for (const Member& member : members_) {
       const double size = size_of(member.coalition);
-      const double gain = cuts.of(member.coalition) * unit - member.share * size;
+      const double gain =
+          (cuts.of(member.coalition) + solution->fee_cut) * unit - member.share * size;
       if (gain > kLeastGain * unit) gains.emplace_back(-gain / size, &member);
     }
     const std::size_t count = std::min(gains.size(), kColumnsPerAgent * agents_);
@@ -119,6 +125,7 @@ std::optional<Master::Solution> Pool::solve(double unit) {
 void Pool::reprice() {
   fitted_ = true;
   prices_ = anchor_;
+  fee_ = anchor_fee_;
   const double widest = widest_move();
   rate();
 
@@ -129,6 +136,8 @@ void Pool::reprice() {
 
     for (int i = 0; i < agents_; ++i) prices_.of_agent[i] -= unit * solution->cuts.of_agent[i];
     prices_ = on_grid(prices_);
+    fee_ -= unit * solution->fee_cut;
+    if (!(std::abs(fee_) <= kLargestValue)) fee_ = 0;
     rate();
     if (solution->boxed) {
       if (unit * kBox >= widest) return;
@@ -140,6 +149,7 @@ void Pool::reprice() {
     }
   }
   anchor_ = prices_;
+  anchor_fee_ = fee_;
 }
 
 std::vector<Part> Pool::favourites() const {
@@ -157,7 +167,7 @@ BySize<double> Pool::low_losses() const {
     if (shares[size].empty()) continue;
     const auto low = shares[size].begin() + std::ssize(shares[size]) / 16;
     std::ranges::nth_element(shares[size], low);
-    losses[size] = *low * size;
+    losses[size] = *low * size - fee_;
   }
   return losses;
 }

@@ -19,9 +19,18 @@ struct Start {
 /// The coalitions that pricing has met, and the best prices for those alone.
 class Pool {
  public:
-  Pool(int agents, const Start& start, Effort& effort);
+  Pool(int agents, CountRange count, const Start& start, Effort& effort);
 
   [[nodiscard]] const Prices& prices() const { return prices_; }
+
+  /// What the relaxation charges for each coalition on top, to keep their number within its limits.
+  /// It only steers the prices: bounds by size recover its effect.
+  [[nodiscard]] double fee() const { return fee_; }
+
+  /// The prices and fees of a partition, at most.
+  [[nodiscard]] double total() const {
+    return total_above(prices_) + fee_ * (fee_ > 0 ? std::min(count_.most, agents_) : count_.least);
+  }
 
   void add(const Part& part) { members_.push_back({part}); }
 
@@ -44,7 +53,7 @@ class Pool {
 
  private:
   struct Member : Part {
-    double share = 0;  ///< of the loss, for each member
+    double share = 0;  ///< of the loss and the fee, for each member
   };
 
   void rate();
@@ -52,10 +61,13 @@ class Pool {
   std::optional<Master::Solution> solve(double unit);
 
   int agents_;
+  CountRange count_;
   Effort& effort_;
   Prices prices_;
+  double fee_ = 0;
   /// The last prices that were not driven off by a relaxation without a solution.
   Prices anchor_;
+  double anchor_fee_ = 0;
   /// After `rate`, the leaders come first and in order.
   std::vector<Member> members_;
   std::size_t leaders_ = 0;

@@ -32,7 +32,7 @@ class Pricer {
 
   /// Allowed coalitions that may improve the prices, found for much less than `sift` costs.
   /// Empty when it is time to sift.
-  virtual std::vector<Part> guess(const Prices& /*prices*/) { return {}; }
+  virtual std::vector<Part> guess(const Pool& /*pool*/) { return {}; }
 
   /// The capacity that suits a sieve whose purpose is to improve prices.
   [[nodiscard]] virtual std::size_t usual_capacity() const = 0;

@@ -69,7 +69,7 @@ class Pruning {
  private:
   /// Column generation. Empty if the game was solved on the way.
   std::optional<Evidence> find_prices(std::size_t capacity) {
-    Pool pool(agents_, pricer_.open(findings_), effort_);
+    Pool pool(agents_, findings_.count, pricer_.open(findings_), effort_);
     offer_greedy({}, pool.prices(), pricer_, findings_);
     for (int pass = 0;; ++pass) {
       const double start = effort_.seconds();
@@ -85,7 +85,7 @@ class Pruning {
   }
 
   void follow_guesses(Pool& pool) {
-    for (std::vector<Part> guesses; !(guesses = pricer_.guess(pool.prices())).empty();) {
+    for (std::vector<Part> guesses; !(guesses = pricer_.guess(pool)).empty();) {
       for (const Part& part : guesses) pool.add(part);
       pool.reprice();
     }
@@ -93,7 +93,10 @@ class Pruning {
 
   /// Returns whether the pool has prices that are worth another pass.
   bool improve_prices(const Evidence& evidence, Pool& pool) {
-    const double excess = agents_ * most_excess(evidence.sizes.least(), agents_);
+    BySize<double> least = evidence.sizes.least();
+    for (double& loss : least) loss += pool.fee();
+    const double excess = agents_ * most_excess(least, agents_);
+    const double before = pool.total() + excess;
     const double reach = evidence.select(kInfinity, limits_.survivors).reach;
     const double span = reach < kInfinity ? reach - evidence.floor : 0;
     const double negligible =
@@ -106,7 +109,7 @@ class Pruning {
     }
     pool.reprice();
     offer_greedy(pool.favourites(), pool.prices(), pricer_, findings_);
-    const double gain = total_above(evidence.prices) + excess - total_above(pool.prices());
+    const double gain = before - pool.total();
     return gain > negligible && pool.prices().of_agent != evidence.prices.of_agent;
   }
 
