@@ -54,8 +54,9 @@ bool gains_as_list(const Source& source, const Options& options) {
   if (listed == nullptr || source.agents() <= kFewAgents) return false;
   // Components that a count ties together need HiGHS.
   if (limits_count(options) &&
-      (source.agents() <= kFewAgentsForCounts || !Dispatch::is_free(options)))
+      (source.agents() <= kFewAgentsForCounts || !Dispatch::is_free(options))) {
     return false;
+  }
   if (!links_everyone(source.agents(), *listed)) return true;
   std::size_t members = 0;
   for (const Mask coalition : *listed) members += size_of(coalition);

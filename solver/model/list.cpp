@@ -17,8 +17,9 @@ const Listing* take_best(std::span<const Listing>& rest, Mask coalition, Sense s
   const Listing* best = nullptr;
   for (; !rest.empty() && rest.front().coalition == coalition; rest = rest.subspan(1)) {
     const double value = rest.front().value;  // NaN wins, so that it is reported
-    if (best == nullptr || sign * value > sign * best->value || std::isnan(value))
+    if (best == nullptr || sign * value > sign * best->value || std::isnan(value)) {
       best = rest.data();
+    }
   }
   return best;
 }

@@ -187,8 +187,9 @@ std::string explain_infeasible(const Game& game, const Options& options,
                          : !is_feasible(rules);
   };
   const auto rules = single_rules(game, options);
-  if (rules.empty() || rules.size() > kMostRulesToTry || fails({.minimize = options.minimize}))
+  if (rules.empty() || rules.size() > kMostRulesToTry || fails({.minimize = options.minimize})) {
     return message;
+  }
   for (const auto& [name, rule] : rules) {
     if (fails(rule)) return fmt::format("{}; the rule {} alone is the cause", message, name);
   }

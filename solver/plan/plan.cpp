@@ -94,8 +94,7 @@ std::optional<std::string> Plan::why_not_prune() const {
   if (pass_length(source_) <= bit(kLongestPassBits)) return std::nullopt;
   return fmt::format(
       "pruning reads at most 2^{0} values, which is {0} agents, or more with a limit on the size "
-      "of "
-      "coalitions",
+      "of coalitions",
       kLongestPassBits);
 }
 
