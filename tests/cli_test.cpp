@@ -98,7 +98,8 @@ TEST_CASE("Ctrl-C prints the best partition so far, and ends the program by SIGI
       printf '\1' > a.raw; head -c 67108863 /dev/urandom | tr '\200-\377' '\0-\177' >> a.raw
       mkfifo notes
       { read -r note; kill -INT $$; cat; } < notes >&2 &
-      exec coalix solve a.raw --format raw --dtype int32 --device cpu --threads 1 --json 2> notes)");
+      exec coalix solve a.raw --format raw --dtype int32 --method dp --device cpu --threads 1 --json \
+        2> notes)");
   CHECK(run.exit == -SIGINT);
   const Json result = Json::parse(run.out);
   CHECK(result["status"] == "interrupted");
