@@ -52,6 +52,7 @@ add_library(
   lists/ranking.cpp
   lists/relaxation.cpp
   lists/solve.cpp
+  model/book.cpp
   model/function.cpp
   model/game.cpp
   model/list.cpp
@@ -59,6 +60,7 @@ add_library(
   model/partition.cpp
   model/ruled.cpp
   model/table.cpp
+  model/table_stack.cpp
   model/text.cpp
   model/wide_list.cpp
   payoffs/core.cpp

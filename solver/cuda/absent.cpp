@@ -30,10 +30,14 @@ void enforce_on_gpu(const Rules& /*rules*/, std::span<const Mask> /*coalitions*/
   throw NoGpu(kReason);
 }
 
-std::shared_ptr<const Source> gpu_table_source(const void* /*table*/, NumberType /*type*/,
-                                               int /*agents*/, int /*device*/,
-                                               GpuStream /*stream*/) {
+void await_on_gpu(const void* /*data*/, std::size_t /*bytes*/, int /*device*/,
+                  GpuStream /*stream*/) {
   throw InputError(std::string("cannot use a table on a GPU: ") + kReason);
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one keeps it
+std::shared_ptr<const Source> gpu_table_source(Table /*table*/, int /*device*/) {
+  throw NoGpu(kReason);
 }
 
 }  // namespace coalix::detail

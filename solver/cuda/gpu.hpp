@@ -9,6 +9,7 @@
 
 #include "dp/backend.hpp"
 #include "model/source.hpp"
+#include "model/table.hpp"
 
 namespace coalix::detail {
 
@@ -41,8 +42,10 @@ void enforce_on_gpu(const Rules& rules, Cube coalitions, const double* values, d
 void enforce_on_gpu(const Rules& rules, std::span<const Mask> coalitions, const double* values,
                     double* out, GpuStream stream);
 
-/// Views a table in GPU memory, after waiting for `stream`. Throws InputError if it is not there.
-std::shared_ptr<const Source> gpu_table_source(const void* table, NumberType type, int agents,
-                                               int device, GpuStream stream);
+/// Waits for `stream`. Throws InputError unless these bytes are in that GPU's memory.
+void await_on_gpu(const void* data, std::size_t bytes, int device, GpuStream stream);
+
+/// Views a table that is in a GPU's memory, in binary order.
+std::shared_ptr<const Source> gpu_table_source(Table table, int device);
 
 }  // namespace coalix::detail

@@ -23,8 +23,11 @@ struct LookUp {
 template <class T>
 class GpuTable final : public Source {
  public:
-  GpuTable(const void* table, int agents, int device)
-      : Source(agents), table_(static_cast<const T*>(table)), device_(device) {}
+  GpuTable(Table table, int device)
+      : Source(table.agents),
+        table_(static_cast<const T*>(table.data)),
+        owner_(std::move(table.owner)),
+        device_(device) {}
 
   [[nodiscard]] Home home() const override { return Home::gpu; }
   [[nodiscard]] std::optional<int> gpu() const override { return device_; }
@@ -45,6 +48,7 @@ class GpuTable final : public Source {
 
  private:
   const T* table_;
+  std::shared_ptr<const void> owner_;
   int device_;
 };
 
@@ -57,25 +61,31 @@ bool is_on_gpu(const void* address, int device) {
 
 }  // namespace
 
-std::shared_ptr<const Source> gpu_table_source(const void* table, NumberType type, int agents,
-                                               int device, GpuStream stream) {
+void await_on_gpu(const void* data, std::size_t bytes, int device, GpuStream stream) {
   try {
     const CurrentGpu current(device);
-    const void* last = static_cast<const char*>(table) + first_agents(agents) * type.bytes;
-    if (!is_on_gpu(table, device) || !is_on_gpu(last, device)) {
-      throw InputError(fmt::format(
-          "the table is not all in the memory of GPU {}; for host memory use from_table", device));
+    const char* first = static_cast<const char*>(data);
+    if (bytes > 0 && !(is_on_gpu(first, device) && is_on_gpu(first + bytes - 1, device))) {
+      throw InputError(
+          fmt::format("the table is not all in the memory of GPU {}; for host memory use "
+                      "from_table or from_host",
+                      device));
     }
     check(cudaStreamSynchronize(stream));
   } catch (const NoGpu& reason) {
     throw InputError(fmt::format("cannot use a table on GPU {}: {}", device, reason.what()));
   }
-  if (type.kind == NumberKind::floating) {
-    if (type.bytes == 4) return std::make_shared<GpuTable<float>>(table, agents, device);
-    return std::make_shared<GpuTable<double>>(table, agents, device);
+}
+
+std::shared_ptr<const Source> gpu_table_source(Table table, int device) {
+  if (table.type.kind == NumberKind::floating) {
+    if (table.type.bytes == 4) return std::make_shared<GpuTable<float>>(std::move(table), device);
+    return std::make_shared<GpuTable<double>>(std::move(table), device);
   }
-  if (type.bytes == 4) return std::make_shared<GpuTable<std::int32_t>>(table, agents, device);
-  return std::make_shared<GpuTable<std::int64_t>>(table, agents, device);
+  if (table.type.bytes == 4) {
+    return std::make_shared<GpuTable<std::int32_t>>(std::move(table), device);
+  }
+  return std::make_shared<GpuTable<std::int64_t>>(std::move(table), device);
 }
 
 }  // namespace coalix::detail

@@ -31,9 +31,8 @@ Game Game::on_host(const void* table, std::size_t count, detail::NumberType type
 Game Game::on_gpu(const void* table, std::size_t count, detail::NumberType type, int device,
                   void* stream) {
   const int agents = detail::agents_of_table(count);
-  return {
-      detail::gpu_table_source(table, type, agents, device, static_cast<detail::GpuStream>(stream)),
-      {}};
+  detail::await_on_gpu(table, count * type.bytes, device, static_cast<detail::GpuStream>(stream));
+  return {detail::gpu_table_source({.data = table, .type = type, .agents = agents}, device), {}};
 }
 
 Game Game::from_function(int agents, Function function) {

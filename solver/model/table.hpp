@@ -15,7 +15,7 @@ enum class Order : std::uint8_t {
   size,    ///< by size, then as in a dictionary: 1, 2, 3, 12, 13, 23, 123
 };
 
-/// An array in host memory with a number for every coalition.
+/// An array with a number for every coalition.
 struct Table {
   const void* data = nullptr;  ///< need not be aligned
   NumberType type = {};
@@ -29,7 +29,7 @@ struct Table {
 /// Floats of 4 or 8 bytes, and integers of 1, 2, 4 or 8.
 bool is_supported(NumberType type);
 
-/// Views the table without copying it.
+/// Views a table in host memory without copying it.
 std::shared_ptr<const Source> table_source(Table table);
 
 /// n, for a count of 2^n. Throws InputError for any other.

@@ -5,8 +5,12 @@
 #pragma once
 
 // IWYU pragma: begin_exports
+#include <coalix/auction.hpp>
+#include <coalix/batch.hpp>
+#include <coalix/cover.hpp>
 #include <coalix/error.hpp>
 #include <coalix/game.hpp>
 #include <coalix/generate.hpp>
 #include <coalix/solve.hpp>
+#include <coalix/tables.hpp>
 // IWYU pragma: end_exports

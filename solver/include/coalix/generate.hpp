@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coalix/api.hpp>
+#include <coalix/auction.hpp>
 #include <coalix/game.hpp>
 #include <cstdint>
 #include <string_view>
@@ -15,5 +16,11 @@ COALIX_API Game generate(std::string_view name, int agents, std::uint64_t seed =
 
 /// The names that `generate` knows.
 COALIX_API std::vector<std::string_view> generator_names();
+
+/// A seeded random auction, with the same promise: "bundles" has one bid for each bidder, "xor"
+/// several of which she can win one, and "synergies" complete valuations that are never stored.
+/// Throws InputError for an unknown name or a size out of range.
+COALIX_API Auction generate_auction(std::string_view name, int goods, int bidders,
+                                    std::uint64_t seed = 1);
 
 }  // namespace coalix

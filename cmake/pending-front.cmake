@@ -1,0 +1,1 @@
+# Sources that have yet to move into their folders' lists.

@@ -1,0 +1,126 @@
+// Combinatorial auctions: who wins which bundle of goods, and what they pay.
+#pragma once
+
+#include <coalix/api.hpp>
+#include <coalix/solve.hpp>
+#include <coalix/tables.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace coalix {
+
+namespace detail {
+
+struct Book;
+
+}  // namespace detail
+
+struct Bid {
+  /// Bidders and goods count from 0.
+  int bidder = 0;
+  /// In any order. There may be none.
+  std::vector<int> goods;
+  double value = 0;
+  /// Labels of any kind. Of the bids that share one, at most one wins.
+  std::vector<int> dummies = {};
+};
+
+/// How many of her bids a bidder can win.
+enum class Bids : std::uint8_t {
+  exclusive,  ///< XOR: at most one.
+  inclusive,  ///< OR: any that share no good.
+};
+
+/// Goods, and what bidders offer for bundles of them. Auctions are immutable and cheap to copy.
+class COALIX_API Auction {
+ public:
+  /// Throws InputError for a value that is not finite, and for a good that is out of range or named
+  /// twice.
+  static Auction from_bids(int goods, std::vector<Bid> bids, Bids rule = Bids::exclusive);
+
+  /// Complete valuations: a table for each bidder, with her bid on every bundle. She wins at most
+  /// one. Minus infinity is no bid, and neither is 0 on the empty bundle.
+  static Auction from_tables(const Tables& valuations);
+
+  /// Names, which are "0", "1" and so on unless a file gave others.
+  [[nodiscard]] const std::vector<std::string>& goods() const;
+  [[nodiscard]] const std::vector<std::string>& bidders() const;
+
+ private:
+  friend struct detail::Book;
+
+  explicit Auction(std::shared_ptr<const detail::Book> book) : book_(std::move(book)) {}
+
+  std::shared_ptr<const detail::Book> book_;
+};
+
+enum class Payments : std::uint8_t {
+  none,
+  vcg,   ///< Each bidder pays what her presence costs the others.
+  core,  ///< The least revenue that no group would outbid, and of those the nearest to VCG.
+};
+
+/// Those that Options has too mean the same.
+struct AuctionOptions {
+  Method method = Method::automatic;
+  Device device = Device::automatic;
+  int threads = 0;
+  double time_limit = std::numeric_limits<double>::infinity();
+  std::function<bool(const Progress&)> progress = {};
+  std::optional<int> top = {};
+  Payments payments = Payments::none;
+  /// What each good is worth to the seller if it stays unsold: 0 or more.
+  double reserve = 0;
+};
+
+struct Winner {
+  int bidder = 0;
+  /// The bid's index in the list, or its bundle's mask in a table.
+  std::uint64_t bid = 0;
+  /// In increasing order.
+  std::vector<int> goods;
+  double value = 0;
+  /// NaN without payments. What a bidder pays for several bids is spread over them.
+  double payment = std::numeric_limits<double>::quiet_NaN();
+};
+
+struct Allocation {
+  double value = 0;
+  std::vector<Winner> winners;
+};
+
+struct AuctionResult {
+  /// Never `infeasible`, since goods may stay unsold.
+  Status status = Status::optimal;
+  /// The winning bids, plus the reserve for each unsold good. NaN if the work never began.
+  double value = std::numeric_limits<double>::quiet_NaN();
+  /// No allocation is worth more. Equal to `value` once that is proved, and NaN if unknown.
+  double bound = std::numeric_limits<double>::quiet_NaN();
+  /// One for each winning bid, ordered by bidder and then by bid.
+  std::vector<Winner> winners;
+  /// The sum of the payments. They are made only if the status is `optimal`, and are NaN otherwise.
+  double revenue = std::numeric_limits<double>::quiet_NaN();
+  /// With `top`: the best distinct sets of winning bids, as in a Result. They have no payments.
+  std::vector<Allocation> alternatives;
+  /// What found the allocation.
+  Method method = Method::automatic;
+  Device device = Device::automatic;
+  Seconds seconds;
+  /// Why the status is not `optimal`.
+  std::string message;
+  /// One for each good if pricing was done, and otherwise none. None is below the reserve. Their
+  /// sum is a bound too, once each bidder's best surplus at these prices is added to it.
+  std::vector<double> prices;
+};
+
+/// Finds the bids with the best sum that share no good. Throws as `solve` does.
+COALIX_API AuctionResult solve_auction(const Auction& auction, const AuctionOptions& options = {});
+
+}  // namespace coalix
