@@ -56,8 +56,9 @@ Plant make_plant(int agents, Draws draws) {
 }  // namespace
 
 Formula make_formula(std::string_view name, int agents, std::uint64_t seed) {
-  const auto index = std::ranges::find(kFamilies, name, &FamilyFacts::name) - kFamilies.begin();
-  if (index == std::ssize(kFamilies)) {
+  const auto index =
+      std::ranges::find(kGameFamilies, name, &FamilyFacts::name) - kGameFamilies.begin();
+  if (index == std::ssize(kGameFamilies)) {
     throw InputError(fmt::format("there is no generator {}; choose one of {}", quote(name),
                                  fmt::join(generator_names(), ", ")));
   }

@@ -49,16 +49,21 @@ class FormulaSource final : public Source {
 };
 
 }  // namespace
+
+std::shared_ptr<const Source> formula_source(const Formula& formula) {
+  return std::make_shared<FormulaSource>(formula);
+}
+
 }  // namespace detail
 
 Game generate(std::string_view name, int agents, std::uint64_t seed) {
   using namespace detail;
-  return GameAccess::make(std::make_shared<FormulaSource>(make_formula(name, agents, seed)));
+  return GameAccess::make(formula_source(make_formula(name, agents, seed)));
 }
 
 std::vector<std::string_view> generator_names() {
-  std::vector<std::string_view> names(detail::kFamilies.size());
-  std::ranges::transform(detail::kFamilies, names.begin(), &detail::FamilyFacts::name);
+  std::vector<std::string_view> names(detail::kGameFamilies.size());
+  std::ranges::transform(detail::kGameFamilies, names.begin(), &detail::FamilyFacts::name);
   return names;
 }
 

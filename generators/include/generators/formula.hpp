@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -14,7 +16,7 @@
 
 namespace coalix::detail {
 
-/// The numbers take part in seeding, so new families go last.
+/// The numbers take part in seeding, so new families of games go after the others.
 enum class Family : std::uint8_t {
   uniform,
   normal,
@@ -32,6 +34,7 @@ enum class Family : std::uint8_t {
   integer_ties,
   trucks,
   planted,
+  synergies,  ///< no game, but one bidder's valuation of goods
 };
 
 struct FamilyFacts {
@@ -42,7 +45,7 @@ struct FamilyFacts {
   double most_per_member;
 };
 
-constexpr std::array<FamilyFacts, 16> kFamilies{{
+constexpr std::array<FamilyFacts, 17> kFamilies{{
     {"uniform", 0, 1},
     {"normal", 9, 11},
     {"ndcs", -8, 10},
@@ -59,7 +62,10 @@ constexpr std::array<FamilyFacts, 16> kFamilies{{
     {"integer-ties", 0, 10},
     {"trucks", -101, 0},
     {"planted", -3, 10},
+    {"synergies", 0, 583},
 }};
+
+constexpr auto kGameFamilies = std::span(kFamilies).first<kFamilies.size() - 1>();
 
 /// Calls visit(std::integral_constant<Family, family>), so that loops need not branch on it.
 template <class Visit, std::size_t Index = 0>
@@ -102,20 +108,28 @@ struct Plant {
   }
 };
 
-/// One generated game.
+/// Goods that a bidder values more if she has them all.
+struct Synergy {
+  Mask goods = 0;
+  double bonus = 0;
+};
+
+/// One generated game, or valuation.
 struct Formula {
   Family family = Family::uniform;
   int agents = 0;
   std::uint64_t key = 0;
   /// Multiples of 2^-40, so that their sums are exact in any order.
   std::array<double, kMaxAgents> weights{};
-  /// exp(−((size − 7) / 3)²): how well a team of each size works.
+  /// How well a team of each size works: exp(−((size − 7) / 3)²) in a game.
   std::array<double, kMaxAgents + 1> team_fit{};
   Plant plant;
+  std::array<Synergy, 4> synergies{};
 
   template <Family F>
-  static constexpr bool kUsesWeight = F == Family::agent_normal || F == Family::team_skill ||
-                                      F == Family::trucks || F == Family::planted;
+  static constexpr bool kUsesWeight =
+      F == Family::agent_normal || F == Family::team_skill || F == Family::trucks ||
+      F == Family::planted || F == Family::synergies;
 
   [[nodiscard]] COALIX_HOST_DEVICE double weight(Mask coalition) const {
     double sum = 0;
@@ -169,6 +183,8 @@ struct Formula {
       return std::floor(10 * s * draws.uniform() + 0.5);
     } else if constexpr (F == Family::trucks) {
       return -100 * std::ceil(weight / 30) - s * draws.uniform();
+    } else if constexpr (F == Family::synergies) {
+      return weight * team_fit[size] * (0.9 + 0.2 * draws.uniform()) + bonuses(coalition);
     } else {
       static_assert(F == Family::planted);
       return weight - plant.loss(coalition, s * draws.uniform());
@@ -183,6 +199,13 @@ struct Formula {
   }
 
  private:
+  [[nodiscard]] COALIX_HOST_DEVICE double bonuses(Mask bundle) const {
+    double sum = 0;
+    for (const Synergy synergy : synergies)
+      sum += (synergy.goods & ~bundle) == 0 ? synergy.bonus : 0;
+    return sum;
+  }
+
   /// U(0, 50), one time in five.
   COALIX_HOST_DEVICE static double occasional_bonus(Draws& draws) {
     const bool lucky = draws.uniform() < 0.2;
@@ -193,5 +216,10 @@ struct Formula {
 
 /// Throws InputError for an unknown name or an impossible number of agents.
 Formula make_formula(std::string_view name, int agents, std::uint64_t seed);
+
+class Source;
+
+/// Its values, computed on the device that asks for them.
+std::shared_ptr<const Source> formula_source(const Formula& formula);
 
 }  // namespace coalix::detail
