@@ -84,10 +84,31 @@ void check_solving_options(const Options& options) {
   if (options.device == Device::cpu) require_kernels(&code_of(*options.layout), Device::cpu);
 }
 
+void check_batch(const CLI::App& app, const SolveCommand& command) {
+  const std::set<std::string> honoured{"GAME",      "--batch",      "--format", "--order",
+                                       "--names",   "--minimize",   "--device", "--method",
+                                       "--threads", "--time-limit", "--json",   "--quiet"};
+  for (const CLI::Option* option : app.parse_order()) {
+    if (honoured.contains(option->get_name())) continue;
+    throw InputError(
+        fmt::format("{} does not go with --batch; leave it out, or solve the games one by one",
+                    option->get_name()));
+  }
+  if (command.options.method == Method::prune) {
+    throw InputError("--batch runs the dynamic program; leave out --method prune");
+  }
+  if (command.game.reading.format.value_or(Format::npy) != Format::npy) {
+    throw InputError("--batch reads only .npy; save the games as the rows of one array");
+  }
+}
+
 void add_solve(CLI::App& root, Command& chosen) {
   CLI::App& app = *root.add_subcommand("solve", "Find the best partition of a game");
   const auto command = std::make_shared<SolveCommand>();
   const GameOptions game(app, command->game);
+  app.add_flag("--batch", command->batch,
+               "Each row of an .npy is a game: print a JSON line for each")
+      ->group("Reading");
   add_output_options(app, command->json, command->quiet);
   add_solving_options(app, command->options);
   add_rules(app, command->options, command->rules);
@@ -99,7 +120,8 @@ void add_solve(CLI::App& root, Command& chosen) {
       "  coalix solve costs.txt --order size --minimize --json\n"
       "  coalix solve friends.edges --modularity\n"
       "  coalix solve --generate uniform -n 24");
-  app.callback([=, &chosen] {
+  app.callback([=, &app, &chosen] {
+    if (command->batch) check_batch(app, *command);
     game.settle("solve", command->game);
     check_one_reads_input({command->game.path, command->rules.connected});
     check_solving_options(command->options);

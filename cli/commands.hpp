@@ -40,6 +40,8 @@ struct SolveCommand {
   Options options;
   bool json = false;
   bool quiet = false;
+  /// The file has a game in each row. There is then a path, and no rule but `minimize`.
+  bool batch = false;
 };
 
 struct VerifyCommand {

@@ -1,6 +1,7 @@
 // One reader for each format. Each throws InputError.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,7 +22,7 @@ Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options);
 /// Whether a file starts as an .npy file does.
 bool is_npy(std::string_view bytes);
 
-/// What comes before `count` native doubles in an .npy file.
-std::string npy_header(std::uint64_t count);
+/// What comes before `count` native doubles in an .npy file, or before `rows` rows of them.
+std::string npy_header(std::uint64_t count, std::optional<std::uint64_t> rows = {});
 
 }  // namespace coalix::detail

@@ -2,14 +2,19 @@
 // dict with the keys descr, fortran_order and shape, and the array's bytes.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <coalix/error.hpp>
 #include <utility>
+#include <vector>
 
 #include "io/formats.hpp"
 #include "io/matrix.hpp"
+#include "io/read_tables.hpp"
 #include "io/strings.hpp"
 #include "io/vector.hpp"
+#include "model/book.hpp"
+#include "model/table_stack.hpp"
 #include "model/text.hpp"
 
 namespace coalix::detail {
@@ -67,25 +72,31 @@ Table table_of_type(std::string_view descr) {
                   quote(descr)));
 }
 
-std::uint64_t length_of(std::string_view shape) {
-  std::string_view length = shape;
-  skip_suffix(length, ",");
-  if (const auto count = parse_whole<std::uint64_t>(trim(length))) return *count;
-  throw InputError(fmt::format(
-      "the array's shape is {}, but a game has one dimension; save one game's values as a vector, "
-      "or for pair weights give --format matrix",
-      quote(fmt::format("({})", shape))));
+struct Shape {
+  std::string_view text;
+  /// Empty if any is no number.
+  std::vector<std::uint64_t> lengths = {};
+
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw InputError(
+        fmt::format("the array's shape is {}, but {}", quote(fmt::format("({})", text)), problem));
+  }
+};
+
+Shape shape_in(std::string_view header) {
+  Shape shape{header_field(header, "shape")};
+  for (std::string_view rest = shape.text; !rest.empty(); skip_prefix(rest, ",")) {
+    const auto length =
+        parse_whole<std::uint64_t>(trim(take_until(rest, [](char c) { return c == ','; })));
+    if (!length) return {shape.text};
+    shape.lengths.push_back(*length);
+  }
+  return shape;
 }
 
-/// The n of a shape (n, n).
-std::uint64_t side_of(std::string_view shape) {
-  std::string_view rest = shape;
-  const auto rows = parse_whole<std::uint64_t>(take_until(rest, [](char c) { return c == ','; }));
-  if (rows && skip_prefix(rest, ",") && parse_whole<std::uint64_t>(trim(rest)) == rows) {
-    return *rows;
-  }
-  throw InputError(fmt::format("the array's shape is {}, but a matrix of pair weights is square",
-                               quote(fmt::format("({})", shape))));
+bool is_fortran(std::string_view header) {
+  const std::size_t colon = header.find(':', header.find("fortran_order"));
+  return colon != std::string_view::npos && trim(header.substr(colon + 1)).starts_with("True");
 }
 
 /// `bytes` are those after the header.
@@ -109,7 +120,13 @@ Reading read_npy(const FileBytes& file, const ReadOptions& options) {
   std::string_view bytes = file.bytes;
   const std::string_view header = take_header(bytes);
   Table table = table_of_type(header_field(header, "descr"));
-  const std::uint64_t count = length_of(header_field(header, "shape"));
+  const Shape shape = shape_in(header);
+  if (shape.lengths.size() != 1) {
+    shape.fail(
+        "a game has one dimension; for a game in each row give --batch, or for pair weights give "
+        "--format matrix");
+  }
+  const std::uint64_t count = shape.lengths[0];
   check_length(bytes, count, table.type);
   table.data = bytes.data();
   table.owner = file.owner;
@@ -121,7 +138,11 @@ Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options) {
   std::string_view bytes = file.bytes;
   const std::string_view header = take_header(bytes);
   Table table = table_of_type(header_field(header, "descr"));
-  const std::uint64_t side = side_of(header_field(header, "shape"));
+  const Shape shape = shape_in(header);
+  if (shape.lengths.size() != 2 || shape.lengths[0] != shape.lengths[1]) {
+    shape.fail("a matrix of pair weights is square");
+  }
+  const std::uint64_t side = shape.lengths[0];
   check_matrix_size(side);
   check_length(bytes, side * side, table.type);
   table.data = bytes.data();
@@ -135,12 +156,48 @@ Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options) {
   return read_matrix(std::move(matrix), options);
 }
 
-std::string npy_header(std::uint64_t count) {
+TablesReading read_tables(const std::string& path, const ReadOptions& options) {
+  return parse_tables(open_file(path, options.poll), options);
+}
+
+TablesReading parse_tables(const FileBytes& file, const ReadOptions& options) {
+  check_options(Format::npy, options);
+  if (!is_npy(file.bytes)) throw InputError("this is not an .npy file; write it with numpy.save");
+  std::string_view bytes = file.bytes;
+  const std::string_view header = take_header(bytes);
+  Table table = table_of_type(header_field(header, "descr"));
+  const Shape shape = shape_in(header);
+  const std::string wanted = options.goods ? "(bidders, 2^goods)" : "(games, 2^agents)";
+  if (shape.lengths.empty() || shape.lengths.size() > 2) shape.fail("must be " + wanted);
+  const std::uint64_t rows = shape.lengths.size() == 2 ? shape.lengths.front() : 1;
+  const std::uint64_t columns = shape.lengths.back();
+  if (!is_vector_length(columns, std::nullopt) ||
+      columns > bit(kMaxAgents) / std::max<std::uint64_t>(rows, 1) ||
+      (options.goods && !std::has_single_bit(columns))) {
+    shape.fail(
+        fmt::format("must be {}{}", wanted,
+                    std::has_single_bit(rows) && rows > columns ? "; is it transposed?" : ""));
+  }
+  if (rows > 1 && columns > 1 && is_fortran(header)) {
+    throw InputError("the array is in Fortran's order; save numpy.ascontiguousarray of it");
+  }
+  check_length(bytes, rows * columns, table.type);
+  table.data = bytes.data();
+  table.owner = file.owner;
+  table = fit_table(std::move(table), columns, std::nullopt, options);
+  return {TableStack{table, rows}.wrap(),
+          options.names.empty() ? numbered(table.agents) : options.names,
+          fmt::format(".npy of {}, {} of {}", type_name(table.type), format_count(rows, "table"),
+                      describe_values(table, columns))};
+}
+
+std::string npy_header(std::uint64_t count, std::optional<std::uint64_t> rows) {
   // Version 1.0, padded so that the array starts at byte 128.
   constexpr int kLength = 128 - 10;
   const std::string dict =
-      fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({},), }}",
-                  std::endian::native == std::endian::big ? '>' : '<', count);
+      fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({}), }}",
+                  std::endian::native == std::endian::big ? '>' : '<',
+                  rows ? fmt::format("{}, {}", *rows, count) : fmt::format("{},", count));
   return fmt::format("{}{:c}{:c}{:c}{:c}{:{}}\n", kMagic, 1, 0, kLength, 0, dict, kLength - 1);
 }
 

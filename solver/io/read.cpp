@@ -33,7 +33,9 @@ Format format_of(const std::string& path) {
   throw InputError(fmt::format("the name does not tell the format; {}", kAskForFormat));
 }
 
-/// An option that would be ignored is more likely a mistake than not.
+}  // namespace
+
+// An option that would be ignored is more likely a mistake than not.
 void check_options(Format format, const ReadOptions& options) {
   const bool vector = format == Format::npy || format == Format::raw || format == Format::text;
   const bool csv = format == Format::csv;
@@ -51,7 +53,8 @@ void check_options(Format format, const ReadOptions& options) {
          "CSV and edges");
   refuse(options.modularity && !pairs, "--modularity", "--format edges and --format matrix");
   if (const std::size_t most = pairs ? kMaskBits : kMaxListedAgents; options.names.size() > most) {
-    throw InputError(fmt::format("--names has more than {} agents, which is the limit", most));
+    throw InputError(
+        fmt::format("--names has more than {} {}s, which is the limit", most, options.noun()));
   }
 
   std::set<std::string_view> seen;
@@ -62,8 +65,6 @@ void check_options(Format format, const ReadOptions& options) {
     }
   }
 }
-
-}  // namespace
 
 Reading read_game(const std::string& path, const ReadOptions& options) {
   if (path == "-" && !options.format) throw InputError(std::string(kAskForFormat));

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/file.hpp"
@@ -37,6 +38,10 @@ struct ReadOptions {
   bool modularity = false;
   /// Called now and then. It may throw to stop the reading.
   std::function<void()> poll = [] {};
+  /// Whether the agents are an auction's goods, which changes only the wording of messages.
+  bool goods = false;
+
+  [[nodiscard]] std::string_view noun() const { return goods ? "good" : "agent"; }
 };
 
 struct Reading {
@@ -48,6 +53,9 @@ struct Reading {
   /// Whether the format says that the values are costs.
   bool minimize = false;
 };
+
+/// Throws InputError for an option that this format would ignore, and for unfit names.
+void check_options(Format format, const ReadOptions& options);
 
 /// Reads a file, or standard input for "-". Throws InputError, with a message that leaves the
 /// file's name to the caller.

@@ -11,19 +11,20 @@
 namespace coalix::detail {
 namespace {
 
-void check_length(std::uint64_t count, std::optional<int> agents, std::string_view who_says) {
+void check_length(std::uint64_t count, std::optional<int> agents, std::string_view who_says,
+                  std::string_view noun) {
   if (is_vector_length(count, agents)) return;
   const std::string found = format_count(count, "value");
   if (agents) {
     throw InputError(fmt::format("found {}, but {} {}, who need 2^{} values or one fewer", found,
-                                 who_says, format_count(*agents, "agent"), *agents));
+                                 who_says, format_count(*agents, noun), *agents));
   }
   if (count == 0) throw InputError("found no values");
   const int fewer = static_cast<int>(std::bit_width(count)) - 1;
-  throw InputError(
-      fmt::format("found {}, but n agents need 2^n or 2^n - 1: {} for {} agents, {} for {}; is the "
-                  "file cut off?",
-                  found, bit(fewer), fewer, bit(fewer + 1), fewer + 1));
+  throw InputError(fmt::format(
+      "found {0}, but n {1}s need 2^n or 2^n - 1: {2} for {3} {1}s, {4} for {5}; is the "
+      "file cut off?",
+      found, noun, bit(fewer), fewer, bit(fewer + 1), fewer + 1));
 }
 
 double first_value(Table table) {
@@ -40,22 +41,18 @@ bool is_vector_length(std::uint64_t count, std::optional<int> agents) {
   return std::has_single_bit(count) || std::has_single_bit(count + 1);
 }
 
-Reading read_vector(Table table, std::uint64_t count, std::optional<int> declared_agents,
-                    std::string_view format, const ReadOptions& options) {
+Table fit_table(Table table, std::uint64_t count, std::optional<int> declared_agents,
+                const ReadOptions& options) {
   std::optional<int> agents = declared_agents;
-  check_length(count, agents, "the header says");
+  check_length(count, agents, "the header says", options.noun());
   if (!options.names.empty()) {
     if (agents && std::cmp_not_equal(*agents, options.names.size())) {
       throw InputError(fmt::format("the header says {}, but --names has {}",
                                    format_count(*agents, "agent"), options.names.size()));
     }
     agents = static_cast<int>(options.names.size());
-    check_length(count, agents, "--names has");
+    check_length(count, agents, "--names has", options.noun());
   }
-  // One value is both 2^0 and 2^1 − 1. It is an agent's if it is not 0 and has an order.
-  const double first = first_value(table);
-  if (!agents && count == 1) agents = options.order && first != 0 ? 1 : 0;
-
   table.agents = agents.value_or(std::bit_width(count - 1));
   table.has_empty = count == bit(table.agents);
   if (!table.has_empty && !options.order && table.agents > 1) {
@@ -65,10 +62,24 @@ Reading read_vector(Table table, std::uint64_t count, std::optional<int> declare
         count, table.agents));
   }
   table.order = options.order.value_or(Order::binary);
+  return table;
+}
 
+std::string describe_values(const Table& table, std::uint64_t count) {
+  return fmt::format("{} in {} order", format_count(count, "value"),
+                     table.order == Order::binary ? "binary" : "size");
+}
+
+Reading read_vector(Table table, std::uint64_t count, std::optional<int> declared_agents,
+                    std::string_view format, const ReadOptions& options) {
+  const double first = count == 0 ? 0 : first_value(table);
+  // One value is both 2^0 and 2^1 − 1. It is an agent's if it is not 0 and has an order.
+  if (count == 1 && !declared_agents && options.names.empty() && options.order && first != 0) {
+    declared_agents = 1;
+  }
+  table = fit_table(std::move(table), count, declared_agents, options);
   Reading reading{GameAccess::make(table_source(table), options.names),
-                  fmt::format("{}, {} in {} order", format, format_count(count, "value"),
-                              table.order == Order::binary ? "binary" : "size"),
+                  fmt::format("{}, {}", format, describe_values(table, count)),
                   {}};
   if (table.has_empty && first != 0) {
     reading.notes.push_back(
