@@ -5,9 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <coalix/coalix.hpp>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "commands.hpp"
+#include "generators/auctions.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
 #include "option_groups.hpp"
@@ -37,30 +39,17 @@ std::vector<int> parse_sizes(const std::string& list) {
   return {sizes.begin(), sizes.end()};
 }
 
-void add_solving_options(CLI::App& app, Options& options) {
+void add_layout(CLI::App& app, Options& options) {
   Spellings<LayoutRunner> layouts;
   for (const LayoutRunner& layout : builtin_layouts()) layouts.emplace_back(layout.name(), layout);
-  for (CLI::Option* option :
-       {add_device(app, options.device, "auto takes the faster one"),
-        add_choice<Method>(
-            app, "--method", options.method,
-            {{"auto", Method::automatic}, {"dp", Method::dp}, {"prune", Method::prune}},
-            "auto prunes, and turns to the dynamic program when that would be faster"),
-        add_choice<LayoutRunner>(
-            app, "--layout", options.layout, layouts,
-            "Run the dynamic program on this layout; tiled is by far the fastest"),
-        add_threads(app, options.threads),
-        add_number(app, "--time-limit", options.time_limit, "SECONDS",
-                   "Then give the best partition so far, and a bound")}) {
-    option->group("Solving");
-  }
+  add_choice<LayoutRunner>(app, "--layout", options.layout, layouts,
+                           "Run the dynamic program on this layout; tiled is by far the fastest")
+      ->group("Solving");
 }
 
 void add_extras(CLI::App& app, Options& options) {
-  constexpr int kMostAlternatives = 10'000;
   for (CLI::Option* option :
-       {add_number(app, "--top", options.top, "K", "List the K best partitions",
-                   Range<int>{.least = 1, .most = kMostAlternatives}),
+       {add_top(app, options.top, "List the K best partitions"),
         add_choice<Payoffs>(
             app, "--payoffs", options.payoffs,
             {{"core", Payoffs::core}, {"shapley", Payoffs::shapley}},
@@ -110,7 +99,8 @@ void add_solve(CLI::App& root, Command& chosen) {
                "Each row of an .npy is a game: print a JSON line for each")
       ->group("Reading");
   add_output_options(app, command->json, command->quiet);
-  add_solving_options(app, command->options);
+  add_solving_options(app, command->options, "partition");
+  add_layout(app, command->options);
   add_rules(app, command->options, command->rules);
   add_extras(app, command->options);
   app.footer(
@@ -129,8 +119,49 @@ void add_solve(CLI::App& root, Command& chosen) {
   });
 }
 
-void add_verify(CLI::App& root, Command& chosen) {
-  CLI::App& app = *root.add_subcommand("verify", "Check a result, with code that no solver shares");
+void add_auction(CLI::App& root, Command& chosen) {
+  CLI::App& app = *root.add_subcommand("auction", "Find an auction's winners, and what they pay");
+  const auto command = std::make_shared<AuctionCommand>();
+  AuctionOptions& options = command->options;
+  add_auction_file(app, command->auction);
+  add_output_options(app, command->json, command->quiet);
+  add_reserve(app, options.reserve);
+  add_choice<Payments>(
+      app, "--payments", options.payments, {{"vcg", Payments::vcg}, {"core", Payments::core}},
+      "What each winner costs the others, or the least that no group would outbid");
+  add_top(app, options.top, "List the K best allocations");
+  add_solving_options(app, options, "allocation");
+  app.footer(
+      "Examples:\n"
+      "  coalix auction bids.csv --payments vcg --reserve 10\n"
+      "  coalix auction cats.txt --top 3 --json\n"
+      "  coalix auction valuations.npy --names north,east,south,west --payments core");
+  app.callback([=, &chosen] { chosen = *command; });
+}
+
+constexpr std::string_view kVerifyExits =
+    "Exits with 0 if the result is proved, 4 if it is valid but not proved, and 6 if it is "
+    "wrong.\n\n";
+
+void add_verify_auction(CLI::App& app, Command& chosen) {
+  const auto command = std::make_shared<VerifyAuctionCommand>();
+  add_auction_file(app, command->auction);
+  app.add_option("RESULT", command->result, "What auction --json printed, or - for standard input")
+      ->required()
+      ->type_name("");
+  add_output_options(app, command->json, command->quiet);
+  add_reserve(app, command->reserve);
+  app.footer(std::string(kVerifyExits) +
+             "Example:\n"
+             "  coalix auction bids.csv --payments vcg --json > sale.json\n"
+             "  coalix verify --auction bids.csv sale.json");
+  app.callback([=, &chosen] {
+    check_one_reads_input({command->auction.path, command->result});
+    chosen = *command;
+  });
+}
+
+void add_verify_game(CLI::App& app, Command& chosen) {
   const auto command = std::make_shared<VerifyCommand>();
   const GameOptions game(app, command->game);
   const CLI::Option* result = app.add_option("RESULT", command->result,
@@ -139,12 +170,10 @@ void add_verify(CLI::App& root, Command& chosen) {
   add_output_options(app, command->json, command->quiet);
   add_threads(app, command->options.threads);
   add_rules(app, command->options, command->rules);
-  app.footer(
-      "Exits with 0 if the result is proved, 4 if it is valid but not proved, and 6 if it is "
-      "wrong.\n\n"
-      "Example:\n"
-      "  coalix solve teams.csv --max-size 4 --json > best.json\n"
-      "  coalix verify teams.csv best.json --max-size 4");
+  app.footer(std::string(kVerifyExits) +
+             "Example:\n"
+             "  coalix solve teams.csv --max-size 4 --json > best.json\n"
+             "  coalix verify teams.csv best.json --max-size 4");
   app.callback([=, &chosen] {
     std::optional<std::string>& path = command->game.path;
     if (!given(result)) {
@@ -160,20 +189,52 @@ void add_verify(CLI::App& root, Command& chosen) {
   });
 }
 
+/// --auction decides what the other options are, so it is looked for before they are parsed.
+void add_verify(CLI::App& root, std::span<const char* const> arguments, Command& chosen) {
+  CLI::App& app = *root.add_subcommand("verify", "Check a result, with code that no solver shares");
+  app.add_flag("--auction", "Check an auction's result; --auction --help lists its options")
+      ->disable_flag_override();
+  if (std::ranges::count(arguments, std::string_view("--auction")) > 0) {
+    add_verify_auction(app, chosen);
+  } else {
+    add_verify_game(app, chosen);
+  }
+}
+
+void check_bidders(const GenerateCommand& command) {
+  const std::string& name = command.recipe.name;
+  if (!command.bidders && std::ranges::count(kAuctionGenerators, name) > 0) {
+    throw InputError(fmt::format("{} is an auction, and needs --bidders", name));
+  }
+  if (command.bidders && std::ranges::count(generator_names(), name) > 0) {
+    throw InputError(fmt::format("{} is a game, and takes no --bidders", name));
+  }
+}
+
 void add_generate(CLI::App& root, Command& chosen) {
-  CLI::App& app = *root.add_subcommand("generate", "Write a seeded random game to a file");
+  CLI::App& app =
+      *root.add_subcommand("generate", "Write a seeded random game or auction to a file");
   const auto command = std::make_shared<GenerateCommand>();
   app.add_option("NAME", command->recipe.name,
-                 fmt::format("{}", fmt::join(generator_names(), ", ")))
+                 fmt::format("A game: {}. Or an auction: {}", fmt::join(generator_names(), ", "),
+                             fmt::join(kAuctionGenerators, ", ")))
       ->required()
       ->type_name("");
   add_recipe_options(app, command->recipe).agents->required();
+  add_number(app, "--bidders", command->bidders, "M",
+             "An auction's bidders; -n then counts its goods", Range<int>{});
   app.add_option("-o,--output", command->path, "A name that ends in .npy, .txt or .csv")
       ->required()
       ->type_name("FILE");
   app.add_flag("--quiet", command->quiet, "Show no progress and no notes");
-  app.footer("Example:\n  coalix generate ndcs -n 20 --seed 7 -o ndcs20.npy");
-  app.callback([=, &chosen] { chosen = *command; });
+  app.footer(
+      "Examples:\n"
+      "  coalix generate ndcs -n 20 --seed 7 -o ndcs20.npy\n"
+      "  coalix generate xor -n 30 --bidders 500 -o bids.txt");
+  app.callback([=, &chosen] {
+    check_bidders(*command);
+    chosen = *command;
+  });
 }
 
 void add_race_options(CLI::App& app, BenchOptions& options) {
@@ -251,7 +312,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   root.get_formatter()->enable_footer_formatting(false);
   Command chosen;
   add_solve(root, chosen);
-  add_verify(root, chosen);
+  add_auction(root, chosen);
+  add_verify(root, std::span(argv, argc), chosen);
   add_generate(root, chosen);
   add_bench(root, chosen);
   add_info(root, chosen);
@@ -266,7 +328,7 @@ Command parse_arguments(int argc, const char* const* argv) {
     throw InputError(fmt::format("{}; see --help", error.what()));
   }
   if (root.get_subcommands().empty()) {
-    throw InputError("give a command: solve, verify, generate, bench or info; see --help");
+    throw InputError("give a command: solve, auction, verify, generate, bench or info; see --help");
   }
   return chosen;
 }

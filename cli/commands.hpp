@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/read.hpp"
+#include "io/read_auction.hpp"
 
 namespace coalix::cli {
 
@@ -54,8 +55,31 @@ struct VerifyCommand {
   bool quiet = false;
 };
 
+struct AuctionArgument {
+  std::string path;
+  detail::AuctionReadOptions reading;
+};
+
+struct AuctionCommand {
+  AuctionArgument auction;
+  AuctionOptions options;
+  bool json = false;
+  bool quiet = false;
+};
+
+struct VerifyAuctionCommand {
+  AuctionArgument auction;
+  std::string result;
+  /// Without it, the result says.
+  std::optional<double> reserve;
+  bool json = false;
+  bool quiet = false;
+};
+
 struct GenerateCommand {
   Recipe recipe;
+  /// Set for an auction, whose goods are the recipe's agents.
+  std::optional<int> bidders;
   std::string path;
   bool quiet = false;
 };
@@ -81,14 +105,16 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<SolveCommand, VerifyCommand, GenerateCommand, BenchCommand,
-                             InfoCommand, PrintCommand>;
+using Command = std::variant<SolveCommand, AuctionCommand, VerifyCommand, VerifyAuctionCommand,
+                             GenerateCommand, BenchCommand, InfoCommand, PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_arguments(int argc, const char* const* argv);
 
 int run(const SolveCommand& command);
+int run(const AuctionCommand& command);
 int run(const VerifyCommand& command);
+int run(const VerifyAuctionCommand& command);
 int run(const GenerateCommand& command);
 int run(const BenchCommand& command);
 int run(const InfoCommand& command);

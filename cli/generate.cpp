@@ -13,19 +13,28 @@ namespace coalix::cli {
 int run(const GenerateCommand& command) {
   using namespace detail;
   const Recipe& recipe = command.recipe;
-  const Game game = generate(recipe.name, recipe.agents, recipe.seed);
   try {
     ProgressLine line(command.quiet);
     const Options options{.progress = line.callback()};
     Monitor monitor(options);
-    write_game(game, command.path, monitor);
+    if (const auto bidders = command.bidders) {
+      write_auction(generate_auction(recipe.name, recipe.agents, *bidders, recipe.seed),
+                    command.path, monitor);
+    } else {
+      write_game(generate(recipe.name, recipe.agents, recipe.seed), command.path, monitor);
+    }
   } catch (const Stopped&) {
     tell("interrupted", "nothing was written");
     return kExitInterrupted;
   }
+  const std::string size = command.bidders
+                               ? fmt::format("{}, {}", format_count(recipe.agents, "good"),
+                                             format_count(*command.bidders, "bidder"))
+                               : format_count(recipe.agents, "agent");
   print(printable(fmt::format("Wrote {}: {} with seed {}, {}.", command.path, recipe.name,
-                              recipe.seed, format_count(recipe.agents, "agent"))) +
+                              recipe.seed, size)) +
         '\n');
+  if (command.bidders) return 0;
   const Formula formula = make_formula(recipe.name, recipe.agents, recipe.seed);
   if (formula.family == Family::planted) {
     print(fmt::format("Its optimum is {}.\n", formula.planted_optimum()));

@@ -8,6 +8,7 @@
 #include "cpu/memory.hpp"
 #include "cuda/gpu.hpp"
 #include "dp/job.hpp"
+#include "generators/auctions.hpp"
 #include "io/json.hpp"
 #include "model/text.hpp"
 #include "terminal.hpp"
@@ -62,13 +63,14 @@ std::string as_text(const Json& info) {
       "CPU         {}, {} ({}-bit vectors), {}\n"
       "GPU         {}\n"
       "layouts     {}\n"
-      "generators  {}\n",
+      "generators  {}\n"
+      "auctions    {}\n",
       text(info["version"]), format_count(cpu["threads"], "thread"), text(cpu["vectors"]),
       cpu["vector_bits"].get<int>(), memory(cpu),
       gpu["available"]
           ? fmt::format("{} ({}), {}", text(gpu["name"]), text(gpu["architecture"]), memory(gpu))
           : "none: " + text(gpu["message"]),
-      list(info["layouts"]), list(info["generators"]));
+      list(info["layouts"]), list(info["generators"]), list(info["auction_generators"]));
 }
 
 }  // namespace
@@ -80,7 +82,8 @@ int run(const InfoCommand& command) {
                   {"cpu", describe_cpu()},
                   {"gpu", describe_gpu()},
                   {"layouts", layouts},
-                  {"generators", generator_names()}};
+                  {"generators", generator_names()},
+                  {"auction_generators", kAuctionGenerators}};
   print(command.json ? json_line(info) : as_text(info));
   return 0;
 }

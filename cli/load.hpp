@@ -1,4 +1,4 @@
-// Getting the game that the command line names.
+// Getting the game or auction that the command line names.
 #pragma once
 
 #include <coalix/error.hpp>
@@ -24,5 +24,7 @@ std::string origin_of(const GameArgument& game);
 /// Reads or generates it, and tells the notes unless `quiet`. The description is a whole sentence.
 /// Throws InputError, with a message that leaves the file's name to the caller.
 detail::Reading load(const GameArgument& game, bool quiet, const std::function<void()>& poll);
+detail::AuctionReading load(const AuctionArgument& auction, bool quiet,
+                            const std::function<void()>& poll);
 
 }  // namespace coalix::cli

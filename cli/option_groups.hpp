@@ -19,17 +19,19 @@ struct RecipeOptions {
 };
 
 inline RecipeOptions add_recipe_options(CLI::App& app, Recipe& recipe) {
-  return {
-      add_number(app, "-n,--agents", recipe.agents, "N", "The generated game's number of agents"),
-      add_number(app, "--seed", recipe.seed, "S", "The generated game's seed (default 1)")};
+  return {add_number(app, "-n,--agents", recipe.agents, "N", "How many agents to generate"),
+          add_number(app, "--seed", recipe.seed, "S", "The generator's seed (default 1)")};
+}
+
+inline CLI::Option* add_names(CLI::App& app, std::vector<std::string>& names,
+                              const std::string& help) {
+  const auto set = [&](const std::string& list) { names = split_list("--names", list); };
+  return app.add_option_function<std::string>("--names", set, help)->type_name("a,b,c");
 }
 
 inline std::vector<CLI::Option*> add_reading_options(CLI::App& app, detail::ReadOptions& reading) {
   using detail::Format, detail::KeyStyle, detail::kNumberType, detail::Missing, detail::NumberType,
       detail::Order;
-  const auto set_names = [&](const std::string& list) {
-    reading.names = split_list("--names", list);
-  };
   std::vector options{
       add_choice<Format>(app, "--format", reading.format,
                          {{"npy", Format::npy},
@@ -60,8 +62,7 @@ inline std::vector<CLI::Option*> add_reading_options(CLI::App& app, detail::Read
       add_choice<Missing>(app, "--missing", reading.missing,
                           {{"forbid", Missing::forbid}, {"zero", Missing::zero}},
                           "What a coalition that a list leaves out is worth (default forbid)"),
-      app.add_option_function<std::string>("--names", set_names, "Every agent's name")
-          ->type_name("a,b,c"),
+      add_names(app, reading.names, "Every agent's name"),
       app.add_option("--coalition-column", reading.coalition_column,
                      "The heading of the coalitions")
           ->type_name("NAME"),
@@ -82,6 +83,60 @@ inline CLI::Option* add_device(CLI::App& app, Device& device, const std::string&
 inline CLI::Option* add_threads(CLI::App& app, int& threads) {
   return add_number(app, "--threads", threads, "N", "CPU threads (default: all cores)",
                     Range<int>{.most = detail::kMaxThreads});
+}
+
+/// For Options and AuctionOptions. `answer` is what they look for.
+template <class AnyOptions>
+void add_solving_options(CLI::App& app, AnyOptions& options, const std::string& answer) {
+  for (CLI::Option* option :
+       {add_device(app, options.device, "auto takes the faster one"),
+        add_choice<Method>(
+            app, "--method", options.method,
+            {{"auto", Method::automatic}, {"dp", Method::dp}, {"prune", Method::prune}},
+            "auto prunes, and turns to the dynamic program when that would be faster"),
+        add_threads(app, options.threads),
+        add_number(app, "--time-limit", options.time_limit, "SECONDS",
+                   "Then give the best " + answer + " so far, and a bound")}) {
+    option->group("Solving");
+  }
+}
+
+inline CLI::Option* add_top(CLI::App& app, std::optional<int>& top, const std::string& help) {
+  constexpr int kMostAlternatives = 10'000;
+  return add_number(app, "--top", top, "K", help,
+                    Range<int>{.least = 1, .most = kMostAlternatives});
+}
+
+/// FILE, and the options for reading it.
+inline void add_auction_file(CLI::App& app, AuctionArgument& auction) {
+  using detail::AuctionFormat;
+  detail::AuctionReadOptions& reading = auction.reading;
+  app.add_option("FILE", auction.path, "The bids, or - for standard input")
+      ->required()
+      ->type_name("");
+  for (CLI::Option* option :
+       {add_choice<AuctionFormat>(
+            app, "--format", reading.format,
+            {{"cats", AuctionFormat::cats},
+             {"csv", AuctionFormat::csv},
+             {"json", AuctionFormat::json},
+             {"npy", AuctionFormat::npy}},
+            "Needed unless the name ends in .txt, .cats, .csv, .tsv, .json or .npy"),
+        add_choice<Bids>(
+            app, "--bids", reading.bids, {{"xor", Bids::exclusive}, {"or", Bids::inclusive}},
+            "In CSV and JSON, a bidder wins one bid at most (xor, the default) or any number"),
+        add_names(app, reading.names, "Every good's name"),
+        app.add_option("--value-column", reading.value_column, "The heading of the bids' values")
+            ->type_name("NAME")}) {
+    option->group("Reading");
+  }
+}
+
+template <class Target>
+CLI::Option* add_reserve(CLI::App& app, Target& reserve) {
+  return add_number(app, "--reserve", reserve, "PRICE",
+                    "The seller keeps a good rather than get less for it",
+                    Range<double>{.most = detail::kLargestValue});
 }
 
 inline void refuse_for_generated(const std::vector<CLI::Option*>& reading) {

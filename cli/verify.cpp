@@ -12,6 +12,7 @@
 #include "load.hpp"
 #include "model/text.hpp"
 #include "plan/choose.hpp"
+#include "reference/verify_auction.hpp"
 #include "rules.hpp"
 #include "terminal.hpp"
 
@@ -65,24 +66,35 @@ Claim load_claim(const VerifyCommand& command) {
   return claim;
 }
 
+/// Shows how far a check has come, and stops it after Ctrl-C.
+class Watcher {
+ public:
+  explicit Watcher(bool quiet) : line_(quiet) { monitor_.plan(1); }
+
+  [[nodiscard]] std::function<void(double)> callback() {
+    return [this](double share) { monitor_.advance(share - std::exchange(done_, share)); };
+  }
+
+ private:
+  ProgressLine line_;
+  Options options_{.progress = line_.callback()};
+  Monitor monitor_{options_};
+  double done_ = 0;
+};
+
 Verdict check(const Game& game, const Claim& claim, const Options& options, bool quiet) {
-  ProgressLine line(quiet);
-  const Options watched{.progress = line.callback()};
-  Monitor monitor(watched);
-  monitor.plan(1);
-  double done = 0;
-  return reference::verify(
-      game, claim,
-      {.minimize = options.minimize,
-       .max_size = options.max_size,
-       .min_size = options.min_size,
-       .max_coalitions = options.max_coalitions,
-       .min_coalitions = options.min_coalitions,
-       .together = options.together,
-       .apart = options.apart,
-       .connected = options.connected,
-       .threads = choose_threads(options.threads),
-       .progress = [&](double share) { monitor.advance(share - std::exchange(done, share)); }});
+  Watcher watcher(quiet);
+  return reference::verify(game, claim,
+                           {.minimize = options.minimize,
+                            .max_size = options.max_size,
+                            .min_size = options.min_size,
+                            .max_coalitions = options.max_coalitions,
+                            .min_coalitions = options.min_coalitions,
+                            .together = options.together,
+                            .apart = options.apart,
+                            .connected = options.connected,
+                            .threads = choose_threads(options.threads),
+                            .progress = watcher.callback()});
 }
 
 void load_and_check(const VerifyCommand& command, Report& report) {
@@ -103,6 +115,29 @@ void load_and_check(const VerifyCommand& command, Report& report) {
   add_named_rules(command.rules, reading.game, command.quiet, poll, options);
   report.verdict = blaming_for_all(
       game_file, [&] { return check(reading.game, claim, options, command.quiet); });
+}
+
+reference::AuctionClaim load_claim(const VerifyAuctionCommand& command) {
+  reference::AuctionClaim claim = parse_auction_result(open_file(command.result, poll).bytes);
+  if (command.reserve && claim.reserve && command.reserve != claim.reserve) {
+    throw InputError(fmt::format("its reserve is {}; leave out --reserve, or solve again with it",
+                                 *claim.reserve));
+  }
+  return claim;
+}
+
+void load_and_check(const VerifyAuctionCommand& command, Report& report) {
+  const auto claim =
+      blaming_for_all(file_label(command.result), [&] { return load_claim(command); });
+  report.minimize = false;
+  report.verdict = blaming_for_all(file_label(command.auction.path), [&] {
+    const AuctionReading reading = load(command.auction, command.quiet, poll);
+    report.input = reading.description;
+    Watcher watcher(command.quiet);
+    return reference::verify(reading.auction, claim,
+                             {.reserve = command.reserve.value_or(claim.reserve.value_or(0)),
+                              .progress = watcher.callback()});
+  });
 }
 
 std::string conclusion_of(const Report& report) {
@@ -134,9 +169,8 @@ std::string as_json(const Report& report) {
   return json_line(json);
 }
 
-}  // namespace
-
-int run(const VerifyCommand& command) {
+template <class AnyCommand>
+int check_and_report(const AnyCommand& command) {
   Report report;
   try {
     load_and_check(command, report);
@@ -146,5 +180,11 @@ int run(const VerifyCommand& command) {
   print(command.json ? as_json(report) : as_text(report));
   return ending_of(report).exit_code;
 }
+
+}  // namespace
+
+int run(const VerifyCommand& command) { return check_and_report(command); }
+
+int run(const VerifyAuctionCommand& command) { return check_and_report(command); }
 
 }  // namespace coalix::cli

@@ -8,12 +8,16 @@
 #include <set>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "io/formats.hpp"
 #include "io/read.hpp"
+#include "io/read_auction.hpp"
 #include "io/result_file.hpp"
+#include "model/book.hpp"
 #include "model/wide_list.hpp"
 #include "reference/verify.hpp"
+#include "reference/verify_auction.hpp"
 
 namespace coalix::fuzz {
 namespace {
@@ -122,6 +126,53 @@ bool read_result(std::string_view input) try {
   return false;
 }
 
+void check_book(const Book& book) {
+  for (const auto* names : {&book.goods, &book.bidders}) {
+    const std::set<std::string_view> distinct(names->begin(), names->end());
+    require(distinct.size() == names->size() && !distinct.contains(""), "names are not distinct");
+  }
+  require(book.ids.empty() || book.ids.size() == book.bids.size(), "the ids do not match the bids");
+  for (const Bid& bid : book.bids) {
+    require(bid.bidder >= 0 && std::cmp_less(bid.bidder, book.bidders.size()), "no such bidder");
+    require(std::abs(bid.value) <= kLargestValue, "a value is too large");
+    require(bid.goods.empty() ||
+                (bid.goods.front() >= 0 && std::cmp_less(bid.goods.back(), book.goods.size())),
+            "no such good");
+    for (const auto* set : {&bid.goods, &bid.dummies}) {
+      require(std::ranges::adjacent_find(*set, std::greater_equal()) == set->end(),
+              "a bid's goods are not in order");
+    }
+  }
+  for (const auto& table : book.tables) {
+    require(std::cmp_equal(table->agents(), book.goods.size()), "a table does not match the goods");
+    static_cast<void>(table->value(first_agents(table->agents()), Sense::maximize));
+  }
+}
+
+template <AuctionFormat kFormat>
+bool read_auction_as(std::string_view input) try {
+  Choices choices(input);
+  AuctionReadOptions options;
+  if (choices.yes()) options.bids = Bids::inclusive;
+  if (choices.yes()) options.names = {"a", "b", "c"};
+  if (kFormat == AuctionFormat::csv && choices.yes()) options.value_column = "bid";
+  check_book(Book::of(parse_auction(file_in(input), kFormat, options).auction));
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+bool read_auction_result(std::string_view input) try {
+  const Auction auction = Auction::from_bids(2, {{0, {0}, 10}, {0, {1}, 9}, {1, {0}, 4}});
+  const reference::Verdict verdict =
+      reference::verify(auction, parse_auction_result(file_in(input).bytes), {});
+  require(verdict.conclusion != reference::Conclusion::optimal || verdict.value == 13,
+          "a wrong optimum was proved");
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
 /// A list with too many agents for masks.
 std::string wide_csv() {
   std::string text = "a,1\n";
@@ -160,7 +211,27 @@ std::vector<Reader> readers() {
             "coalitions": [{"members": ["0"], "value": 2}, {"members": ["1"]}],
             "prices": {"0": 2, "1": 3},
             "alternatives": [{"coalitions": [{"members": ["1"]}, {"members": ["0"]}]},
-                             {"value": 4, "coalitions": [{"members": ["0", "1"]}]}]})"}}};
+                             {"value": 4, "coalitions": [{"members": ["0", "1"]}]}]})"}},
+      {"cats",
+       read_auction_as<AuctionFormat::cats>,
+       {"% c\ngoods 3\nbids 3\ndummy 2\n0 5 2 0 3 #\n1 2.5e1 1 3 4#\n2 1 -1#\n"}},
+      {"sats",
+       read_auction_as<AuctionFormat::json>,
+       {R"([{"bidder": 0, "bids": [{"licenses": [2, 0], "value": "1.5"}], "x": {"y": [1]}}])",
+        R"([{"licenses": [], "value": 1}, {"value": 2, "licenses": ["a"]}])"}},
+      {"bid-csv",
+       read_auction_as<AuctionFormat::csv>,
+       {"bidder,bid,bundle,value\nAda,1,\"a,b\",2.5\nBen,2,{},3\n",
+        "Title\nBidder;a;b;c;Bid\n0;1;0;x;2,5\n1;0;1;;3\n"}},
+      {"valuations", read_auction_as<AuctionFormat::npy>, {npy_header(2, 2) + doubles}},
+      {"auction-result",
+       read_auction_result,
+       {R"({"status": "optimal", "value": 13, "bound": 13, "revenue": 1, "prices": {"0": 1, "1": 0},
+            "winners": [{"bidder": "0", "bid": "1", "goods": ["1"], "value": 9, "payment": 0},
+                        {"bidder": "1", "bid": "2", "goods": ["0"], "payment": 1}]})",
+        R"({"status": "time_limit", "winners": [{"bidder": "0", "bid": "0", "goods": ["0"]}],
+            "alternatives": [{"winners": [{"bidder": "0", "bid": "0", "goods": ["0"]}]},
+                             {"value": 0, "winners": []}]})"}}};
 }
 
 }  // namespace coalix::fuzz

@@ -57,32 +57,36 @@ TEST_CASE("solve --layout runs the DP on that layout") {
 }
 
 TEST_CASE("Each ending has its status, exit code and message") {
-  const auto [command, exit, status, message] =
-      GENERATE(table<std::string, int, std::string, std::string>({
-          {"echo 0 -inf 1 -inf | coalix solve - --format text", 3, "infeasible", "no partition"},
-          {"coalix solve --generate uniform -n 14 --time-limit 0", 4, "time_limit", "time limit"},
-          {"sleep 1 | coalix solve - --format text --time-limit 0.01", 4, "time_limit",
-           "while reading"},
-          {"coalix solve --generate uniform -n 50", 5, "memory_limit", "needs 3 PiB"},
-          {"CUDA_VISIBLE_DEVICES= coalix solve --generate uniform -n 4 --device gpu", 5,
-           "no_device", "cannot use a GPU"},
-          {"coalix solve absent.npy", 2, "error", "absent.npy: cannot read it: No such file"},
-          {"coalix solve . --format csv", 2, "error", "Is a directory"},
-          {"echo x > a.xlsx; coalix solve a.xlsx", 2, "error", "save the sheet as CSV"},
-          {"echo 0 1 | coalix solve -", 2, "error", "--format"},
-          {"echo 0 1 1 inf > a.txt; coalix solve a.txt", 2, "error",
-           "a.txt: the value of {0, 1} is inf"},
-          {"coalix solve", 2, "error", "takes one game"},
-          {"coalix solve --generate uniform", 2, "error", "needs -n"},
-          {"coalix solve --generate unifrom -n 3", 2, "error", "choose one of uniform"},
-          {"coalix solve --generate uniform -n 3 --seed -1", 2, "error", "--seed"},
-          {"coalix solve --generate uniform -n 3 --order size", 2, "error", "only to files"},
-          {"coalix solve a.txt --device tpu", 2, "error", "auto, cpu, gpu"},
-          {"coalix solve a.txt --time-limit nan", 2, "error", "--time-limit"},
-          {"coalix solve a.txt --threads 5000", 2, "error", "--threads takes at most 1024"},
-          {"coalix solve a.txt --layout texture --device cpu", 2, "error", "texture needs a GPU"},
-          {"coalix solve a.txt --fast", 2, "error", "--fast"},
-      }));
+  const auto [command, exit, status,
+              message] = GENERATE(table<std::string, int, std::string, std::string>({
+      {"echo 0 -inf 1 -inf | coalix solve - --format text", 3, "infeasible", "no partition"},
+      {"coalix solve --generate uniform -n 14 --time-limit 0", 4, "time_limit", "time limit"},
+      {"sleep 1 | coalix solve - --format text --time-limit 0.01", 4, "time_limit",
+       "while reading"},
+      {"coalix solve --generate uniform -n 50", 5, "memory_limit", "needs 3 PiB"},
+      {"CUDA_VISIBLE_DEVICES= coalix solve --generate uniform -n 4 --device gpu", 5, "no_device",
+       "cannot use a GPU"},
+      {"coalix solve absent.npy", 2, "error", "absent.npy: cannot read it: No such file"},
+      {"coalix solve . --format csv", 2, "error", "Is a directory"},
+      {"echo x > a.xlsx; coalix solve a.xlsx", 2, "error", "save the sheet as CSV"},
+      {"echo 0 1 | coalix solve -", 2, "error", "--format"},
+      {"echo 0 1 1 inf > a.txt; coalix solve a.txt", 2, "error",
+       "a.txt: the value of {0, 1} is inf"},
+      {"coalix solve", 2, "error", "takes one game"},
+      {"coalix solve --generate uniform", 2, "error", "needs -n"},
+      {"coalix solve --generate unifrom -n 3", 2, "error", "choose one of uniform"},
+      {"coalix solve --generate uniform -n 3 --seed -1", 2, "error", "--seed"},
+      {"coalix solve --generate uniform -n 3 --order size", 2, "error", "only to files"},
+      {"coalix solve a.txt --device tpu", 2, "error", "auto, cpu, gpu"},
+      {"coalix solve a.txt --time-limit nan", 2, "error", "--time-limit"},
+      {"coalix solve a.txt --threads 5000", 2, "error", "--threads takes at most 1024"},
+      {"coalix solve a.txt --layout texture --device cpu", 2, "error", "texture needs a GPU"},
+      {"coalix solve a.npy --batch --top 2", 2, "error", "--top does not go with --batch"},
+      {"coalix solve a.npy --batch --apart a,b", 2, "error", "--apart does not go with --batch"},
+      {"coalix solve a.npy --batch --method prune", 2, "error", "leave out --method prune"},
+      {"coalix solve a.npy --batch --format csv", 2, "error", "--batch reads only .npy"},
+      {"coalix solve a.txt --fast", 2, "error", "--fast"},
+  }));
   CAPTURE(command);
   const Run run = shell(Folder(), command + " --json");
   const Json result = Json::parse(run.out);
@@ -144,12 +148,14 @@ TEST_CASE("Names cannot act on the terminal") {
 
 TEST_CASE("info and each --help say what there is") {
   const Folder folder;
-  CHECK_THAT(shell(folder, "coalix info").out,
-             ContainsSubstring("largest n") && ContainsSubstring("trucks"));
+  CHECK_THAT(shell(folder, "coalix info").out, ContainsSubstring("largest n") &&
+                                                   ContainsSubstring("trucks") &&
+                                                   ContainsSubstring("synergies"));
   const Json info = Json::parse(shell(folder, "coalix info --json").out);
   CHECK(info["version"] == version());
   CHECK(info["gpu"]["available"] == has_gpu());
-  for (const std::string command : {"", "solve", "verify", "generate", "bench", "info"}) {
+  for (const std::string command :
+       {"", "solve", "auction", "verify", "verify --auction", "generate", "bench", "info"}) {
     const Run help = shell(folder, fmt::format("coalix {} --help", command));
     CHECK(help.exit == 0);
     CHECK_THAT(help.out,
@@ -168,7 +174,7 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
        std::getline(table, field, '\t') && std::getline(table, expected);) {
     // Branch and bound, and HiGHS, run on the CPU alone.
     const bool on_cpu_alone = group == "prune" || arguments.find("exmas") != std::string::npos;
-    if (group == "group" || group == "auction" || (on_cpu_alone && device == Device::gpu)) continue;
+    if (group == "group" || (on_cpu_alone && device == Device::gpu)) continue;
     CAPTURE(arguments);
     const Run run = shell(Folder(), fmt::format("cd '{}' && coalix {} --json --device {}",
                                                 folder.string(), arguments, to_string(device)));

@@ -65,9 +65,7 @@ class CoalitionRows {
     }
     const bool comment = row.cells.front().starts_with("# ");
     if (comment && is_number(value) && !std::exchange(noted_comment_, true)) {
-      notes_.push_back(
-          fmt::format("line {}: skipped {} as a comment, like every row that starts with '# '",
-                      row.line, quote(key)));
+      notes_.push_back(comment_note({key, row.line}));
     }
     const bool header = value == columns_.heading(columns_.value) &&
                         (columns_.coalition ? key == columns_.heading(*columns_.coalition)
@@ -77,11 +75,7 @@ class CoalitionRows {
   }
 
   void check_cells(const Record& row) const {
-    if (row.cells.size() > columns_.count) {
-      throw InputError(fmt::format(
-          "line {}: found {} cells in {} columns; put quotes round a cell that holds {}", row.line,
-          row.cells.size(), columns_.count, quote({&columns_.delimiter, 1})));
-    }
+    columns_.check_width(row);
     if (row.cell(columns_.value).empty()) {
       Key{key_of(row), row.line}.fail("has no value; give it one, or remove the row");
     }

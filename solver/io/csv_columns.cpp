@@ -1,7 +1,6 @@
 #include "io/csv_columns.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <coalix/error.hpp>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "io/csv_records.hpp"
+#include "io/csv_sample.hpp"
 #include "io/csv_ticks.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
@@ -19,59 +19,6 @@
 
 namespace coalix::detail {
 namespace {
-
-constexpr std::size_t kSampleRows = 100;
-
-/// Among equally good readings the earlier wins: a;1,5 is more likely 1.5 for a than 5 for a;1.
-constexpr std::string_view kDelimiters = "\t;,|";
-
-std::size_t filled_cells(const Record& record) {
-  return record.cells.size() - std::ranges::count(record.cells, std::string_view{});
-}
-
-bool has_number(const Record& record) {
-  return record.cells.size() >= 2 && std::ranges::any_of(record.cells, is_number);
-}
-
-/// The start of the file, as one delimiter splits it.
-struct Sample {
-  Sample(std::string_view text, char delimiter) : delimiter(delimiter), reader(text, delimiter) {
-    try {
-      for (Record record; rows.size() < kSampleRows && reader.next(record);) rows.push_back(record);
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
-      // If this is the right delimiter, reading the whole file meets the fault again.
-    }
-    score = std::ranges::count_if(rows, has_number);
-  }
-
-  char delimiter;
-  RecordReader reader;
-  std::vector<Record> rows;
-  std::ptrdiff_t score = 0;
-};
-
-std::optional<std::size_t> find_heading(const Record& row, std::string_view heading) {
-  auto found = std::ranges::find(row.cells, trim(heading));
-  if (found == row.cells.end()) {
-    found = std::ranges::find(row.cells, lower_case(trim(heading)), lower_case);
-  }
-  return found != row.cells.end() ? std::optional<std::size_t>(found - row.cells.begin())
-                                  : std::nullopt;
-}
-
-Columns under_header(char delimiter, const Record& header, std::optional<std::size_t> coalition,
-                     std::size_t value) {
-  return {delimiter,       coalition,
-          value,           std::max({header.cells.size(), coalition.value_or(0) + 1, value + 1}),
-          header.line + 1, {header.cells.begin(), header.cells.end()}};
-}
-
-void check_unique(const Record& header, std::size_t column) {
-  if (std::ranges::count(header.cells, header.cells[column]) > 1) {
-    throw InputError(fmt::format("line {}: two columns are headed {}; rename one", header.line,
-                                 quote(header.cells[column])));
-  }
-}
 
 /// The other heading, in a header of two.
 std::optional<std::size_t> other_heading(const Record& row, std::size_t column) {
@@ -132,7 +79,6 @@ std::optional<Columns> by_position(const Sample& sample) {
 }
 
 [[noreturn]] void ask_for_columns(const Sample& sample, const ReadOptions& options) {
-  constexpr std::size_t kMostListed = 20;
   const auto header =
       std::ranges::find_if(sample.rows, [](auto& row) { return filled_cells(row) > 1; });
   if (header == sample.rows.end()) {
@@ -146,19 +92,22 @@ std::optional<Columns> by_position(const Sample& sample) {
         "coalitions that hold commas, add a header, or for a bare vector of values "
         "give --format text");
   }
-  std::vector<std::string> headings;
-  for (const std::string_view cell : header->cells) {
-    if (headings.size() < kMostListed) headings.push_back(quote(cell));
-  }
   throw InputError(fmt::format(
       "line {}: looked for columns headed {} and {}, and found {}; choose with --coalition-column "
       "and --value-column, or with a 0/1 column for each agent give --value-column and --names, or "
       "for pair weights give --format edges or --format matrix",
       header->line, quote(options.coalition_column.value_or("coalition")),
-      quote(options.value_column.value_or("value")), fmt::join(headings, ", ")));
+      quote(options.value_column.value_or("value")), list_headings(*header)));
 }
 
 }  // namespace
+
+void Columns::check_width(const Record& row) const {
+  if (row.cells.size() <= count) return;
+  throw InputError(
+      fmt::format("line {}: found {} cells in {} columns; put quotes round a cell that holds {}",
+                  row.line, row.cells.size(), count, quote({&delimiter, 1})));
+}
 
 Columns find_columns(std::string_view text, const ReadOptions& options) {
   std::deque<Sample> samples;

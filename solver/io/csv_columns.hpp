@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/csv_records.hpp"
 #include "io/read.hpp"
 
 namespace coalix::detail {
@@ -26,6 +27,9 @@ struct Columns {
   [[nodiscard]] std::string_view heading(std::size_t column) const {
     return column < headings.size() ? headings[column] : std::string_view{};
   }
+
+  /// Throws InputError for a row with too many cells.
+  void check_width(const Record& row) const;
 };
 
 /// Takes the columns with the right headings, or the only two, or one for each agent beside the

@@ -77,6 +77,7 @@ void TickColumns::add(const Record& row) {
     Contents& contents = contents_[i];
     const std::optional<bool> tick = tick_in(cell);
     contents.votes += tick ? 1 : -1;
+    contents.only_counts = contents.only_counts && (tick || is_digits(cell));
     if (tick == true) ticked_.members.push_back(static_cast<int>(i));
     if (!tick && !contents.first_stray) contents.first_stray = {cell, row.line};
   }
@@ -87,10 +88,18 @@ bool TickColumns::is_agent(std::size_t column, const Roster& roster) const {
   const std::string& heading = columns_.headings[column];
   const Contents& contents = contents_[column];
   const bool agent = options_.names.empty() ? contents.votes > 0 : roster.find(heading).has_value();
+  // Passing over a column of quantities would hand out its good for nothing.
+  if (options_.goods && !agent && options_.names.empty() && contents.first_stray &&
+      contents.only_counts) {
+    contents.first_stray->fail(
+        fmt::format("is neither 0 nor 1, in the column {}; multi-unit auctions are not supported, "
+                    "so if it is no good's, choose the goods' columns with --names",
+                    quote(heading)));
+  }
   if (agent && contents.first_stray) {
     contents.first_stray->fail(fmt::format(
-        "is neither 0 nor 1, in the column {}; mend it, or choose the agents' columns with --names",
-        quote(heading)));
+        "is neither 0 nor 1, in the column {}; mend it, or choose the {}s' columns with --names",
+        quote(heading), options_.noun()));
   }
   return agent;
 }
@@ -117,10 +126,12 @@ ListDraft TickColumns::finish() && {
     if (options_.names.empty()) list.names.emplace_back(heading.text);
   }
   if (list.names.empty()) {
-    throw InputError("no column is mostly 0 and 1; choose the agents' columns with --names");
+    throw InputError(fmt::format(
+        "no column is mostly 0 and 1; {}choose the {}s' columns with --names",
+        options_.goods ? "head the bundles' column 'bundle', or " : "", options_.noun()));
   }
   if (!passed_over.empty()) {
-    list.notes.push_back(fmt::format("these columns were not read as agents: {}",
+    list.notes.push_back(fmt::format("these columns were not read as {}s: {}", options_.noun(),
                                      format_some_agents(passed_over, columns_.headings)));
   }
   for (std::size_t i = 0; i < ticked_.entries.size(); ++i) {

@@ -34,6 +34,7 @@ class TickColumns {
     /// Up for each 0 or 1, and down for each cell that holds something else.
     std::ptrdiff_t votes = 0;
     std::optional<Key> first_stray;
+    bool only_counts = true;
   };
 
   [[nodiscard]] bool is_agent(std::size_t column, const Roster& roster) const;

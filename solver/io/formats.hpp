@@ -19,6 +19,9 @@ Reading read_spp(std::string_view text, const ReadOptions& options);
 Reading read_sheet(std::string_view text, const ReadOptions& options);
 Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options);
 
+/// Throws InputError for a file whose name tells no format that can be read.
+[[noreturn]] void refuse_extension(std::string_view extension, std::string_view mend);
+
 /// Whether a file starts as an .npy file does.
 bool is_npy(std::string_view bytes);
 

@@ -28,25 +28,6 @@ constexpr std::string_view kWhatIsWanted =
     R"(give an object like {"a": 2, "b": 3, "a,b": 4}, alone or under "values" or "data")";
 constexpr std::string_view kForVectors = "for a bare vector of values give --format text";
 
-/// Hands the text to the parser, and knows how far that has come.
-class Cursor : public std::streambuf {
- public:
-  explicit Cursor(std::string_view text) : counted_(text.data()) {
-    char* start = const_cast<char*>(text.data());  // which is never written to
-    setg(start, start, start + text.size());
-  }
-
-  std::size_t line() {
-    const char* here = gptr();
-    line_ += std::count(std::exchange(counted_, here), here, '\n');
-    return line_;
-  }
-
- private:
-  const char* counted_;
-  std::size_t line_ = 1;
-};
-
 /// The members of an object that may be the list.
 class Candidate {
  public:
@@ -93,7 +74,7 @@ class Candidate {
 
 class Listener final : public json::json_sax_t {
  public:
-  Listener(Cursor& cursor, const ReadOptions& options) : cursor_(cursor), options_(options) {}
+  Listener(JsonCursor& cursor, const ReadOptions& options) : cursor_(cursor), options_(options) {}
 
   Reading finish() && {
     ListDraft list = std::move(heading_.empty() ? outer_ : inner_).draft(options_);
@@ -156,13 +137,12 @@ class Listener final : public json::json_sax_t {
   }
 
   bool parse_error(std::size_t, const std::string& token, const json::exception& error) override {
-    // Python writes Infinity and NaN, and the parser stops at their first letters.
-    const bool not_finite = token.ends_with('I') || token.ends_with('N');
     throw InputError(fmt::format(
         "this is not JSON ({}){}", json_fault(error),
-        not_finite ? "; JSON has no Infinity or NaN, so leave a forbidden coalition out, or write "
-                     "\"-inf\" in quotes"
-                   : ""));
+        is_not_finite(token)
+            ? "; JSON has no Infinity or NaN, so leave a forbidden coalition out, or write "
+              "\"-inf\" in quotes"
+            : ""));
   }
 
  private:
@@ -185,7 +165,7 @@ class Listener final : public json::json_sax_t {
     return true;
   }
 
-  Cursor& cursor_;
+  JsonCursor& cursor_;
   const ReadOptions& options_;
   Candidate outer_;
   Candidate inner_;
@@ -200,14 +180,7 @@ class Listener final : public json::json_sax_t {
 }  // namespace
 
 Reading read_json(std::string_view bytes, const ReadOptions& options) {
-  constexpr std::size_t kMostBytes = 1 << 30;
-  if (bytes.size() > kMostBytes) {
-    throw InputError(fmt::format("JSON may take {}, and this is larger; use CSV or .npy",
-                                 format_bytes(kMostBytes)));
-  }
-  const std::string_view text = as_text(bytes);
-  check_json_depth(text);
-  Cursor cursor(text);
+  JsonCursor cursor(as_json_text(bytes));
   std::istream stream(&cursor);
   Listener listener(cursor, options);
   json::sax_parse(stream, &listener);

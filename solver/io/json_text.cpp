@@ -4,6 +4,9 @@
 
 #include <coalix/error.hpp>
 
+#include "io/file.hpp"
+#include "model/text.hpp"
+
 namespace coalix::detail {
 
 void check_json_depth(std::string_view text) {
@@ -23,6 +26,17 @@ void check_json_depth(std::string_view text) {
           fmt::format("the JSON is nested more than {} deep, which is the limit", kMostDepth));
     }
   }
+}
+
+std::string_view as_json_text(std::string_view bytes) {
+  constexpr std::size_t kMostBytes = 1 << 30;
+  if (bytes.size() > kMostBytes) {
+    throw InputError(fmt::format("JSON may take {}, and this is larger; use CSV or .npy",
+                                 format_bytes(kMostBytes)));
+  }
+  const std::string_view text = as_text(bytes);
+  check_json_depth(text);
+  return text;
 }
 
 std::string json_fault(const std::exception& error) {

@@ -43,7 +43,7 @@ bool is_plainly_one(std::string_view key, const NameSet& keys) {
 }
 
 /// Without a separator in any key, the list would be of single agents only. That is rarely meant.
-void check_unambiguous(std::span<const Key> keys, const NameSet& declared) {
+void check_unambiguous(std::span<const Key> keys, const NameSet& declared, bool goods) {
   NameSet all;
   Members members;
   for (const Key& key : keys) {
@@ -57,6 +57,9 @@ void check_unambiguous(std::span<const Key> keys, const NameSet& declared) {
                            !std::has_single_bit(parse_whole<Mask>(key.text).value_or(0)) &&
                            key.text != "0";
     if (declared.contains(inside) || (!like_mask && is_plainly_one(unquote(inside), all))) continue;
+    if (goods)
+      key.fail(
+          "could be one good or several; separate goods by commas, or name them all with --names");
     key.fail(
         "could be one agent or several; separate members by commas, or give --keys names (it is "
         "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");
@@ -134,8 +137,8 @@ class KeyReader {
   KeyReader(std::span<const Key> keys, const ReadOptions& options)
       : style_(options.keys.value_or(KeyStyle::names)),
         whole_names_(options.names.begin(), options.names.end()),
-        roster_(options.names, kMaxListedAgents) {
-    if (!options.keys) check_unambiguous(keys, whole_names_);
+        roster_(options.names, kMaxListedAgents, options.noun()) {
+    if (!options.keys) check_unambiguous(keys, whole_names_, options.goods);
     if (style_ == KeyStyle::names) add_names_with_marks(keys, whole_names_);
   }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/nowide/utf/convert.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <coalix/error.hpp>
@@ -28,22 +29,25 @@ bool is_compound(std::string_view name, const NameSet& names) {
   });
 }
 
+/// What is left of a name without its case, its width, a final full stop, and the choice between
+/// an accented Latin letter and a letter followed by an accent.
+std::u32string outline(std::string_view name) {
+  constexpr char32_t kAccented = U'\u00C0';
+  skip_suffix(name, ".");
+  std::u32string letters;
+  for (char32_t code : boost::nowide::utf::convert_string<char32_t>(name.begin(), name.end())) {
+    if (code >= 0xFF01 && code <= 0xFF5E) code -= 0xFF01 - U'!';
+    if (code >= U'A' && code <= U'Z') code += U'a' - U'A';
+    const bool accent = code >= 0x300 && code < 0x370 && !letters.empty();
+    if (accent) letters.pop_back();
+    letters += accent || (code >= 0xC0 && code < 0x250) ? kAccented : code;
+  }
+  return letters;
+}
+
 std::size_t first_line_of(const ListDraft& list, int agent) {
   const std::size_t place = std::ranges::find(list.members, agent) - list.members.begin();
   return std::ranges::upper_bound(list.entries, place, {}, &ListDraft::Entry::end)->line;
-}
-
-void check_no_compound(const ListDraft& list) {
-  const NameSet names(list.names.begin(), list.names.end());
-  for (int agent = 0; const std::string& name : list.names) {
-    if (is_compound(name, names)) {
-      throw InputError(fmt::format(
-          "line {}: {} could be one agent or several; separate members in one way throughout, "
-          "or if it is one, give --keys names",
-          first_line_of(list, agent), quote(name)));
-    }
-    ++agent;
-  }
 }
 
 void review_loners(ListDraft& list) {
@@ -89,20 +93,40 @@ bool is_summary_label(std::string_view name) {
   return std::ranges::count(kLabels, lower_case(name)) > 0;
 }
 
-void note_alike_names(const std::vector<std::string>& names, std::vector<std::string>& notes) {
-  boost::unordered_flat_map<std::string, std::string_view> first_spellings;
+void note_alike_names(const std::vector<std::string>& names, std::vector<std::string>& notes,
+                      std::string_view noun) {
+  boost::unordered_flat_map<std::u32string, std::string_view> first_spellings;
   for (std::size_t noted = 0; const std::string& name : names) {
-    const auto [first, is_new] = first_spellings.emplace(lower_case(name), name);
+    const auto [first, is_new] = first_spellings.emplace(outline(name), name);
     if (is_new) continue;
     notes.push_back(
-        fmt::format("{} and {} were read as two agents", quote(first->second), quote(name)));
+        fmt::format("{} and {} were read as two {}s", quote(first->second), quote(name), noun));
     if (++noted == kMostNamed) return;
   }
 }
 
+void check_no_compound(const ListDraft& list, const ReadOptions& options) {
+  const NameSet names(list.names.begin(), list.names.end());
+  for (int agent = 0; const std::string& name : list.names) {
+    if (is_compound(name, names)) {
+      throw InputError(fmt::format(
+          "line {}: {} could be one {} or several; separate members in one way throughout, "
+          "or if it is one, give {}",
+          first_line_of(list, agent), quote(name), options.noun(),
+          options.goods ? "--names" : "--keys names"));
+    }
+    ++agent;
+  }
+}
+
+std::string comment_note(const Key& row) {
+  return fmt::format("line {}: skipped {} as a comment, like every row that starts with '# '",
+                     row.line, quote(row.text));
+}
+
 void review_agents(ListDraft& list, const ReadOptions& options) {
   if (!options.names.empty()) return;
-  if (!options.keys) check_no_compound(list);
+  if (!options.keys) check_no_compound(list, options);
   review_loners(list);
   note_alike_names(list.names, list.notes);
 }

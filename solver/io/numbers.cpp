@@ -72,10 +72,7 @@ void NumberColumn::add(std::string_view text, std::size_t line) {
   }
   values_.push_back(point ? *point : comma.value_or(0));
   if (std::isnan(values_.back())) {
-    throw InputError(
-        fmt::format("line {}: a value is NaN; give a number, or forbid the coalition "
-                    "with -inf (inf when minimising)",
-                    line));
+    throw InputError(fmt::format("line {}: a value is NaN; {}", line, mend_for_nan_));
   }
   if (point == comma) return;
   if (point && comma) with_comma_.emplace_back(values_.size() - 1, *comma);

@@ -15,6 +15,9 @@ bool is_number(std::string_view text);
 /// which mark is the decimal one.
 class NumberColumn {
  public:
+  NumberColumn() = default;
+  explicit NumberColumn(std::string_view mend_for_nan) : mend_for_nan_(mend_for_nan) {}
+
   /// The text must outlive the column. Throws InputError for NaN and for what is no number.
   void add(std::string_view text, std::size_t line);
 
@@ -30,6 +33,8 @@ class NumberColumn {
     std::size_t line;
   };
 
+  std::string_view mend_for_nan_ =
+      "give a number, or forbid the coalition with -inf (inf when minimising)";
   /// Read with decimal points wherever that is possible.
   std::vector<double> values_;
   /// Indices and values of the numbers that a decimal comma would change.

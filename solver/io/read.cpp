@@ -27,13 +27,17 @@ Format format_of(const std::string& path) {
   if (extension == ".json") return Format::json;
   if (extension == ".spp") return Format::spp;
   if (extension == ".edges" || extension == ".edgelist") return Format::edges;
-  if (extension.starts_with(".xls") || extension == ".ods" || extension == ".numbers") {
-    throw InputError("this is a workbook; save the sheet as CSV");
-  }
-  throw InputError(fmt::format("the name does not tell the format; {}", kAskForFormat));
+  refuse_extension(extension, kAskForFormat);
 }
 
 }  // namespace
+
+void refuse_extension(std::string_view extension, std::string_view mend) {
+  if (extension.starts_with(".xls") || extension == ".ods" || extension == ".numbers") {
+    throw InputError("this is a workbook; save the sheet as CSV");
+  }
+  throw InputError(fmt::format("the name does not tell the format; {}", mend));
+}
 
 // An option that would be ignored is more likely a mistake than not.
 void check_options(Format format, const ReadOptions& options) {

@@ -9,22 +9,31 @@
 
 #include "io/file.hpp"
 #include "io/json_text.hpp"
+#include "model/source.hpp"
 #include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
 
 using nlohmann::json;
-using reference::Claim;
+using reference::AuctionClaim, reference::Claim;
 
 constexpr std::size_t kMostBytes = 1 << 27;
 
-json parse(std::string_view text) try {
+json parse(std::string_view bytes) try {
+  if (bytes.size() > kMostBytes) {
+    throw InputError(
+        fmt::format("a result may take {}, and this is larger; the game or auction comes first, "
+                    "then its result",
+                    format_bytes(kMostBytes)));
+  }
+  const std::string_view text = as_text(bytes);
   check_json_depth(text);
   return json::parse(text);
 } catch (const json::exception& error) {
   throw InputError(
-      fmt::format("this is not JSON ({}); write a result with solve --json", json_fault(error)));
+      fmt::format("this is not JSON ({}); write a result with solve --json or auction --json",
+                  json_fault(error)));
 }
 
 /// The value at a key, unless that is absent or null.
@@ -54,7 +63,7 @@ Claim::Kind kind_of(const std::string& status) {
   }
   if (status == "error") throw InputError("its status is error, so there is nothing to check");
   throw InputError(
-      fmt::format("found {}; write a result with solve --json",
+      fmt::format("found {}; write a result with solve --json or auction --json",
                   status.empty() ? "no \"status\"" : "the unknown status " + quote(status)));
 }
 
@@ -64,12 +73,17 @@ std::optional<bool> minimizes(const std::string& sense) {
   throw InputError(fmt::format("\"sense\" must be maximize or minimize, not {}", quote(sense)));
 }
 
-Claim::Coalition coalition_of(const json& object) {
-  const json* members = field(object, "members", &json::is_array, "a list");
-  if (members == nullptr || !std::ranges::all_of(*members, &json::is_string)) {
-    throw InputError("each coalition must have \"members\", a list of names in quotes");
+std::vector<std::string> names_at(const json& object, const char* key, std::string_view owner) {
+  const json* names = field(object, key, &json::is_array, "a list");
+  if (names == nullptr || !std::ranges::all_of(*names, &json::is_string)) {
+    throw InputError(
+        fmt::format("each {} must have \"{}\", a list of names in quotes", owner, key));
   }
-  return {members->get<std::vector<std::string>>(), number_at(object, "value")};
+  return names->get<std::vector<std::string>>();
+}
+
+Claim::Coalition coalition_of(const json& object) {
+  return {names_at(object, "members", "coalition"), number_at(object, "value")};
 }
 
 std::optional<std::vector<Claim::Coalition>> coalitions_in(const json& object) {
@@ -86,27 +100,65 @@ Claim::Alternative alternative_of(const json& object) {
   return {std::move(*coalitions), number_at(object, "value")};
 }
 
+std::optional<std::vector<AuctionClaim::Winner>> winners_in(const json& object) {
+  const json* list = field(object, "winners", &json::is_array, "a list");
+  if (list == nullptr) return std::nullopt;
+  std::vector<AuctionClaim::Winner> winners;
+  for (const json& winner : *list) {
+    winners.push_back({text_at(winner, "bidder"), text_at(winner, "bid"),
+                       names_at(winner, "goods", "winner"), number_at(winner, "value"),
+                       number_at(winner, "payment")});
+  }
+  return winners;
+}
+
+reference::NamedPrices prices_in(const json& result) {
+  reference::NamedPrices named;
+  if (const json* prices = field(result, "prices", &json::is_object, "an object")) {
+    for (const auto& [name, price] : prices->items()) {
+      if (!price.is_number()) {
+        throw InputError(fmt::format("the price of {} must be a number", quote(name)));
+      }
+      named.emplace_back(name, price.get<double>());
+    }
+  }
+  return named;
+}
+
 }  // namespace
 
 Claim parse_result(std::string_view bytes) {
-  if (bytes.size() > kMostBytes) {
-    throw InputError(fmt::format(
-        "a result may take {}, and this is larger; the game comes first, then its result",
-        format_bytes(kMostBytes)));
-  }
-  const json result = parse(as_text(bytes));
+  const json result = parse(bytes);
+  if (result.contains("winners")) throw InputError("this is an auction's result; give --auction");
   Claim claim{kind_of(text_at(result, "status")), minimizes(text_at(result, "sense")),
               number_at(result, "agents"), number_at(result, "value"), number_at(result, "bound")};
   claim.coalitions = coalitions_in(result);
   if (const json* list = field(result, "alternatives", &json::is_array, "a list")) {
     for (const json& entry : *list) claim.alternatives.push_back(alternative_of(entry));
   }
-  if (const json* prices = field(result, "prices", &json::is_object, "an object")) {
-    for (const auto& [name, price] : prices->items()) {
-      if (!price.is_number()) {
-        throw InputError(fmt::format("the price of {} must be a number", quote(name)));
-      }
-      claim.prices.emplace_back(name, price.get<double>());
+  claim.prices = prices_in(result);
+  return claim;
+}
+
+AuctionClaim parse_auction_result(std::string_view bytes) {
+  const json result = parse(bytes);
+  AuctionClaim claim{kind_of(text_at(result, "status")),
+                     number_at(result, "value"),
+                     number_at(result, "bound"),
+                     number_at(result, "reserve"),
+                     number_at(result, "revenue"),
+                     winners_in(result),
+                     prices_in(result)};
+  if (result.contains("coalitions"))
+    throw InputError("this is a game's result; leave out --auction");
+  if (claim.reserve && !(*claim.reserve >= 0 && *claim.reserve <= kLargestValue)) {
+    throw InputError(fmt::format("\"reserve\" must be from 0 to {}", kLargestValue));
+  }
+  if (const json* list = field(result, "alternatives", &json::is_array, "a list")) {
+    for (const json& entry : *list) {
+      auto winners = winners_in(entry);
+      if (!winners) throw InputError("each alternative must have \"winners\"");
+      claim.alternatives.push_back({std::move(*winners), number_at(entry, "value")});
     }
   }
   return claim;

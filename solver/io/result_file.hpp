@@ -10,4 +10,7 @@ namespace coalix::detail {
 /// to the caller.
 reference::Claim parse_result(std::string_view bytes);
 
+/// The same for `auction --json`.
+reference::AuctionClaim parse_auction_result(std::string_view bytes);
+
 }  // namespace coalix::detail

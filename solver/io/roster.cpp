@@ -33,8 +33,8 @@ void Key::fail(std::string_view problem) const {
   throw InputError(fmt::format("line {}: {} {}", line, quote(text), problem));
 }
 
-Roster::Roster(const std::vector<std::string>& declared, int most_agents)
-    : declarer_(declared.empty() ? "" : "--names"), most_agents_(most_agents) {
+Roster::Roster(const std::vector<std::string>& declared, int most_agents, std::string_view noun)
+    : declarer_(declared.empty() ? "" : "--names"), most_agents_(most_agents), noun_(noun) {
   for (const std::string& name : declared) add(name);
 }
 
@@ -51,11 +51,12 @@ std::optional<int> Roster::find(std::string_view name) const {
 }
 
 std::string Roster::unknown(std::string_view name) const {
-  std::string problem = fmt::format("names {}, who is not in {}", quote(name), declarer_);
+  std::string problem = fmt::format("names {}, {} is not in {}", quote(name),
+                                    noun_ == "agent" ? "who" : "which", declarer_);
   const auto alike = std::ranges::find(names_, lower_case(name), lower_case);
   if (alike != names_.end()) return fmt::format("{}; did you mean {}?", problem, quote(*alike));
   if (names_.size() < 2) return problem;
-  return fmt::format("{}; the agents run from {} to {}", problem, quote(names_.front()),
+  return fmt::format("{}; the {}s run from {} to {}", problem, noun_, quote(names_.front()),
                      quote(names_.back()));
 }
 
@@ -94,7 +95,8 @@ int Roster::admit(std::string_view name, const Key& key) {
   };
   if (count("{[(") != count("}])")) key.fail("has brackets that do not match");
   if (names_.size() == most_agents_) {
-    key.fail(fmt::format("brings the agents to more than {}, which is the limit", most_agents_));
+    key.fail(
+        fmt::format("brings the {}s to more than {}, which is the limit", noun_, most_agents_));
   }
   return add(name);
 }

@@ -21,8 +21,9 @@ struct Key {
 /// Numbers the agents as they appear. The names that it is given must outlive it.
 class Roster {
  public:
-  /// If any agents are declared, no others are admitted.
-  Roster(const std::vector<std::string>& declared, int most_agents);
+  /// If any agents are declared, no others are admitted. Messages call each a `noun`.
+  Roster(const std::vector<std::string>& declared, int most_agents,
+         std::string_view noun = "agent");
 
   /// A game's agents, and no others.
   static Roster of_game(const std::vector<std::string>& names);
@@ -32,6 +33,9 @@ class Roster {
     const auto known = agents_.find(name);
     return known != agents_.end() ? known->second : admit(name, key);
   }
+
+  /// Admits a new name without looking at it.
+  int add(std::string_view name);
 
   /// A name that is typed with a no-break space or two spaces is still that name.
   [[nodiscard]] std::optional<int> find(std::string_view name) const;
@@ -49,12 +53,12 @@ class Roster {
   [[nodiscard]] Final finish() const;
 
  private:
-  int add(std::string_view name);
   int admit(std::string_view name, const Key& key);
 
   /// What declared the agents, or nothing if any may join.
   std::string_view declarer_;
   std::size_t most_agents_;
+  std::string_view noun_;
   std::vector<std::string> names_;
   boost::unordered_flat_map<std::string_view, int> agents_;
   /// By their names with plain spaces, for the names that have any.

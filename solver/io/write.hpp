@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coalix/auction.hpp>
 #include <coalix/game.hpp>
 #include <string>
 
@@ -11,5 +12,8 @@ namespace coalix::detail {
 /// path's extension. Each reads back to the same bits. Agents go by their numbers.
 /// Throws InputError and Stopped.
 void write_game(const Game& game, const std::string& path, Monitor& monitor);
+
+/// The same for XOR bids with no dummies, as CATS (.txt) or .csv, or complete valuations as .npy.
+void write_auction(const Auction& auction, const std::string& path, Monitor& monitor);
 
 }  // namespace coalix::detail

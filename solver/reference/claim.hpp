@@ -8,6 +8,9 @@
 
 namespace coalix::reference {
 
+/// By name. Empty if the result has none.
+using NamedPrices = std::vector<std::pair<std::string, double>>;
+
 /// What a result says of a game, with values as the user gave them. None of it is trusted.
 struct Claim {
   enum class Kind : std::uint8_t { optimal, infeasible, unfinished };
@@ -28,8 +31,32 @@ struct Claim {
   std::optional<double> value = {};
   std::optional<double> bound = {};
   std::optional<std::vector<Coalition>> coalitions = {};
-  /// By name. Empty if the result has none.
-  std::vector<std::pair<std::string, double>> prices = {};
+  NamedPrices prices = {};
+  std::vector<Alternative> alternatives = {};
+};
+
+/// The same of an auction.
+struct AuctionClaim {
+  struct Winner {
+    std::string bidder;
+    std::string bid;
+    std::vector<std::string> goods;
+    std::optional<double> value = {};
+    std::optional<double> payment = {};
+  };
+
+  struct Alternative {
+    std::vector<Winner> winners;
+    std::optional<double> value = {};
+  };
+
+  Claim::Kind kind = Claim::Kind::unfinished;
+  std::optional<double> value = {};
+  std::optional<double> bound = {};
+  std::optional<double> reserve = {};
+  std::optional<double> revenue = {};
+  std::optional<std::vector<Winner>> winners = {};
+  NamedPrices prices = {};
   std::vector<Alternative> alternatives = {};
 };
 

@@ -2,18 +2,13 @@
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <vector>
 
 #include "reference/claim.hpp"
+#include "reference/judge.hpp"
 #include "reference/subject.hpp"
 
 namespace coalix::reference {
-
-/// The claim is false. The message says why.
-struct Refuted : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// A partition into allowed coalitions.
 struct Appraisal {

@@ -20,10 +20,6 @@ namespace {
 
 using detail::format_count;
 
-/// A solver rounds too, so a claim is refuted only by this many times the rounding that a proof
-/// allows. What lies between is left unproved.
-constexpr int kBenefitOfDoubt = 4;
-
 /// A result does not say what rules it was solved under.
 constexpr std::string_view kHintAtRules =
     "if it was solved with --max-size or other rules, give them all here too";
@@ -264,15 +260,9 @@ class Check {
                                       : "not refuted, but holds no partition");
     } else if (is_settled()) {
       verdict_.bound = verdict_.value;
-      end_with(Conclusion::optimal,
-               fmt::format("optimal, proved {} by {}",
-                           is_exact() ? "exactly" : "up to double rounding", means_));
-    } else if (ceiling_) {
-      end_with(Conclusion::valid,
-               fmt::format("valid, and within {} of the optimum by {}, but not proved optimal",
-                           static_cast<double>(ceiling_->most - claim_.partition->value), means_));
+      end_with(Conclusion::optimal, say_proved(is_exact(), means_));
     } else {
-      end_with(Conclusion::valid, "valid, but not proved optimal");
+      end_with(Conclusion::valid, say_unproved(ceiling_, claim_.partition->value, means_));
     }
   }
 
@@ -288,14 +278,7 @@ class Check {
 
 Verdict verify(const Game& game, const Claim& claim, const VerifyOptions& options) {
   const Subject subject(game, options);
-  Verdict verdict;
-  try {
-    Check(subject, examine(subject, claim), verdict).run();
-  } catch (const Refuted& refuted) {
-    verdict.conclusion = Conclusion::wrong;
-    verdict.message = fmt::format("wrong: {}", refuted.what());
-  }
-  return verdict;
+  return judge([&](Verdict& verdict) { Check(subject, examine(subject, claim), verdict).run(); });
 }
 
 }  // namespace coalix::reference

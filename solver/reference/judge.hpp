@@ -1,0 +1,50 @@
+// How the checks of games and of auctions come to their verdicts.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "reference/subject.hpp"
+#include "reference/verify.hpp"
+
+namespace coalix::reference {
+
+/// The claim is false. The message says why.
+struct Refuted : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A solver rounds too, so a claim is refuted only by this many times the rounding that a proof
+/// allows. What lies between is left unproved.
+constexpr int kBenefitOfDoubt = 4;
+
+/// Runs check(verdict), which may throw Refuted.
+template <class Check>
+Verdict judge(Check check) {
+  Verdict verdict;
+  try {
+    check(verdict);
+  } catch (const Refuted& refuted) {
+    verdict.conclusion = Conclusion::wrong;
+    verdict.message = fmt::format("wrong: {}", refuted.what());
+  }
+  return verdict;
+}
+
+inline std::string say_proved(bool exactly, std::string_view means) {
+  return fmt::format("optimal, proved {} by {}", exactly ? "exactly" : "up to double rounding",
+                     means);
+}
+
+inline std::string say_unproved(std::optional<Ceiling> ceiling, Wide value,
+                                std::string_view means) {
+  if (!ceiling) return "valid, but not proved optimal";
+  return fmt::format("valid, and within {} of the optimum by {}, but not proved optimal",
+                     static_cast<double>(ceiling->most - value), means);
+}
+
+}  // namespace coalix::reference
