@@ -1,5 +1,18 @@
 add_library(
   coalix_solver OBJECT
+  auction/bid_market.cpp
+  auction/bid_rows.cpp
+  auction/convolver.cpp
+  auction/core_program.cpp
+  auction/leaders.cpp
+  auction/packing.cpp
+  auction/payments.cpp
+  auction/quote.cpp
+  auction/search.cpp
+  auction/settle.cpp
+  auction/table_market.cpp
+  auction/table_pricer.cpp
+  auction/venue.cpp
   cpu/backend.cpp
   cpu/collector.cpp
   cpu/convolve.cpp
@@ -66,6 +79,7 @@ add_library(
   payoffs/core.cpp
   payoffs/shapley.cpp
   payoffs/sharing.cpp
+  plan/auction.cpp
   plan/choose.cpp
   plan/infeasible.cpp
   plan/payoffs.cpp

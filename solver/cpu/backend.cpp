@@ -13,6 +13,9 @@
 namespace coalix::detail {
 namespace {
 
+/// Fewer scores than this are not worth a thread's while.
+constexpr int kPieceBits = 14;
+
 template <class Scoring, class Score = typename Scoring::Score>
 class CpuKernels final : public DpKernels<Score> {
  public:
@@ -60,6 +63,31 @@ class CpuKernels final : public DpKernels<Score> {
                            [&](const ScannedBlock& block, Podium<Score>& own) {
                              for_each_choice(choices, block, [&](auto choice) { own.add(choice); });
                            });
+  }
+
+  Podium<Score> best_splittings(const Splittings<Score>& splittings,
+                                Podium<Score> podium) override {
+    const Blocks blocks(splittings.parts, kPieceBits);
+    const Podium<Score> empty = podium;
+    parallel_for(
+        blocks.count(), threads_, 1, [&] { return Podium<Score>(empty); },
+        [&](std::uint64_t i, Podium<Score>& own) {
+          for_each_coalition(blocks[i],
+                             [&](std::uint64_t, Mask part) { own.add(splittings.rate(part)); });
+        },
+        [&](const Podium<Score>& own) { podium.merge(own); });
+    return podium;
+  }
+
+  void leave_out(const Score* scores, Score* out, int agents, int agent, Score alone) override {
+    // A piece holds the sets without the agent beside those with her, so threads do not meet.
+    const Blocks blocks({0, first_agents(agents) & ~bit(agent)}, kPieceBits);
+    parallel_for(blocks.count(), threads_, [&](std::uint64_t i) {
+      const Cube piece{blocks[i].fixed, blocks.inner() | (first_agents(agents) & bit(agent))};
+      for_each_coalition(piece, [&](std::uint64_t, Mask set) {
+        out[set] = with_left_out(scores, set, agent, alone);
+      });
+    });
   }
 
   std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,

@@ -1,4 +1,5 @@
 #include <cub/block/block_reduce.cuh>
+#include <functional>
 
 #include "cuda/convolve.hpp"
 #include "cuda/feed.hpp"
@@ -61,16 +62,46 @@ __global__ void best_choice_kernel(Choices<Score> choices, const double* values,
   merge_block(best, of_block);
 }
 
+/// Counts what beats a bar, and keeps as much of it as there is room for.
+template <class Score>
+struct Catcher {
+  Peak<Score> bar;
+  std::span<Peak<Score>> found;
+  unsigned* count;
+
+  __device__ void offer(const Peak<Score>& peak) const {
+    if (!peak.beats(bar)) return;
+    const unsigned slot = atomicAdd(count, 1);
+    if (slot < found.size()) found[slot] = peak;
+  }
+};
+
 template <class Scoring, class Score>
 __global__ void choices_from_kernel(Choices<Score> choices, const double* values,
-                                    const __grid_constant__ Scoring scoring, Peak<Score> bar,
-                                    std::span<Peak<Score>> found, unsigned* count) {
+                                    const __grid_constant__ Scoring scoring,
+                                    Catcher<Score> catcher) {
   scan(choices.coalitions, scoring.prices, [&](std::uint64_t i, Mask coalition, double price) {
-    const Peak<Score> choice = choices.rate(coalition, scoring.score(values[i], price));
-    if (!choice.beats(bar)) return;
-    const unsigned slot = atomicAdd(count, 1);
-    if (slot < found.size()) found[slot] = choice;
+    catcher.offer(choices.rate(coalition, scoring.score(values[i], price)));
   });
+}
+
+template <class Score>
+__global__ void splittings_kernel(Splittings<Score> splittings, const __grid_constant__ Prices none,
+                                  Catcher<Score> catcher) {
+  scan(splittings.parts, none,
+       [&](std::uint64_t, Mask part, double) { catcher.offer(splittings.rate(part)); });
+}
+
+/// A thread takes a set without the agent and the same set with her, so threads do not meet.
+template <class Score>
+__global__ void leave_out_kernel(const Score* scores, Score* out, int agents, int agent,
+                                 Score alone) {
+  const Mask index = thread_index();
+  const Mask low = index & first_agents(agent);
+  const Mask without = (index ^ low) << 1 | low;
+  for (const Mask set : {without, without | bit(agent)}) {
+    if (set < bit(agents)) out[set] = with_left_out(scores, set, agent, alone);
+  }
 }
 
 template <class Scoring, class Score = typename Scoring::Score>
@@ -114,36 +145,59 @@ class GpuKernels final : public DpKernels<Score> {
     return merge_blocks(stream_, peaks_.get(), blocks);
   }
 
-  /// Whatever part of too many choices fits still shows how far the bar can rise for the next try.
   Podium<Score> best_choices(const Choices<Score>& choices, Podium<Score> podium) override {
-    const std::size_t room = std::max(this->kMaxChoices, 16 * podium.count);
-    if (room > room_) peaks_ = allocate_gpu<Peak<Score>>(room_ = room);
-    const double* values = feed_.read(choices.coalitions);
-    for (std::size_t count = room + 1; count > room;) {
-      count = find_above(choices, values, podium.bar, room);
-      podium.peaks = stream_.fetch(peaks_.get(), std::min(count, room));
-      podium.trim();
-    }
-    return podium;
+    return fill_podium(std::move(podium), launcher_of(choices));
+  }
+
+  Podium<Score> best_splittings(const Splittings<Score>& splittings,
+                                Podium<Score> podium) override {
+    return fill_podium(std::move(podium), [&](const Catcher<Score>& catcher) {
+      splittings_kernel<<<scan_blocks(splittings.parts.size()), kScanThreads, 0, stream_.get()>>>(
+          splittings, Prices{}, catcher);
+    });
+  }
+
+  void leave_out(const Score* scores, Score* out, int agents, int agent, Score alone) override {
+    leave_out_kernel<<<blocks_for(bit(agents) / 2), kScanThreads, 0, stream_.get()>>>(
+        scores, out, agents, agent, alone);
+    check_launch();
   }
 
   std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,
                                                        Score least) override {
-    const std::size_t count =
-        find_above(choices, feed_.read(choices.coalitions), {least}, this->kMaxChoices);
+    const std::size_t count = find_above({least}, this->kMaxChoices, launcher_of(choices));
     if (count > this->kMaxChoices) return std::nullopt;
     return stream_.fetch(peaks_.get(), count);
   }
 
  private:
-  /// Counts the choices that beat the bar, and puts up to `room` of them into `peaks_`.
-  std::size_t find_above(const Choices<Score>& choices, const double* values, Peak<Score> bar,
-                         std::size_t room) {
+  using Launcher = std::function<void(const Catcher<Score>&)>;
+
+  Launcher launcher_of(const Choices<Score>& choices) {
+    return [this, choices, values = feed_.read(choices.coalitions)](const Catcher<Score>& catcher) {
+      choices_from_kernel<<<scan_blocks(choices.coalitions.size()), kScanThreads, 0,
+                            stream_.get()>>>(choices, values, scoring_, catcher);
+    };
+  }
+
+  /// Counts what beats the bar, and puts up to `room` of it into `peaks_`.
+  std::size_t find_above(Peak<Score> bar, std::size_t room, const Launcher& launch) {
     check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream_.get()));
-    choices_from_kernel<<<scan_blocks(choices.coalitions.size()), kScanThreads, 0, stream_.get()>>>(
-        choices, values, scoring_, bar, std::span(peaks_.get(), room), count_.get());
+    launch({bar, std::span(peaks_.get(), room), count_.get()});
     check_launch();
     return stream_.fetch(count_.get(), 1).front();
+  }
+
+  /// Whatever part of too many peaks fits still shows how far the bar can rise for the next try.
+  Podium<Score> fill_podium(Podium<Score> podium, const Launcher& launch) {
+    const std::size_t room = std::max(this->kMaxChoices, 16 * podium.count);
+    if (room > room_) peaks_ = allocate_gpu<Peak<Score>>(room_ = room);
+    for (std::size_t count = room + 1; count > room;) {
+      count = find_above(podium.bar, room, launch);
+      podium.peaks = stream_.fetch(peaks_.get(), std::min(count, room));
+      podium.trim();
+    }
+    return podium;
   }
 
   static_assert(DpKernels<Score>::kMaxChoices >= kMaxScanBlocks);

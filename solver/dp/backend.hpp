@@ -42,6 +42,26 @@ struct Choices {
   }
 };
 
+/// Ways to split a set in two, each part with a table of its own.
+template <class Score>
+struct Splittings {
+  Cube parts;  ///< some of the first parts
+  Mask set = 0;
+  const Score* first = nullptr;
+  const Score* second = nullptr;
+
+  [[nodiscard]] COALIX_HOST_DEVICE Peak<Score> rate(Mask part) const {
+    return {first[part] + second[set ^ part], part};
+  }
+};
+
+/// A set's score if `agent` may also be left out of it, for a score of `alone`.
+template <class Score>
+COALIX_HOST_DEVICE Score with_left_out(const Score* scores, Mask set, int agent, Score alone) {
+  const Score without = scores[set & ~bit(agent)] + alone;
+  return contains(set, agent) && without > scores[set] ? without : scores[set];
+}
+
 /// The best `count` choices of those that beat a bar, in any order.
 template <class Score>
 struct Podium {
@@ -104,6 +124,13 @@ class DpKernels {
 
   /// Fills an empty podium.
   virtual Podium<Score> best_choices(const Choices<Score>& choices, Podium<Score> podium) = 0;
+
+  /// The same for splittings.
+  virtual Podium<Score> best_splittings(const Splittings<Score>& splittings,
+                                        Podium<Score> podium) = 0;
+
+  /// Writes `with_left_out` for each set of the first `agents`. The tables may be the same.
+  virtual void leave_out(const Score* scores, Score* out, int agents, int agent, Score alone) = 0;
 
   /// The choices that score at least `least`, in any order, or nothing if there are too many.
   virtual std::optional<std::vector<Peak<Score>>> choices_from(const Choices<Score>& choices,

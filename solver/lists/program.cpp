@@ -12,6 +12,8 @@
 #include <thread>
 #include <utility>
 
+#include "pricing/quiet_highs.hpp"
+
 namespace coalix::detail {
 namespace {
 
@@ -55,9 +57,7 @@ struct Session {
 class Solver {
  public:
   explicit Solver(const Program& program) : program_(program) {
-    highs_.setOptionValue("output_flag", false);
-    highs_.setOptionValue("threads", 1);
-    highs_.setOptionValue("presolve", "off");
+    make_quiet(highs_);
     highs_.setCallback([session = session_.get()](int event, const std::string&, const auto* news,
                                                   auto* answer,
                                                   void*) { session->hear(event, *news, *answer); });

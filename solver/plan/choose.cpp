@@ -23,13 +23,10 @@ void validate_rules(const Options& options, int agents) {
   for (const auto& [name, limit] : {std::pair{"min-size", options.min_size},
                                     {"max-size", options.max_size},
                                     {"min-coalitions", options.min_coalitions},
-                                    {"max-coalitions", options.max_coalitions},
-                                    {"top", options.top}}) {
+                                    {"max-coalitions", options.max_coalitions}}) {
     if (limit.value_or(1) < 1) throw InputError(fmt::format("{} must be 1 or more", name));
   }
-  if (options.top > kMostAlternatives) {
-    throw InputError(fmt::format("top can be at most {}", kMostAlternatives));
-  }
+
   const auto check = [&](std::string_view rule, int agent) {
     if (agent >= 0 && agent < agents) return;
     throw InputError(fmt::format("the rule {} has agent {}, but the game has {}", rule, agent,
@@ -76,10 +73,24 @@ int choose_threads(int wanted) {
   return wanted > 0 ? wanted : default_threads();
 }
 
-void validate(const Source& source, const DpJob& job, const Options& options) {
+void validate_how(const Options& options) {
   if (!(options.time_limit >= 0)) throw InputError("the time limit must be 0 or more seconds");
-  validate_rules(options, source.agents());
   if (options.method == Method::mip) throw InputError("mip is a method that only auto can choose");
+  if (options.top.value_or(1) < 1) throw InputError("top must be 1 or more");
+  if (options.top > kMostAlternatives) {
+    throw InputError(fmt::format("top can be at most {}", kMostAlternatives));
+  }
+}
+
+void require_readable(const Source& source, Device device) {
+  if (device == Device::cpu && source.home() == Home::gpu) {
+    throw InputError("the CPU cannot read a table in GPU memory; use the device gpu or auto");
+  }
+}
+
+void validate(const Source& source, const DpJob& job, const Options& options) {
+  validate_how(options);
+  validate_rules(options, source.agents());
   if (job.by_levels() && job.is_layered()) {
     throw InputError(fmt::format("the layout {} cannot limit the number of coalitions; tiled can",
                                  job.layout->name));
@@ -87,11 +98,8 @@ void validate(const Source& source, const DpJob& job, const Options& options) {
   if (options.method == Method::prune && job.layout != nullptr) {
     throw InputError("a layout is for the dynamic program; choose the method dp or auto");
   }
-  if (options.device != Device::cpu) return;
-  if (source.home() == Home::gpu) {
-    throw InputError("the CPU cannot read a table in GPU memory; use the device gpu or auto");
-  }
-  require_kernels(job.layout, Device::cpu);
+  require_readable(source, options.device);
+  if (options.device == Device::cpu) require_kernels(job.layout, Device::cpu);
 }
 
 std::optional<std::string> why_no_room(const Backend& backend, const DpJob& job) {

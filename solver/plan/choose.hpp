@@ -19,6 +19,12 @@ void require_kernels(const LayoutCode* layout, Device device);
 /// The number of threads that the option stands for. Throws InputError if it is out of range.
 int choose_threads(int wanted);
 
+/// Throws InputError for a method, a time limit or a `top` that is not valid.
+void validate_how(const Options& options);
+
+/// Throws InputError if that device was asked for and cannot read the values.
+void require_readable(const Source& source, Device device);
+
 /// Throws InputError for an option that is not valid, and for options that rule each other out.
 void validate(const Source& source, const DpJob& job, const Options& options);
 

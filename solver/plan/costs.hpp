@@ -18,6 +18,20 @@ constexpr double kLeastPruningSeconds = 0.01;
 /// What `auto` may lose by trying to prune, as a share of the DP's time.
 constexpr double kPruningShare = 0.17;
 
+/// The same for complete valuations, where pruning wins more often and by more.
+constexpr double kTablePruningShare = 0.3;
+
+/// What the search of a list of bids may take, as a share of the time that HiGHS is likely to.
+constexpr double kSearchShare = 0.15;
+
+/// That time. HiGHS needs more than linearly longer for more bids on the same goods, and a solve
+/// for each of the best allocations.
+inline double search_seconds(int goods, std::size_t bids, std::size_t top) {
+  const auto count = static_cast<double>(bids);
+  const double crowding = std::max(1.0, count / goods / 20);
+  return kSearchShare * (0.1 + 1e-4 * count * crowding) * static_cast<double>(top);
+}
+
 /// Reading one value in a run.
 inline Work value_cost(const Source& source, Device device) {
   constexpr double kUpload = 3e-10;
@@ -38,12 +52,16 @@ inline PassCosts pass_costs(const Source& source, Device device) {
   return {first, first * (by_tiles ? kReread : 1), {2e-7, 2e-6}};
 }
 
+/// Convolutions of so many steps in all, whose tables hold so many scores.
+inline Work convolution_cost(double steps, double scores, Device device) {
+  if (device == Device::gpu) return {steps / 1.58e13};
+  return {.parallel = steps / 2.6e10 + scores * 2e-9};
+}
+
 /// The DP after its first pass. It reads the values about twice more.
 inline Work dp_cost(const Source& source, const DpJob& job, Device device) {
   const double values = std::ldexp(2.0, job.agents);
-  const Work reading = value_cost(source, device) * values;
-  if (device == Device::gpu) return reading + Work{job.steps() / 1.58e13};
-  return reading + Work{.parallel = job.steps() / 2.6e10 + values * 2e-9};
+  return value_cost(source, device) * values + convolution_cost(job.steps(), values, device);
 }
 
 }  // namespace coalix::detail

@@ -1,12 +1,9 @@
 // Runs a plan, and turns what it finds into a Result.
 #include "plan/solve.hpp"
 
-#include <fmt/format.h>
-
 #include <coalix/error.hpp>
-#include <new>
+#include <tuple>
 
-#include "cuda/gpu.hpp"
 #include "lists/solve.hpp"
 #include "plan/choose.hpp"
 #include "plan/infeasible.hpp"
@@ -29,12 +26,8 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
   findings.top = options.top.value_or(1);
   findings.count = job.count;
   Result result;
-  const auto end_with = [&](Status status, std::string message) {
-    result.status = status;
-    result.message = std::move(message);
-  };
   if (std::optional<std::string> reason = find_contradiction(game, options)) {
-    end_with(Status::infeasible, *std::move(reason));
+    result.message = *std::move(reason);
     return {std::move(result), {}};
   }
   const View view(source, rules_of(options, source.agents()), monitor);
@@ -44,19 +37,12 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
     plan->run(findings);
     monitor.finish();
     result.status = findings.best ? Status::optimal : Status::infeasible;
-  } catch (const Stopped& stop) {
-    end_with(stop.status, describe_stop(stop.status, "optimum was proved"));
-  } catch (const NoGpu& reason) {
-    end_with(Status::no_device,
-             fmt::format("cannot use a GPU: {}; {}", reason.what(), without_gpu(job)));
-  } catch (const OutOfMemory& shortage) {
-    end_with(Status::memory_limit, shortage.what());
-  } catch (const std::bad_alloc&) {
-    end_with(Status::memory_limit, "memory that was free at the start could not be had");
   } catch (const InvalidValue& invalid) {
     throw InputError(describe_invalid(game, sense, invalid.part));
   } catch (const SumOverflow&) {
     throw InputError(describe_overflow(sense));
+  } catch (...) {
+    std::tie(result.status, result.message) = limit_reached("optimum was proved", without_gpu(job));
   }
   report(findings, source, options, result);
   result.seconds.upload = plan->upload_seconds();

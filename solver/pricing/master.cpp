@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
+
+#include "pricing/quiet_highs.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -49,9 +50,7 @@ class Batch {
 
 Master::Master(int agents, double box, CountRange count, double fee)
     : agents_(agents), box_(box), counts_(count.binds(agents)), highs_(std::make_unique<Highs>()) {
-  highs_->setOptionValue("output_flag", false);
-  highs_->setOptionValue("threads", 1);
-  highs_->setOptionValue("presolve", "off");
+  make_quiet(*highs_);
   highs_->setOptionValue("solver", "simplex");
   highs_->setOptionValue("simplex_strategy", kSimplexStrategyPrimal);
   highs_->setOptionValue("simplex_scale_strategy", kSimplexScaleStrategyOff);
@@ -84,10 +83,7 @@ std::optional<Master::Solution> Master::solve_with(std::span<const Column> colum
     coalitions_.push_back(column.coalition);
   }
   batch.add_to(*highs_);
-  // HiGHS leaves a scheduler on the thread that runs it, which would bind the caller's own use of
-  // it.
-  std::async(std::launch::async, [this] { highs_->run(); }).get();
-  if (highs_->getModelStatus() != HighsModelStatus::kOptimal) return std::nullopt;
+  if (!run_to_optimum(*highs_)) return std::nullopt;
 
   const HighsSolution& found = highs_->getSolution();
   Solution solution;

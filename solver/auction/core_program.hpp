@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+namespace coalix::detail {
+
+/// Chooses discounts from 0 up to VCG's, under limits on the sums of some groups.
+class CoreProgram {
+ public:
+  /// At least one of them is positive.
+  explicit CoreProgram(std::vector<double> vcg);
+
+  /// Limits a group whose discounts are now `excess` too much. Returns false if that is mere
+  /// rounding, and so changes nothing.
+  bool limit(std::vector<int> group, double most, double excess);
+
+  /// Those with the largest sum, and of those the nearest to VCG's.
+  [[nodiscard]] std::vector<double> solve() const;
+
+ private:
+  std::vector<double> vcg_;
+  /// HiGHS sees all amounts in this unit, a power of two.
+  double unit_ = 1;
+  std::map<std::vector<int>, double> limits_;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,84 @@
+// What bid lists and complete valuations have in common: all that payments need.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "model/source.hpp"
+#include "model/sum.hpp"
+
+namespace coalix::detail {
+
+/// A winning bid.
+struct Award {
+  int bidder = 0;
+  /// As Winner::bid.
+  std::uint64_t bid = 0;
+  double value = 0;
+  int goods = 0;
+
+  /// What it brings beyond the reserve.
+  [[nodiscard]] Sum gain(double reserve) const {
+    Sum sum;
+    sum += value;
+    for (int i = 0; i < goods; ++i) sum += -reserve;
+    return sum;
+  }
+};
+
+/// Bids that can win together, ordered by bidder and then by bid.
+using Sale = std::vector<Award>;
+
+inline Sum gain_of(const Sale& sale, double reserve) {
+  Sum sum;
+  for (const Award& award : sale) sum += award.gain(reserve);
+  return sum;
+}
+
+/// What a bidder keeps if she wins nothing.
+struct Fallback {
+  int bidder = 0;
+  double value = 0;
+};
+
+/// The auction itself, or one of the variants that set its payments.
+struct Terms {
+  std::size_t top = 1;
+  /// A bidder who is left out.
+  std::optional<int> absent = {};
+  /// Ordered by bidder. Their values are positive.
+  std::vector<Fallback> fallbacks = {};
+};
+
+/// What has been established under some terms. It stays true however the work ends.
+struct Clearing {
+  /// Distinct, and best first.
+  std::vector<Sale> best;
+  /// On the bids and the reserve for unsold goods, if there are no fallbacks.
+  double bound = kInfinity;
+  /// One for each good, or none.
+  std::vector<double> prices;
+};
+
+class Market {
+ public:
+  using PartVisitor = std::function<void(Market&, const Sale&)>;
+
+  Market() = default;
+  Market(const Market&) = delete;
+  Market& operator=(const Market&) = delete;
+  virtual ~Market() = default;
+
+  /// Finds the best sales, with whatever earlier calls have learnt. Throws Stopped, NoGpu and
+  /// OutOfMemory.
+  virtual void clear(const Terms& terms, Clearing& clearing) = 0;
+
+  /// Calls visit(market, sale) for parts that share no good, dummy or bidder, and that between them
+  /// hold the awards of the best sale.
+  virtual void for_each_part(const Sale& best, const PartVisitor& visit) { visit(*this, best); }
+};
+
+}  // namespace coalix::detail

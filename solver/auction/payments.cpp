@@ -1,0 +1,92 @@
+// Both rules are about discounts: what a winner pays less than she bid. A group of winners can get
+// no more in all than they add to the auction, or the others would outbid them. VCG gives each
+// winner that much as a group of one. The core heeds every group, and finds those that matter by
+// letting each winner keep her discount if she wins nothing (Day and Raghavan, 2007).
+#include "auction/payments.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "auction/core_program.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// What the winning bids of each bidder bring beyond the reserve.
+std::map<int, Sum> gains_by_bidder(const Sale& sale, double reserve) {
+  std::map<int, Sum> gains;
+  for (const Award& award : sale) gains[award.bidder] += award.gain(reserve);
+  return gains;
+}
+
+Sale best_under(Market& market, const Terms& terms) {
+  Clearing clearing;
+  market.clear(terms, clearing);
+  return std::move(clearing.best.front());
+}
+
+std::vector<Fallback> vcg_discounts(Market& market, const Sale& best, double reserve) {
+  const Sum optimum = gain_of(best, reserve);
+  std::vector<Fallback> discounts;
+  for (const auto& [bidder, gain] : gains_by_bidder(best, reserve)) {
+    const Sum added = optimum - gain_of(best_under(market, {.absent = bidder}), reserve);
+    const double discount = std::min(added, gain).rounded();
+    if (discount > 0) discounts.push_back({bidder, discount});
+  }
+  return discounts;
+}
+
+/// Lowers the discounts from VCG's until no group has too much.
+void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& monitor,
+                     std::vector<Fallback>& discounts) {
+  const Sum optimum = gain_of(best, reserve);
+  std::vector<double> most;
+  for (const Fallback& discount : discounts) most.push_back(discount.value);
+  CoreProgram program(std::move(most));
+  while (discounts.size() > 1) {
+    Terms terms;
+    std::ranges::copy_if(discounts, std::back_inserter(terms.fallbacks),
+                         [](const Fallback& discount) { return discount.value > 0; });
+    const Sale rival = best_under(market, terms);
+    std::vector<int> group;
+    Sum taken;
+    for (int i = 0; i < std::ssize(discounts); ++i) {
+      if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &Award::bidder)) continue;
+      group.push_back(i);
+      taken += discounts[i].value;
+    }
+    const Sum added = optimum - gain_of(rival, reserve);
+    if (!program.limit(std::move(group), added.rounded(), (taken - added).rounded())) return;
+    const std::vector<double> lowered = program.solve();
+    for (std::size_t i = 0; i < lowered.size(); ++i) discounts[i].value = lowered[i];
+    monitor.advance_blindly();
+  }
+}
+
+}  // namespace
+
+std::vector<double> payments_for(Market& market, const Sale& best, Payments rule, double reserve,
+                                 Monitor& monitor) {
+  std::map<int, double> discount_of;
+  market.for_each_part(best, [&](Market& part, const Sale& sale) {
+    std::vector<Fallback> discounts = vcg_discounts(part, sale, reserve);
+    if (rule == Payments::core) lower_into_core(part, sale, reserve, monitor, discounts);
+    for (const Fallback& discount : discounts) discount_of[discount.bidder] = discount.value;
+  });
+
+  // A bidder's bids share her discount in proportion to what they bring beyond the reserve.
+  const std::map<int, Sum> gains = gains_by_bidder(best, reserve);
+  std::vector<double> payments;
+  for (const Award& award : best) {
+    const double discount = discount_of[award.bidder];
+    const double share =
+        discount > 0 ? award.gain(reserve).rounded() / gains.at(award.bidder).rounded() : 0;
+    payments.push_back(
+        std::min(award.value, std::max(award.value - discount * share, reserve * award.goods)));
+  }
+  return payments;
+}
+
+}  // namespace coalix::detail

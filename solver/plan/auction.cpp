@@ -1,0 +1,149 @@
+// Clears an auction, and turns what it finds into an AuctionResult.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <coalix/auction.hpp>
+#include <coalix/error.hpp>
+#include <memory>
+#include <stdexcept>
+#include <tuple>
+
+#include "auction/bid_market.hpp"
+#include "auction/payments.hpp"
+#include "auction/table_market.hpp"
+#include "cuda/gpu.hpp"
+#include "model/text.hpp"
+#include "plan/choose.hpp"
+#include "plan/report.hpp"
+
+namespace coalix {
+namespace {
+
+using namespace detail;
+
+void validate(const Book& book, const AuctionOptions& options, const Options& shared) {
+  validate_how(shared);
+  if (!(options.reserve >= 0 && options.reserve <= kLargestValue)) {
+    throw InputError(fmt::format("the reserve must be from 0 to {}", kLargestValue));
+  }
+  if (options.payments != Payments::none && book.unclear_bidders) {
+    throw InputError(*book.unclear_bidders);
+  }
+  if (!book.tables.empty()) {
+    require_readable(*book.tables.front(), options.device);
+  } else if (options.method == Method::prune && options.device == Device::gpu) {
+    throw InputError(
+        "pruning searches a list of bids on the CPU alone; choose the device cpu or auto, or the "
+        "method dp");
+  }
+}
+
+/// Throws std::logic_error if the bids cannot win together.
+Allocation allocation_of(const Book& book, const Sale& sale, double reserve) {
+  Allocation allocation;
+  Sum value;
+  std::vector<int> goods;
+  std::vector<int> dummies;
+  for (const Award& award : sale) {
+    const bool listed = book.tables.empty();
+    const Winner& winner = allocation.winners.emplace_back(
+        Winner{award.bidder, award.bid, listed ? book.bids[award.bid].goods : members_of(award.bid),
+               award.value});
+    std::ranges::copy(winner.goods, std::back_inserter(goods));
+    if (listed) std::ranges::copy(book.bids[award.bid].dummies, std::back_inserter(dummies));
+    value += award.value;
+  }
+  const auto repeats = [](std::vector<int>& items) {
+    std::ranges::sort(items);
+    return std::ranges::adjacent_find(items) != items.end();
+  };
+  if (repeats(goods) || repeats(dummies) ||
+      (book.rule == Bids::exclusive &&
+       std::ranges::adjacent_find(sale, {}, &Award::bidder) != sale.end())) {
+    throw std::logic_error("the bids that were found cannot win together");
+  }
+  const auto unsold = static_cast<double>(book.goods.size() - goods.size());
+  value += reserve * unsold;
+  value += std::fma(reserve, unsold, -reserve * unsold);
+  allocation.value = value.rounded();
+  return allocation;
+}
+
+void report(const Book& book, const Clearing& clearing, const AuctionOptions& options, bool proved,
+            AuctionResult& result) {
+  if (clearing.best.empty()) return;
+  Allocation best = allocation_of(book, clearing.best.front(), options.reserve);
+  result.value = best.value;
+  result.winners = std::move(best.winners);
+  if (proved || clearing.bound < kInfinity) {
+    result.bound = proved ? best.value : std::max(best.value, clearing.bound);
+  }
+  result.prices = clearing.prices;
+  if (!options.top) return;
+  for (const Sale& sale : clearing.best) {
+    result.alternatives.push_back(allocation_of(book, sale, options.reserve));
+  }
+}
+
+void charge(std::span<const double> payments, AuctionResult& result) {
+  Sum revenue;
+  for (std::size_t i = 0; i < payments.size(); ++i)
+    revenue += result.winners[i].payment = payments[i];
+  result.revenue = revenue.rounded();
+}
+
+std::string describe(const Book& book, const InvalidBid& invalid) {
+  const double value = invalid.part.value;
+  return fmt::format(
+      "the value of {} to bidder {} is {}; {}",
+      format_coalition(invalid.part.coalition, book.goods), book.bidders[invalid.bidder],
+      std::isnan(value) ? "NaN" : fmt::format("{}", value),
+      std::isfinite(value)
+          ? fmt::format("sums of values beyond {} can overflow, so scale them down", kLargestValue)
+          : "give it a number, or -inf for no bid");
+}
+
+}  // namespace
+
+AuctionResult solve_auction(const Auction& auction, const AuctionOptions& options) {
+  const Book& book = Book::of(auction);
+  const Options shared{.method = options.method,
+                       .threads = options.threads,
+                       .time_limit = options.time_limit,
+                       .progress = options.progress,
+                       .top = options.top};
+  validate(book, options, shared);
+
+  Monitor monitor(shared);
+  AuctionResult result;
+  Venue venue(options, monitor, result);
+  Clearing clearing;
+  bool proved = false;
+  std::optional<std::vector<double>> payments;
+  try {
+    if (options.device == Device::gpu) gpu_info();
+    std::unique_ptr<Market> market;
+    if (book.tables.empty()) market = std::make_unique<BidMarket>(book, venue);
+    if (!market) market = std::make_unique<TableMarket>(book, venue);
+    market->clear({.top = static_cast<std::size_t>(options.top.value_or(1))}, clearing);
+    proved = true;
+    venue.close_record();
+    if (options.payments != Payments::none) {
+      payments =
+          payments_for(*market, clearing.best.front(), options.payments, options.reserve, monitor);
+    }
+    monitor.finish();
+  } catch (const InvalidBid& invalid) {
+    throw InputError(describe(book, invalid));
+  } catch (...) {
+    std::tie(result.status, result.message) =
+        limit_reached(proved ? "payments were found" : "optimum was proved");
+  }
+  report(book, clearing, options, proved, result);
+  if (payments) charge(*payments, result);
+  result.seconds.solve = monitor.seconds();
+  return result;
+}
+
+}  // namespace coalix
