@@ -39,8 +39,8 @@ Tables Tables::on_host(const void* values, std::size_t count, detail::NumberType
 
 Tables Tables::on_gpu(const void* values, std::size_t count, detail::NumberType type, int bits,
                       int device, void* stream) {
-  const detail::TableStack stack{
-      {.data = values, .type = type, .agents = bits}, count_tables(count, bits), device};
+  const detail::Table first{.data = values, .type = type, .agents = bits};
+  const detail::TableStack stack{first, count_tables(count, bits), device};
   detail::await_on_gpu(values, count * type.bytes, device, static_cast<detail::GpuStream>(stream));
   return stack.wrap();
 }
