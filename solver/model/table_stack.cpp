@@ -23,10 +23,15 @@ std::size_t count_tables(std::size_t values, int bits) {
 
 }  // namespace
 
-std::shared_ptr<const detail::Source> detail::TableStack::source(std::size_t index) const {
+detail::TableStack detail::TableStack::from(std::size_t index, std::size_t tables) const {
   const std::size_t length = bit(first.agents) - (first.has_empty ? 0 : 1);
   Table table = first;
   table.data = static_cast<const std::byte*>(first.data) + index * length * first.type.bytes;
+  return {std::move(table), tables, gpu};
+}
+
+std::shared_ptr<const detail::Source> detail::TableStack::source(std::size_t index) const {
+  Table table = from(index, 1).first;
   return gpu ? gpu_table_source(std::move(table), *gpu) : table_source(std::move(table));
 }
 

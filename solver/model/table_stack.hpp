@@ -18,6 +18,9 @@ struct TableStack {
   /// The GPU in whose memory they lie, if they do.
   std::optional<int> gpu = {};
 
+  /// So many tables, starting with number `index`.
+  [[nodiscard]] TableStack from(std::size_t index, std::size_t tables) const;
+
   [[nodiscard]] std::shared_ptr<const Source> source(std::size_t index) const;
 
   /// The way in and out of a Tables, for the library's own code.
