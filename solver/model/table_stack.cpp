@@ -23,10 +23,15 @@ std::size_t count_tables(std::size_t values, int bits) {
 
 }  // namespace
 
-std::shared_ptr<const detail::Source> detail::TableStack::source(std::size_t index) const {
+detail::TableStack detail::TableStack::from(std::size_t index, std::size_t tables) const {
   const std::size_t length = bit(first.agents) - (first.has_empty ? 0 : 1);
   Table table = first;
   table.data = static_cast<const std::byte*>(first.data) + index * length * first.type.bytes;
+  return {std::move(table), tables, gpu};
+}
+
+std::shared_ptr<const detail::Source> detail::TableStack::source(std::size_t index) const {
+  Table table = from(index, 1).first;
   return gpu ? gpu_table_source(std::move(table), *gpu) : table_source(std::move(table));
 }
 
@@ -39,8 +44,8 @@ Tables Tables::on_host(const void* values, std::size_t count, detail::NumberType
 
 Tables Tables::on_gpu(const void* values, std::size_t count, detail::NumberType type, int bits,
                       int device, void* stream) {
-  const detail::TableStack stack{
-      {.data = values, .type = type, .agents = bits}, count_tables(count, bits), device};
+  const detail::Table first{.data = values, .type = type, .agents = bits};
+  const detail::TableStack stack{first, count_tables(count, bits), device};
   detail::await_on_gpu(values, count * type.bytes, device, static_cast<detail::GpuStream>(stream));
   return stack.wrap();
 }
