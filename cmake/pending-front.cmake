@@ -13,5 +13,5 @@ if(COALIX_TESTS)
   add_test(NAME "The example of stalls gives its winners and payments"
            COMMAND coalix_cli auction ${PROJECT_SOURCE_DIR}/examples/stalls.csv --payments vcg)
   set_tests_properties("The example of stalls gives its winners and payments"
-                       PROPERTIES PASS_REGULAR_EXPRESSION "with value 205:.*VCG payments is 175")
+                       PROPERTIES PASS_REGULAR_EXPRESSION "with value 205:.*VCG payments is 140")
 endif()

@@ -18,13 +18,16 @@ Values table_of(const Auction& auction, int bidder) {
 }
 
 TEST_CASE("Generated auctions: seeds give the bids that they always gave") {
-  CHECK(spell_bids(generate_auction("bundles", 30, 3, 2026)) == "PIN1");
-  CHECK(spell_bids(generate_auction("xor", 30, 1, 2026)) == "PIN2");
+  CHECK(spell_bids(generate_auction("bundles", 30, 3, 2026)) ==
+        "0 {0 12 27 5} 437; 1 {28 6} 239; 2 {21 25} 274");
+  CHECK(spell_bids(generate_auction("xor", 30, 1, 2026)) ==
+        "0 {12 24 25} 230; 0 {20 24 25} 262; 0 {12 16 25} 284; 0 {20 24 25} 260");
   const boost::scope::scope_exit restore([] { hwy::SetSupportedTargetsForTest(0); });
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     const Values values = table_of(generate_auction("synergies", 10, 3, 2026), 2);
-    CHECK(fmt::format("{} {} {} {}", values[0], values[1], values[0x155], values[0x3FF]) == "PIN3");
+    CHECK(fmt::format("{} {} {} {}", values[0], values[1], values[0x155], values[0x3FF]) ==
+          "0 86.17866636023977 518.6580772618557 849.4980017911354");
   }
 }
 
