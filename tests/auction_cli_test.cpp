@@ -37,8 +37,9 @@ TEST_CASE("auction --json has the winners, and what they pay") {
   const Json plain = auction("wide.txt");
   CHECK(plain["value"] == 16777217);
   CHECK(plain["winners"][0].at("payment").is_null());
-  for (const char* key : {"revenue", "reserve", "alternatives", "coalitions"})
+  for (const char* key : {"revenue", "reserve", "alternatives", "coalitions"}) {
     CHECK_FALSE(plain.contains(key));
+  }
 }
 
 TEST_CASE("auction heeds --bids, --reserve and --top") {

@@ -129,8 +129,9 @@ TEST_CASE("verify --auction agrees with brute force, and no prices prove a lesse
       auto [claim, value] = claim_of(Book::of(auction), chosen, reserve);
       REQUIRE(verify(auction, claim, {.reserve = reserve}).conclusion ==
               (value == optimum ? Conclusion::optimal : Conclusion::wrong));
-      for (const std::string& good : auction.goods())
+      for (const std::string& good : auction.goods()) {
         claim.prices.emplace_back(good, unit * (static_cast<int>(random() % 5) - 1));
+      }
       const reference::Verdict priced = verify(auction, claim, {.reserve = reserve, .dp_bits = 0});
       REQUIRE(priced.bound.value_or(optimum) >= optimum);
       proved_by_prices += priced.conclusion == Conclusion::optimal ? 1 : 0;

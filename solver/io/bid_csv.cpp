@@ -61,8 +61,9 @@ class BidRows {
     const Key bidder{row.cell(columns_.bidder), row.line};
     columns_.check_width(row);
     if (bidder.text.empty()) whole.fail("has no bidder; name one on every row, or remove the row");
-    if (row.cell(columns_.value).empty())
+    if (row.cell(columns_.value).empty()) {
       whole.fail("has no value; give it one, or remove the row");
+    }
     if (is_summary_label(bidder.text) &&
         (!columns_.coalition || row.cell(*columns_.coalition).empty())) {
       bidder.fail("looks like a row of totals; remove it, or if it is a bidder, rename her");
@@ -78,8 +79,9 @@ class BidRows {
 
   /// A repeat may be one bid with a row for each of its goods.
   void add_id(const Key& id, int bidder) {
-    if (id.text.empty())
+    if (id.text.empty()) {
       throw InputError(fmt::format("line {}: the bid has no id; give it one", id.line));
+    }
     if (const auto [first, is_new] = line_of_id_.emplace(std::pair(bidder, id.text), id.line);
         !is_new) {
       id.fail(

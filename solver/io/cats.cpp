@@ -71,8 +71,9 @@ class CatsReader {
     if (word == "bids") return bids_;
     if (word == "dummy") return dummies_;
     for (const std::string_view stem : {"max", "unit", "suppl", "capacit", "quantit"}) {
-      if (word.starts_with(stem))
+      if (word.starts_with(stem)) {
         fail(fmt::format("{} counts units; {}", quote(keyword), kOneUnitEach));
+      }
     }
     fail(
         fmt::format("expected goods, bids, dummy or a bid's id, and found {}; start a comment with "
@@ -115,20 +116,23 @@ class CatsReader {
   }
 
   void read_bid(std::string_view text) {
-    if (!goods_)
+    if (!goods_) {
       fail(
           "a line like 'goods 5' must come before the bids; or if this is not CATS give its "
           "--format");
+    }
     const int goods = *goods_;
     const std::size_t end = text.find('#');
-    if (end == std::string_view::npos)
+    if (end == std::string_view::npos) {
       fail("the bid does not end in #; add it, unless the file is cut off");
+    }
     if (end + 1 != text.size()) fail("more follows the # that ends the bid; give each bid a line");
     text.remove_suffix(1);
 
     const std::string_view id = take_word(text);
-    if (!is_digits(id))
+    if (!is_digits(id)) {
       fail(fmt::format("a bid starts with its id, a whole number, not {}", quote(id)));
+    }
     if (const auto [first, is_new] = line_of_id_.emplace(id, line_); !is_new) {
       fail(fmt::format("line {} has the id {} too; give each bid its own", first->second,
                        quote(id)));

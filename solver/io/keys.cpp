@@ -57,9 +57,10 @@ void check_unambiguous(std::span<const Key> keys, const NameSet& declared, bool 
                            !std::has_single_bit(parse_whole<Mask>(key.text).value_or(0)) &&
                            key.text != "0";
     if (declared.contains(inside) || (!like_mask && is_plainly_one(unquote(inside), all))) continue;
-    if (goods)
+    if (goods) {
       key.fail(
           "could be one good or several; separate goods by commas, or name them all with --names");
+    }
     key.fail(
         "could be one agent or several; separate members by commas, or give --keys names (it is "
         "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");

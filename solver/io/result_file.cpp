@@ -149,9 +149,10 @@ AuctionClaim parse_auction_result(std::string_view bytes) {
                      number_at(result, "revenue"),
                      winners_in(result),
                      prices_in(result)};
-  if (result.contains("coalitions"))
+  if (result.contains("coalitions")) {
     throw InputError("this is a game's result; leave out --auction");
-  if (claim.reserve && !(*claim.reserve >= 0 && *claim.reserve <= kLargestValue)) {
+  }
+  if (claim.reserve && (*claim.reserve < 0 || *claim.reserve > kLargestValue)) {
     throw InputError(fmt::format("\"reserve\" must be from 0 to {}", kLargestValue));
   }
   if (const json* list = field(result, "alternatives", &json::is_array, "a list")) {

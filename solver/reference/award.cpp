@@ -82,8 +82,9 @@ std::pair<std::uint64_t, Bid> Registry::identify(const AuctionClaim::Winner& win
   goods.reserve(winner.goods.size());
   for (const std::string& name : winner.goods) goods.push_back(good(name));
   std::ranges::sort(goods);
-  if (goods != bid.goods)
+  if (goods != bid.goods) {
     throw Refuted(fmt::format("{} is for other goods than it is given", spell(winner)));
+  }
   if (winner.value &&
       std::abs(*winner.value - bid.value) > sale_.rounding(std::abs(bid.value), 1)) {
     throw Refuted(
@@ -100,8 +101,9 @@ Award Registry::award(std::span<const AuctionClaim::Winner> winners,
   Counter bidders;
   for (const AuctionClaim::Winner& winner : winners) {
     auto [key, bid] = identify(winner);
-    if (!award.keys.emplace(bid.bidder, key).second)
+    if (!award.keys.emplace(bid.bidder, key).second) {
       throw Refuted(fmt::format("{} wins twice", spell(winner)));
+    }
     for (const int good : bid.goods) {
       goods.give(good, winner, [&] { return "the good " + quote(sale_.book.goods[good]); });
     }
@@ -153,8 +155,9 @@ bool check_payments(const Sale& sale, std::span<const AuctionClaim::Winner> winn
   };
   std::map<std::string_view, Account> accounts;
   for (std::size_t i = 0; const AuctionClaim::Winner& winner : winners) {
-    if (!winner.payment)
+    if (!winner.payment) {
       throw Refuted(fmt::format("it has payments, but none for {}", spell(winner)));
+    }
     Account& account = accounts[winner.bidder];
     account.reserve += Wide{sale.options.reserve} * winner.goods.size();
     account.paid += *winner.payment;

@@ -26,8 +26,9 @@ void for_each_run(const Sale& sale, std::size_t bidder, Visit visit) {
     const std::span values(sale.book.tables[bidder]->read({first, first_agents(bits)},
                                                           detail::Sense::maximize, scratch.data()),
                            scratch.size());
-    for (Mask bundle = first; const double value : values)
+    for (Mask bundle = first; const double value : values) {
       static_cast<void>(sale.checked(bidder, bundle++, value));
+    }
     visit(first, values);
   }
 }
@@ -140,8 +141,9 @@ std::optional<Ceiling> solve_tables(const Sale& sale) {
 std::optional<Ceiling> solve_list(const Sale& sale) {
   std::map<int, int> bit_of_dummy;
   for (const Bid& bid : sale.book.bids) {
-    for (const int dummy : bid.dummies)
+    for (const int dummy : bid.dummies) {
       bit_of_dummy.emplace(dummy, sale.goods() + bit_of_dummy.size());
+    }
   }
   const int bits = sale.goods() + static_cast<int>(bit_of_dummy.size());
   if (bits > sale.options.dp_bits) return std::nullopt;
@@ -184,11 +186,13 @@ std::optional<Ceiling> bound_by_prices(const Sale& sale, std::span<const double>
   const detail::Book& book = sale.book;
   Ceiling ceiling{0, has_whole_bids(sale)};
   std::vector<Wide> prices;
-  for (const double price : claimed)
+  for (const double price : claimed) {
     ceiling.most += prices.emplace_back(std::max(price, sale.options.reserve));
+  }
   if (!book.tables.empty()) {
-    if (std::ldexp(book.tables.size(), sale.goods()) > sale.options.pass_values)
+    if (std::ldexp(book.tables.size(), sale.goods()) > sale.options.pass_values) {
       return std::nullopt;
+    }
     add_surpluses_of_tables(sale, prices, ceiling);
   }
   std::size_t terms = prices.size() + book.tables.size();

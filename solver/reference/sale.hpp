@@ -23,9 +23,9 @@ struct Sale {
   [[nodiscard]] double checked(std::size_t bidder, Mask bundle, double value) const;
 };
 
-/// The prices, none taken lower than the reserve, plus the best surplus of each bidder, or of each
-/// OR bid. Nothing if there are too many values to read.
-std::optional<Ceiling> bound_by_prices(const Sale& sale, std::span<const double> prices);
+/// The claimed prices, none taken lower than the reserve, plus the best surplus of each bidder, or
+/// of each OR bid. Nothing if there are too many values to read.
+std::optional<Ceiling> bound_by_prices(const Sale& sale, std::span<const double> claimed);
 
 /// The optimum, by a table of the most that each set of goods can bring. Nothing if that would take
 /// too long.

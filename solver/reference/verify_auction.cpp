@@ -65,8 +65,9 @@ class AuctionCheck {
                                 *claim_.bound, narrow(award_.value)));
     }
     if (check_payments(sale_, winners, award_, claim_.revenue)) {
-      if (!is_claimed_optimal())
+      if (!is_claimed_optimal()) {
         throw Refuted("it has payments for an allocation that it did not prove");
+      }
       find(
           "Each winner pays from the reserve to her bid. That these are the VCG or core payments "
           "is not proved.");
