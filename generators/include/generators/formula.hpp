@@ -201,8 +201,9 @@ struct Formula {
  private:
   [[nodiscard]] COALIX_HOST_DEVICE double bonuses(Mask bundle) const {
     double sum = 0;
-    for (const Synergy synergy : synergies)
+    for (const Synergy synergy : synergies) {
       sum += (synergy.goods & ~bundle) == 0 ? synergy.bonus : 0;
+    }
     return sum;
   }
 
