@@ -25,6 +25,7 @@ if(COALIX_BENCHMARKS)
   find_package(benchmark 1.9.5 REQUIRED)
   add_executable(
     coalix_benchmarks
+    google/cpu_auction_benchmarks.cpp
     google/cpu_benchmarks.cpp
     google/cpu_look_up_benchmarks.cpp
     google/cpu_prune_benchmarks.cpp
@@ -34,7 +35,8 @@ if(COALIX_BENCHMARKS)
   target_link_libraries(coalix_benchmarks PRIVATE coalix_internals benchmark::benchmark_main)
   set_target_properties(coalix_benchmarks PROPERTIES OUTPUT_NAME coalix-benchmarks)
   if(coalix_has_cuda)
-    target_sources(coalix_benchmarks PRIVATE google/gpu_benchmarks.cpp google/gpu_look_up_benchmarks.cu
+    target_sources(coalix_benchmarks PRIVATE google/gpu_auction_benchmarks.cpp google/gpu_benchmarks.cpp
+                                             google/gpu_look_up_benchmarks.cu
                                              google/gpu_prune_benchmarks.cpp)
   endif()
 endif()

@@ -5,6 +5,7 @@ add_library(
   auction/convolver.cpp
   auction/core_program.cpp
   auction/leaders.cpp
+  auction/nearest_point.cpp
   auction/packing.cpp
   auction/payments.cpp
   auction/quote.cpp

@@ -3,6 +3,7 @@ include(Catch)
 
 add_executable(
   coalix_tests
+  auction_test.cpp
   bench_test.cpp
   cli_test.cpp
   csv_test.cpp
@@ -25,6 +26,7 @@ add_executable(
   vector_files_test.cpp
   verify_rules_test.cpp
   verify_test.cpp
+  support/auctions.cpp
   support/files.cpp
   support/games.cpp)
 target_include_directories(coalix_tests PRIVATE .)

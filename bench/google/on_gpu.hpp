@@ -23,18 +23,22 @@ void with_gpu(::benchmark::State& state) try {
   state.SkipWithMessage("the table does not fit");
 }
 
-inline detail::Buffer<double> device_table(const Game& game) {
+inline void tabulate_on_gpu(const Game& game, double* table) {
   using namespace detail;
-  Buffer<double> table = allocate_gpu<double>(bit(game.agents()));
   const Stream stream;
   Feed feed(GameAccess::source(game), Sense::maximize, default_threads(), stream);
   const Blocks chunks({0, first_agents(game.agents())}, feed.chunk_bits());
   for (std::uint64_t i = 0; i < chunks.count(); ++i) {
-    check(cudaMemcpyAsync(table.get() + chunks[i].fixed, feed.read(chunks[i]),
+    check(cudaMemcpyAsync(table + chunks[i].fixed, feed.read(chunks[i]),
                           chunks.block_size() * sizeof(double), cudaMemcpyDeviceToDevice,
                           stream.get()));
   }
   stream.wait();
+}
+
+inline detail::Buffer<double> device_table(const Game& game) {
+  auto table = detail::allocate_gpu<double>(detail::bit(game.agents()));
+  tabulate_on_gpu(game, table.get());
   return table;
 }
 

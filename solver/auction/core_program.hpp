@@ -19,6 +19,8 @@ class CoreProgram {
   [[nodiscard]] std::vector<double> solve() const;
 
  private:
+  [[nodiscard]] double largest_sum() const;
+
   std::vector<double> vcg_;
   /// HiGHS sees all amounts in this unit, a power of two.
   double unit_ = 1;

@@ -1,0 +1,30 @@
+// Small auctions, and their answers by brute force.
+#pragma once
+
+#include <coalix/coalix.hpp>
+#include <cstdint>
+#include <vector>
+
+namespace coalix::test {
+
+struct BidList {
+  int goods = 0;
+  int bidders = 0;
+  std::vector<Bid> bids = {};
+  Bids rule = Bids::exclusive;
+  double reserve = 0;
+
+  [[nodiscard]] Auction auction() const { return Auction::from_bids(goods, bids, rule); }
+};
+
+/// A few bids with duplicates, dummies and empty bundles. The seed also picks the kind of value.
+BidList random_bids(std::uint64_t seed, int most_goods, int most_bids);
+
+/// Tables as the list of their bids.
+BidList bids_of_tables(const std::vector<double>& tables, int goods, double reserve);
+
+/// Checks the result against every allocation: its value, the runners-up and the payments.
+void check_by_brute_force(const BidList& list, const AuctionOptions& options,
+                          const AuctionResult& result);
+
+}  // namespace coalix::test
