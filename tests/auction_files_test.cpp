@@ -6,7 +6,7 @@
 
 #include "io/read_tables.hpp"
 #include "model/table_stack.hpp"
-#include "support/auctions.hpp"
+#include "support/bid_files.hpp"
 #include "support/games.hpp"
 
 namespace coalix::test {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "support/auctions.hpp"
+#include "support/bid_files.hpp"
 #include "support/games.hpp"
 
 namespace coalix::test {

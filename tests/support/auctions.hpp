@@ -1,40 +1,30 @@
-// Auctions as text that a test can compare.
+// Small auctions, and their answers by brute force.
 #pragma once
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <string>
+#include <coalix/coalix.hpp>
+#include <cstdint>
 #include <vector>
-
-#include "io/read_auction.hpp"
-#include "model/book.hpp"
-#include "support/files.hpp"
 
 namespace coalix::test {
 
-/// "Ada {a b} 5; Ben {} 2", with each bid's goods in the order of a dictionary.
-inline std::string spell_bids(const Auction& auction) {
-  const detail::Book& book = detail::Book::of(auction);
-  std::vector<std::string> bids;
-  for (const Bid& bid : book.bids) {
-    std::vector<std::string> goods;
-    goods.reserve(bid.goods.size());
-    for (const int good : bid.goods) goods.push_back(book.goods.at(good));
-    std::ranges::sort(goods);
-    bids.push_back(
-        fmt::format("{} {{{}}} {}", book.bidders.at(bid.bidder), fmt::join(goods, " "), bid.value));
-  }
-  return fmt::to_string(fmt::join(bids, "; "));
-}
+struct BidList {
+  int goods = 0;
+  int bidders = 0;
+  std::vector<Bid> bids = {};
+  Bids rule = Bids::exclusive;
+  double reserve = 0;
 
-/// Reads a file with this name and these bytes.
-inline detail::AuctionReading read_bids(const std::string& name, std::string_view bytes,
-                                        const detail::AuctionReadOptions& options = {}) {
-  const Folder folder;
-  folder.write(name, bytes);
-  return detail::read_auction(folder.path() / name, options);
-}
+  [[nodiscard]] Auction auction() const { return Auction::from_bids(goods, bids, rule); }
+};
+
+/// A few bids with duplicates, dummies and empty bundles. The seed also picks the kind of value.
+BidList random_bids(std::uint64_t seed, int most_goods, int most_bids);
+
+/// Tables as the list of their bids.
+BidList bids_of_tables(const std::vector<double>& tables, int goods, double reserve);
+
+/// Checks the result against every allocation: its value, the runners-up and the payments.
+void check_by_brute_force(const BidList& list, const AuctionOptions& options,
+                          const AuctionResult& result);
 
 }  // namespace coalix::test
