@@ -7,9 +7,10 @@ if(coalix_has_cuda)
 else()
   target_sources(coalix_solver PRIVATE solver/cuda/batch_absent.cpp)
 endif()
+target_sources(coalix_cli PRIVATE cli/batch.cpp)
 if(COALIX_TESTS)
-  target_sources(coalix_tests PRIVATE tests/batch_test.cpp tests/cover_test.cpp
-                                      tests/support/batches.cpp)
+  target_sources(coalix_tests PRIVATE tests/batch_test.cpp
+                                      tests/cover_test.cpp tests/support/batches.cpp)
   if(coalix_has_cuda)
     target_sources(coalix_tests PRIVATE tests/gpu_batch_test.cpp)
   endif()

@@ -7,6 +7,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <set>
 
 #include "batch/team.hpp"
@@ -64,6 +65,16 @@ TEST_CASE("A batch has the same answers on every instruction set") {
 TEST_ON_EACH_DEVICE(long_batches, "A long batch is shared out and put together again") {
   const Values tables = whole_batch(3, 20'011);
   check_batch(solve_tables(tables, 3, {.device = device, .threads = 3}), tables, 3);
+}
+
+TEST_CASE("A batch goes on where it was when it last looked at the clock") {
+  std::vector<std::int32_t> tables(2UL * 1'600'000);
+  std::iota(tables.begin(), tables.end(), 0);
+  const BatchResult result =
+      solve_batch(Tables::from_host(tables, 1), {.device = Device::cpu, .threads = 1});
+  std::size_t right = 0;
+  while (right < result.finished && result.values[right] == tables[2 * right + 1]) ++right;
+  CHECK(right == tables.size() / 2);
 }
 
 /// One game of a batch, as `solve` would report it.
@@ -256,7 +267,7 @@ TEST_CASE("A batch's teams take each pair of rows once, and keep within their ro
     std::set<unsigned> places;
     for (unsigned set = 0; set < scores; ++set) places.insert(TeamShape::place_of_score(set));
     CHECK((places.size() == scores && *places.rbegin() < shape.room()));
-    CHECK(scores % shape.team() == 0);
+    CHECK(scores % (TeamShape::kLoads * shape.team()) == 0);
   }
 }
 

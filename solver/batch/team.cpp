@@ -41,9 +41,10 @@ std::uint64_t duration(const std::vector<RowShare>& shares, int team) {
 }  // namespace
 
 TeamPlan plan_teams(int agents) {
-  // With a thread for each 64 values, shared memory and registers run out together. Four threads
-  // read a whole sector of 32 bytes.
-  TeamPlan plan{{agents, std::clamp(agents - 6, 2, TeamShape::kMaxTeamBits)}, {}};
+  // With a thread for each 64 values, shared memory and registers run out together. The smallest
+  // games gain from twice that, since neighbouring lanes then read neighbouring values.
+  const int team_bits = agents < 8 ? agents - 5 : agents - 6;
+  TeamPlan plan{{agents, std::clamp(team_bits, 1, TeamShape::kMaxTeamBits)}, {}};
   TeamShape& shape = plan.shape;
   const int lane_bits = std::min(shape.team_bits, kWarpBits);
   for (int stage = 0; stage < shape.stages(); ++stage) {

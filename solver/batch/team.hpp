@@ -34,6 +34,8 @@ struct TeamShape {
   static constexpr unsigned kRowStride = kRow + 2;
   static constexpr int kMaxStages = kMaxBatchAgents - 1 - kRowBits;
   static constexpr int kMaxTeamBits = 9;
+  /// A thread reads so many values at once, to hide the time that global memory takes.
+  static constexpr unsigned kLoads = 8;
 
   int agents = 0;
   int team_bits = 0;

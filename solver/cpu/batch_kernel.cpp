@@ -15,7 +15,6 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/batch_kernel.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -153,8 +152,7 @@ class Lanes {
     static constexpr auto kOrder = register_order<kRegisterBits>();
     Vector best[kRow];
     HWY_UNROLL(16)
-    for (std::size_t i = 0; i < kRow; ++i)
-      best[i] = hn::Set(Tag(), kForbidden);  // NOLINT(*-convert)
+    for (Vector& entry : best) entry = hn::Set(Tag(), kForbidden);
     std::size_t part = 0;
     do {
       HWY_UNROLL(81)

@@ -15,6 +15,7 @@ constexpr unsigned kWholeWarp = ~0U;
 constexpr unsigned kNoGame = ~0U;
 constexpr int kMaxThreads = 1 << TeamShape::kMaxTeamBits;
 constexpr unsigned kRow = TeamShape::kRow;
+constexpr unsigned kLoads = TeamShape::kLoads;
 
 using Row = std::array<double, kRow>;
 using WarpPeaks = std::array<Peak<double>, kMaxThreads / kWarpSize>;
@@ -73,36 +74,44 @@ class Teammate {
   }
 
  private:
-  /// Calls read(score), where score(coalition) reads global memory. The type is settled outside of
-  /// the caller's loop, so that its loads can be in flight together.
-  template <class Read>
-  __device__ void with_scores(Read read) {
+  /// Reads global memory. The loads are in flight together.
+  template <std::size_t Count>
+  __device__ std::array<double, Count> read(const std::array<unsigned, Count>& coalitions) {
+    std::array<double, Count> scores;
     const auto as = [&](auto number) {
       const auto* values = static_cast<const decltype(number)*>(games_.tables) + first_value_;
-      read([&](unsigned coalition) {
-        const double score = factor_ * static_cast<double>(__ldg(values + coalition));
-        valid_ &= score <= kLargestValue || coalition == 0;
-        return score;
-      });
+#pragma unroll
+      for (std::size_t i = 0; i < Count; ++i) {
+        scores[i] = static_cast<double>(__ldg(values + coalitions[i]));
+      }
     };
     if (games_.type.kind == NumberKind::floating) {
       games_.type.bytes == 8 ? as(double{}) : as(float{});
     } else {
       games_.type.bytes == 8 ? as(std::int64_t{}) : as(std::int32_t{});
     }
+#pragma unroll
+    for (std::size_t i = 0; i < Count; ++i) {
+      scores[i] *= factor_;
+      if (!(scores[i] <= kLargestValue) && coalitions[i] != 0) valid_ = false;
+    }
+    return scores;
   }
 
   /// Those without the last agent. A game that has less than a row of them repeats its values.
   __device__ void read_scores() {
     const unsigned all = (1U << shape_.agents) - 1;
-    const unsigned rounds = kRow << shape_.stages() >> shape_.team_bits;
-    with_scores([&](auto score) {
-#pragma unroll 8
-      for (unsigned round = 0; round < rounds; ++round) {
-        const unsigned coalition = round << shape_.team_bits | rank_;
-        table_[TeamShape::place_of_score(coalition)] = score(coalition & all);
+    const unsigned team = shape_.team();
+    for (unsigned first = rank_; first < kRow << shape_.stages(); first += kLoads * team) {
+      std::array<unsigned, kLoads> coalitions;
+#pragma unroll
+      for (unsigned i = 0; i < kLoads; ++i) coalitions[i] = (first + i * team) & all;
+      const std::array scores = read(coalitions);
+#pragma unroll
+      for (unsigned i = 0; i < kLoads; ++i) {
+        table_[TeamShape::place_of_score(first + i * team)] = scores[i];
       }
-    });
+    }
     __syncthreads();
   }
 
@@ -147,29 +156,29 @@ class Teammate {
       const Row b = load_row(table_, share.output ^ first);
       constexpr auto order = register_order<TeamShape::kRowBits>();
 #pragma unroll
-      for (int i = 0; i < static_cast<int>(order.size()); ++i) {
-        double& score = best[order[i].both()];
-        score = larger(a[order[i].first] + b[order[i].second], score);
+      for (const Splitting splitting : order) {
+        double& score = best[splitting.both()];
+        score = larger(a[splitting.first] + b[splitting.second], score);
       }
       part = next_subset<unsigned>(part, share.free);
     } while (part != 0);
 
-    for (int step = 1; __any_sync(kWholeWarp, step < share.lanes ? 1 : 0) != 0; step *= 2) {
+    const int lanes = share.lanes;
+    for (int step = 1; __any_sync(kWholeWarp, step < lanes ? 1 : 0) != 0; step *= 2) {
 #pragma unroll
       for (double& score : best) {
         const double other = __shfl_xor_sync(kWholeWarp, score, step);
-        score = step < share.lanes && other > score ? other : score;
+        score = step < lanes && other > score ? other : score;
       }
     }
-    if (share.fixed == 0 && share.lanes != 0) store_row(best, table_, rows + share.output);
+    if (share.fixed == 0 && lanes != 0) store_row(best, table_, rows + share.output);
   }
 
   __device__ Trail walk_back() {
     Trail trail(shape_.agents);
     while (__syncthreads_or(static_cast<int>(trail.left())) != 0) {
       const auto coalition = static_cast<unsigned>(best_of_team(best_choice(trail.left())));
-      if (coalition == 0) continue;
-      with_scores([&](auto score) { trail.take(coalition, score(coalition)); });
+      if (coalition != 0) trail.take(coalition, read<1>({coalition})[0]);
     }
     return trail;
   }
@@ -182,19 +191,31 @@ class Teammate {
     for (int i = 0; i < shape_.team_bits; ++i, free &= free - 1) {
       if ((rank_ >> i & 1) != 0) own |= free & -free;
     }
+    return 1U << size_of(free) >= kLoads ? best_of<kLoads>(agents, own, free)
+                                         : best_of<2>(agents, own, free);
+  }
+
+  /// Of the coalitions that hold `own` and any part of `free`. To come round again does no harm.
+  template <std::size_t Loads>
+  __device__ Peak<double> best_of(unsigned agents, unsigned own, unsigned free) {
     double best = kForbidden;
-    unsigned chosen = 0;
-    with_scores([&](auto score) {
-      unsigned part = 0;
-#pragma unroll 8
-      for (int count = 1 << size_of(free); count > 0; --count, part = next_subset(part, free)) {
-        const double sum =
-            score(own | part) + table_[TeamShape::place_of_best(agents ^ own ^ part)];
-        chosen = sum > best ? part : chosen;
+    unsigned chosen = own;
+    unsigned part = 0;
+    do {
+      std::array<unsigned, Loads> coalitions;
+#pragma unroll
+      for (std::size_t i = 0; i < Loads; ++i, part = next_subset(part, free)) {
+        coalitions[i] = own | part;
+      }
+      const std::array scores = read(coalitions);
+#pragma unroll
+      for (std::size_t i = 0; i < Loads; ++i) {
+        const double sum = scores[i] + table_[TeamShape::place_of_best(agents ^ coalitions[i])];
+        chosen = sum > best ? coalitions[i] : chosen;
         best = larger(sum, best);
       }
-    });
-    return {best, own | chosen};
+    } while (part != 0);
+    return {best, chosen};
   }
 
   __device__ Mask best_of_team(Peak<double> peak) const {
@@ -233,7 +254,7 @@ __global__ __launch_bounds__(kMaxThreads,
                                                   const __grid_constant__ GpuGames games,
                                                   const RowShare* __restrict__ shares,
                                                   double* workspace, unsigned* faulty) {
-  extern __shared__ double2 shared[];  // NOLINT(*-avoid-c-arrays): CUDA's syntax
+  extern __shared__ double2 shared[];  // NOLINT(*-c-arrays, *-global-variables): CUDA's syntax
   const unsigned team = threadIdx.x >> shape.team_bits;
   const std::size_t teams = shape.teams();
   double* table = InSharedMemory ? reinterpret_cast<double*>(shared) + team * shape.room()
