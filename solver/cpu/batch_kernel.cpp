@@ -15,6 +15,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/batch_kernel.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -98,6 +99,15 @@ class Lanes {
     hn::Store(vector, Tag(), array + set * kLanes);
   }
 
+  /// Asks for some cache lines of the tables that follow, so that memory works while the lanes do.
+  /// It is only a hint, so there need be none.
+  void look_ahead(std::size_t lines) {
+    constexpr std::size_t kLine = 64 / sizeof(double);
+    if (ahead_ >= 2 * kLanes * size_) return;
+    for (std::size_t i = 0; i < lines; ++i) hwy::Prefetch(tables_ + ahead_ + kLine * i);
+    ahead_ += kLine * lines;
+  }
+
   /// Reads the values. Returns a bit for each lane in which one is invalid.
   unsigned score(Vector factors) {
     const Tag tag;
@@ -147,8 +157,8 @@ class Lanes {
   }
 
   /// The kRow outputs that start at `row`.
-  static void convolve_row(const double* HWY_RESTRICT a, const double* HWY_RESTRICT b,
-                           std::size_t row, double* HWY_RESTRICT out) {
+  void convolve_row(const double* HWY_RESTRICT a, const double* HWY_RESTRICT b, std::size_t row,
+                    double* HWY_RESTRICT out) {
     static constexpr auto kOrder = register_order<kRegisterBits>();
     Vector best[kRow];
     HWY_UNROLL(16)
@@ -161,6 +171,7 @@ class Lanes {
                                    load(b + (row ^ part) * kLanes, splitting.second));
         best[splitting.both()] = hn::Max(best[splitting.both()], sum);
       }
+      look_ahead(kRow / 2);
       part = next_subset(part, row);
     } while (part != 0);
     HWY_UNROLL(16)
@@ -185,7 +196,7 @@ class Lanes {
   }
 
   /// From here on games differ, and have little left to read.
-  [[nodiscard]] Trail walk(int lane, unsigned coalition) const {
+  [[nodiscard]] Trail walk(int lane, unsigned coalition) {
     const double* scores = scores_ + lane;
     const double* table = best_ + lane;
     Trail trail(agents_);
@@ -200,6 +211,7 @@ class Lanes {
         const double sum = scores[(highest | part) * kLanes] + table[(others ^ part) * kLanes];
         chosen = sum > best ? part : chosen;
         best = std::max(best, sum);
+        look_ahead(1);
         part = next_subset(part, others);
       } while (part != 0);
       coalition = highest | chosen;
@@ -212,6 +224,7 @@ class Lanes {
   std::size_t size_;
   double* scores_;
   double* best_;
+  std::size_t ahead_ = kLanes * size_;
 };
 
 // NOLINTEND(*-avoid-c-arrays)
