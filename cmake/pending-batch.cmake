@@ -9,7 +9,7 @@ else()
 endif()
 target_sources(coalix_cli PRIVATE cli/batch.cpp)
 if(COALIX_TESTS)
-  target_sources(coalix_tests PRIVATE tests/batch_test.cpp
+  target_sources(coalix_tests PRIVATE tests/batch_cli_test.cpp tests/batch_test.cpp
                                       tests/cover_test.cpp tests/support/batches.cpp)
   if(coalix_has_cuda)
     target_sources(coalix_tests PRIVATE tests/gpu_batch_test.cpp)
