@@ -1,6 +1,7 @@
 #include <coalix/coalix.hpp>
 
 #include "attempt.hpp"
+#include "batch.hpp"
 #include "commands.hpp"
 #include "load.hpp"
 #include "outcome.hpp"
@@ -9,6 +10,7 @@
 namespace coalix::cli {
 
 int run(const SolveCommand& command) {
+  if (command.batch) return run_batch(command);
   const std::string origin = origin_of(command.game);
   const auto blaming_game = [&](auto work) {
     return command.game.path ? blaming(origin, work) : work();

@@ -7,7 +7,6 @@
 #include <coalix/error.hpp>
 #include <memory>
 #include <stdexcept>
-#include <tuple>
 
 #include "auction/bid_market.hpp"
 #include "auction/payments.hpp"
@@ -15,12 +14,14 @@
 #include "cuda/gpu.hpp"
 #include "model/text.hpp"
 #include "plan/choose.hpp"
-#include "plan/report.hpp"
+#include "plan/limits.hpp"
 
 namespace coalix {
 namespace {
 
 using namespace detail;
+
+constexpr std::string_view kWithoutGpu = "choose the device cpu or auto";
 
 void validate(const Book& book, const AuctionOptions& options, const Options& shared) {
   validate_how(shared);
@@ -37,6 +38,11 @@ void validate(const Book& book, const AuctionOptions& options, const Options& sh
         "pruning searches a list of bids on the CPU alone; choose the device cpu or auto, or the "
         "method dp");
   }
+}
+
+std::unique_ptr<Market> market_of(const Book& book, Venue& venue) {
+  if (book.tables.empty()) return std::make_unique<BidMarket>(book, venue);
+  return std::make_unique<TableMarket>(book, venue);
 }
 
 /// Throws std::logic_error if the bids cannot win together.
@@ -70,8 +76,9 @@ Allocation allocation_of(const Book& book, const Sale& sale, double reserve) {
   return allocation;
 }
 
-void report(const Book& book, const Clearing& clearing, const AuctionOptions& options, bool proved,
+void report(const Book& book, const Clearing& clearing, const AuctionOptions& options,
             AuctionResult& result) {
+  const bool proved = result.status == Status::optimal;
   if (clearing.best.empty()) return;
   Allocation best = allocation_of(book, clearing.best.front(), options.reserve);
   result.value = best.value;
@@ -118,30 +125,28 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   Monitor monitor(shared);
   AuctionResult result;
   Venue venue(options, monitor, result);
+  std::unique_ptr<Market> market;
   Clearing clearing;
-  bool proved = false;
-  std::optional<std::vector<double>> payments;
   try {
-    if (options.device == Device::gpu) gpu_info();
-    std::unique_ptr<Market> market;
-    if (book.tables.empty()) market = std::make_unique<BidMarket>(book, venue);
-    if (!market) market = std::make_unique<TableMarket>(book, venue);
-    market->clear({.top = static_cast<std::size_t>(options.top.value_or(1))}, clearing);
-    proved = true;
-    venue.close_record();
-    if (options.payments != Payments::none) {
-      payments =
-          payments_for(*market, clearing.best.front(), options.payments, options.reserve, monitor);
-    }
-    monitor.finish();
+    within_limits(result, "optimum was proved", kWithoutGpu, [&] {
+      if (options.device == Device::gpu) gpu_info();
+      market = market_of(book, venue);
+      market->clear({.top = static_cast<std::size_t>(options.top.value_or(1))}, clearing);
+      venue.close_record();
+    });
   } catch (const InvalidBid& invalid) {
     throw InputError(describe(book, invalid));
-  } catch (...) {
-    std::tie(result.status, result.message) =
-        limit_reached(proved ? "payments were found" : "optimum was proved");
   }
-  report(book, clearing, options, proved, result);
-  if (payments) charge(*payments, result);
+  report(book, clearing, options, result);
+  if (result.status == Status::optimal && options.payments != Payments::none) {
+    within_limits(result, "payments were found", kWithoutGpu, [&] {
+      charge(
+          payments_for(*market, clearing.best.front(), options.payments, options.reserve, monitor),
+          result);
+    });
+  }
+  if (result.status == Status::optimal) monitor.finish();
+  market.reset();
   result.seconds.solve = monitor.seconds();
   return result;
 }

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "cuda/gpu.hpp"
 #include "model/text.hpp"
 #include "plan/view.hpp"
 
@@ -72,20 +71,6 @@ void report(const Findings& findings, const Source& source, const Options& optio
 std::string describe_stop(Status status, std::string_view goal) {
   return fmt::format("{} before the {}",
                      status == Status::time_limit ? "the time limit came" : "interrupted", goal);
-}
-
-std::pair<Status, std::string> limit_reached(std::string_view goal, std::string_view without_gpu) {
-  try {
-    throw;
-  } catch (const Stopped& stop) {
-    return {stop.status, describe_stop(stop.status, goal)};
-  } catch (const NoGpu& reason) {
-    return {Status::no_device, fmt::format("cannot use a GPU: {}; {}", reason.what(), without_gpu)};
-  } catch (const OutOfMemory& shortage) {
-    return {Status::memory_limit, shortage.what()};
-  } catch (const std::bad_alloc&) {
-    return {Status::memory_limit, "memory that was free at the start could not be had"};
-  }
 }
 
 std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,

@@ -3,7 +3,6 @@
 
 #include <coalix/solve.hpp>
 #include <string>
-#include <utility>
 
 #include "model/partition.hpp"
 
@@ -20,11 +19,6 @@ Coalition as_given(const Part& part, const Source& source, Sense sense);
 
 /// "the time limit came before the `goal`".
 std::string describe_stop(Status status, std::string_view goal);
-
-/// The status and message for the exception that is being handled. It is thrown on unless it stands
-/// for a limit: a stop before the `goal`, no GPU, or no memory.
-std::pair<Status, std::string> limit_reached(
-    std::string_view goal, std::string_view without_gpu = "choose the device cpu or auto");
 
 std::string describe_invalid(const Game& game, Sense sense, Part part);
 std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,

@@ -2,11 +2,11 @@
 #include "plan/solve.hpp"
 
 #include <coalix/error.hpp>
-#include <tuple>
 
 #include "lists/solve.hpp"
 #include "plan/choose.hpp"
 #include "plan/infeasible.hpp"
+#include "plan/limits.hpp"
 #include "plan/payoffs.hpp"
 #include "plan/plan.hpp"
 #include "plan/report.hpp"
@@ -33,16 +33,16 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
   const View view(source, rules_of(options, source.agents()), monitor);
   std::optional<Plan> plan(std::in_place, view.source(), job, options, monitor, result);
   try {
-    findings.bound = source.agents() * source.most_per_member(sense);
-    plan->run(findings);
-    monitor.finish();
-    result.status = findings.best ? Status::optimal : Status::infeasible;
+    within_limits(result, "optimum was proved", without_gpu(job), [&] {
+      findings.bound = source.agents() * source.most_per_member(sense);
+      plan->run(findings);
+      monitor.finish();
+      result.status = findings.best ? Status::optimal : Status::infeasible;
+    });
   } catch (const InvalidValue& invalid) {
     throw InputError(describe_invalid(game, sense, invalid.part));
   } catch (const SumOverflow&) {
     throw InputError(describe_overflow(sense));
-  } catch (...) {
-    std::tie(result.status, result.message) = limit_reached("optimum was proved", without_gpu(job));
   }
   report(findings, source, options, result);
   result.seconds.upload = plan->upload_seconds();
