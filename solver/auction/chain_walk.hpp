@@ -92,7 +92,7 @@ class ChainWalk {
       rest += -surplus_from_[path_.size() - 1] * chain_.scoring.unit();
       return chain_.scoring.score_to_beat(place.early | place.late, rest);
     } else {
-      return next_above(rest.rounded());
+      return rest.remainder() < 0 ? rest.rounded() : next_above(rest.rounded());
     }
   }
 

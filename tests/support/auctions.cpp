@@ -189,7 +189,7 @@ void check_by_brute_force(const BidList& list, const AuctionOptions& options,
           std::min<std::size_t>(options.top.value_or(0), census.values.size()));
   std::set<std::vector<std::pair<int, std::uint64_t>>> distinct;
   for (std::size_t rank = 0; const Allocation& other : result.alternatives) {
-    CAPTURE(rank, other.value, census.values[rank], optimum);
+    CAPTURE(rank, other.value);
     REQUIRE(is_near(other.value, census.values[rank++], optimum + std::abs(other.value)));
     check_allocation(list, other.winners, other.value);
     std::vector<std::pair<int, std::uint64_t>> bids;
