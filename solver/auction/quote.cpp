@@ -26,6 +26,12 @@ constexpr double kSecondsPerRun = 3e-4;
 constexpr double kSecondsPerIteration = 1.6e-5;
 constexpr double kSecondsPerMember = 1.5e-9;
 
+std::vector<std::size_t> in_order(std::vector<std::pair<double, std::size_t>> ranked) {
+  std::ranges::sort(ranked);
+  const auto order = ranked | std::views::values;
+  return {order.begin(), order.end()};
+}
+
 /// Takes fractions of some bids, and at most the whole of each item, for the most gain over leaving
 /// the items idle. Its duals are the items' premiums over their idle values.
 class Restricted {
@@ -79,9 +85,7 @@ class Restricted {
     for (std::size_t i = 0; i < bids_.size(); ++i) {
       ranked.emplace_back(found.col_dual[i] - found.col_value[i], bids_[i]);
     }
-    std::ranges::sort(ranked);
-    const auto order = ranked | std::views::values;
-    return {order.begin(), order.end()};
+    return in_order(std::move(ranked));
   }
 
  private:
@@ -128,6 +132,16 @@ void mend(const Packing& packing, Quote& quote) {
   for (const double price : quote.prices) quote.total += price;
 }
 
+/// The bids that gain anything, those that come nearest to their prices first.
+std::vector<std::size_t> fillers(const Packing& packing, const Quote& quote,
+                                 std::span<const double> gains) {
+  std::vector<std::pair<double, std::size_t>> ranked;
+  for (const std::size_t j : packing.bids()) {
+    if (gains[j] > 0) ranked.emplace_back(quote.loss(packing.component.rows[j]) / gains[j], j);
+  }
+  return in_order(std::move(ranked));
+}
+
 }  // namespace
 
 Quote quote_prices(const Packing& packing, std::span<const double> guess, Effort& effort) {
@@ -160,6 +174,7 @@ Quote quote_prices(const Packing& packing, std::span<const double> guess, Effort
     quote.prices[item] += premiums[item] / kLargestGain * largest;
   }
   mend(packing, quote);
+  std::ranges::copy(fillers(packing, quote, gains), std::back_inserter(favourites));
   quote.rounded = packing.choose(std::move(favourites));
   return quote;
 }

@@ -15,9 +15,11 @@
 namespace coalix::detail {
 namespace {
 
-constexpr double kSecondsPerStep = 1.5e-9;
+constexpr double kSecondsPerStep = 3e-9;
 constexpr std::size_t kStepsPerNode = 100;
 constexpr std::size_t kStepsPerReport = 1 << 18;
+
+constexpr std::size_t kEndless = std::size_t{1} << 62;
 
 /// 100 MiB or so.
 constexpr std::size_t kMostRemembered = 1 << 21;
@@ -109,15 +111,16 @@ class Search {
     std::ranges::for_each(options_, observe, &Option::loss);
     std::ranges::for_each(idle_, observe);
     const double gap = leaders_.gap(quote_.total);
-    for (reach_ = std::max(least, gap < kInfinity ? gap / 32 : 0);;) {
+    for (double reach = std::max(least, gap < kInfinity ? gap / 128 : 0);;) {
       const std::size_t before = steps_;
-      limit_ = std::min(reach_, leaders_.gap(quote_.total));
-      visit({all_}, 0, options_);
-      if (reach_ >= leaders_.gap(quote_.total) || reach_ > 2 * kMostSearchBits * most) break;
+      explore(reach, kEndless);
+      if (reach >= leaders_.gap(quote_.total) || reach > 2 * kMostSearchBits * most) break;
       Sum unseen = quote_.total;
-      unseen += -reach_ * (1 - 0x1p-40);
+      unseen += -reach * (1 - 0x1p-40);
       bound = std::min(bound, next_above(std::max(unseen, leaders_.best.front().value).rounded()));
-      reach_ = next_above(reach_ * (steps_ - before < kStepsPerReport / 8 ? 2 : 1.25));
+      const bool was_quick = steps_ - before < kStepsPerReport / 8;
+      if (!was_quick) explore(kInfinity, (steps_ - before) / 8);
+      reach = next_above(reach * (was_quick ? 2 : 1.25));
     }
     effort_.owe({kSecondsPerStep * static_cast<double>(steps_ - reported_)});
   }
@@ -145,6 +148,23 @@ class Search {
     return bit_of;
   }
 
+  /// Visits the allocations that lose less than `reach`, or as many as it gets to in so many steps.
+  /// A brief look without a reach yields a good allocation to be stopped with.
+  void explore(double reach, std::size_t steps) {
+    reach_ = reach;
+    last_step_ = steps_ + steps;
+    update_limit();
+    visit({all_}, 0, options_);
+  }
+
+  void update_limit() {
+    limit_ = std::min(reach_, leaders_.gap(quote_.total));
+    if (limit_ < remembered_under_ / 4) {  // whose rounding is too coarse now
+      least_losses_.clear();
+      remembered_under_ = 0;
+    }
+  }
+
   void count_steps(std::size_t steps) {
     steps_ += steps;
     if (steps_ - reported_ < kStepsPerReport) return;
@@ -155,11 +175,7 @@ class Search {
   void offer_path() {
     ++leaves_;
     leaders_.offer(translate_(packing_.choose(path_)));
-    limit_ = std::min(reach_, leaders_.gap(quote_.total));
-    if (limit_ < remembered_under_ / 4) {  // whose rounding is too coarse now
-      least_losses_.clear();
-      remembered_under_ = 0;
-    }
+    update_limit();
     count_steps(kStepsPerNode * (packing_.items() + leaders_.best.size() / 100));
   }
 
@@ -201,7 +217,8 @@ class Search {
 
     const std::size_t leaves = leaves_;
     branch(node, depth, options, scarcest, floors);
-    if (node.plain && leaves == leaves_ && least_losses_.size() < kMostRemembered) {
+    if (node.plain && reach_ < kInfinity && leaves == leaves_ &&
+        least_losses_.size() < kMostRemembered) {
       least_losses_[open] = limit_ - node.spent;
       remembered_under_ = std::max(remembered_under_, limit_);
     }
@@ -222,6 +239,7 @@ class Search {
     fitting.resize(std::max(fitting.size(), others.size()));
 
     for (const Option& taken : own) {
+      if (steps_ > last_step_) return;
       Node child{node.open - taken.items, node.spent + taken.loss, node.plain};
       double due = 0;
       child.open.for_each([&](int i) { due += floors[i]; });
@@ -265,6 +283,7 @@ class Search {
   double remembered_under_ = 0;
   std::size_t leaves_ = 0;
   std::size_t steps_ = 0;
+  std::size_t last_step_ = 0;
   std::size_t reported_ = 0;
 };
 

@@ -91,8 +91,7 @@ class Settlement {
           packing_.bits(), by_dp ? "the dynamic program" : "pruning", most));
     }
 
-    const double budget =
-        is_free ? search_seconds(packing_.bits(), packing_.bids().size(), leaders_.top) : kInfinity;
+    double budget = kInfinity;
     Effort effort(venue_.monitor(), [&](const Work& spent) { return spent.serial <= budget; });
     venue_.note(Method::prune, Device::cpu);
     const Quote quote = quote_prices(packing_, guess, effort);
@@ -103,10 +102,15 @@ class Settlement {
       convolve(quote);
       return;
     }
+    const double rounding = 1 - quote.rounded.value.rounded() / quote.total.rounded();
+    const double otherwise =
+        highs_seconds(packing_.component, packing_.bits(), rounding > 0 ? rounding : 0) *
+        static_cast<double>(leaders_.top);
+    if (is_free) budget = kSearchShare * otherwise;
     try {
       search_bids(packing_, quote, effort, leaders_, standing_.bound);
     } catch (const OverBudget&) {
-      is_dp_quick(budget / kSearchShare) ? convolve(quote) : ask_highs();
+      is_dp_quick(otherwise) ? convolve(quote) : ask_highs();
     }
   }
 

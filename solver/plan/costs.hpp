@@ -2,9 +2,12 @@
 // an H100 for any GPU.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <coalix/solve.hpp>
 
 #include "dp/job.hpp"
+#include "lists/component.hpp"
 #include "pricing/pricer.hpp"
 #include "pricing/roster.hpp"
 
@@ -24,12 +27,15 @@ constexpr double kTablePruningShare = 0.3;
 /// What the search of a list of bids may take, as a share of the time that HiGHS is likely to.
 constexpr double kSearchShare = 0.15;
 
-/// That time. HiGHS needs more than linearly longer for more bids on the same goods, and a solve
-/// for each of the best allocations.
-inline double search_seconds(int goods, std::size_t bids, std::size_t top) {
-  const auto count = static_cast<double>(bids);
+/// That time, in orders of magnitude. It grows faster than the bids do for the same goods, and with
+/// the share of the bound that `rounding` the linear program loses, unless the bids are mostly
+/// pairs, which its cuts take care of.
+inline double highs_seconds(const Component& bids, int goods, double rounding) {
+  const auto count = static_cast<double>(bids.rows.size());
+  const bool pairs = static_cast<double>(bids.rows.members()) < 2.5 * count;
   const double crowding = std::max(1.0, count / goods / 20);
-  return kSearchShare * (0.1 + 1e-4 * count * crowding) * static_cast<double>(top);
+  const double branching = pairs ? 1 : std::clamp(std::pow(rounding / 0.02, 2), 1.0, 30.0);
+  return (0.1 + 1e-4 * count * crowding) * branching;
 }
 
 /// Reading one value in a run.
