@@ -1,4 +1,5 @@
+# The Python package links these objects too, all but main's.
 add_executable(coalix_cli arguments.cpp bench.cpp generate.cpp info.cpp load.cpp main.cpp
-                          outcome.cpp rules.cpp solve.cpp terminal.cpp verify.cpp)
+                          outcome.cpp program.cpp rules.cpp solve.cpp terminal.cpp verify.cpp)
 target_link_libraries(coalix_cli PRIVATE coalix_internals CLI11::CLI11 indicators::indicators)
 set_target_properties(coalix_cli PROPERTIES OUTPUT_NAME coalix)

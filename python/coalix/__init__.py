@@ -1,0 +1,62 @@
+"""The best partition of agents into coalitions, and the best allocation in an auction, exactly.
+
+>>> import coalix
+>>> coalix.solve({("a",): 2, ("b",): 3, ("a", "b"): 4}).value
+5.0
+"""
+
+import os
+
+from . import _native
+from ._auctions import Auction, auction, generate_auction, read_auction
+from ._batch import solve_batch
+from ._errors import DeviceError, Error, InputError, InputWarning, LimitError
+from ._games import Game, generate, read
+from ._results import (
+    Allocation,
+    Alternative,
+    AuctionResult,
+    BatchResult,
+    Coalition,
+    Result,
+    Seconds,
+    Verdict,
+    Winner,
+)
+from ._solve import solve, superadditive_cover, verify
+
+__all__ = [
+    "Allocation",
+    "Alternative",
+    "Auction",
+    "AuctionResult",
+    "BatchResult",
+    "Coalition",
+    "DeviceError",
+    "Error",
+    "Game",
+    "InputError",
+    "InputWarning",
+    "LimitError",
+    "Result",
+    "Seconds",
+    "Verdict",
+    "Winner",
+    "auction",
+    "generate",
+    "generate_auction",
+    "read",
+    "read_auction",
+    "solve",
+    "solve_batch",
+    "superadditive_cover",
+    "verify",
+]
+__version__: str = _native.version
+
+# Pickles and tracebacks then name no private module.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+
+# A forked child would wait for ever for OpenMP's idle threads, which it does not inherit.
+os.register_at_fork(before=_native.end_threads)

@@ -1,0 +1,228 @@
+"""Combinatorial auctions."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays, _native
+from ._errors import InputError, warn_of
+from ._names import Names, columns, declared, labels, named, sparse_rows
+from ._options import Bids, Device, Method, Path, flags
+from ._results import Allocation, AuctionResult, Winner, ending
+
+Offers = Mapping[Any, Mapping[Any, Any]] | Iterable[tuple[Hashable, Collection[Hashable], Any]]
+
+
+def _flags(**options: object) -> _native.Flags:
+    return flags("auction", "FILE", **options)
+
+
+class Auction:
+    """Goods, and what bidders offer for bundles of them.
+
+    `read_auction`, `generate_auction` and the `from_` methods make one. `auction` does so itself
+    for bids or an array.
+    """
+
+    _make: Callable[[], _native.Auction]
+    _goods: Names
+    _bidders: Names
+    _id: type[int | str]
+
+    def __init__(self) -> None:
+        """Refuse, since there is no one way to make an auction."""
+        raise TypeError("make an Auction with read_auction, generate_auction or a from_ method")
+
+    @classmethod
+    def _of(
+        cls,
+        native: _native.Auction,
+        goods: Names | None = None,
+        bidders: Names | None = None,
+        afresh: Callable[[], _native.Auction] | None = None,
+    ) -> Auction:
+        made = object.__new__(cls)
+        made._make = afresh or (lambda: native)
+        made._goods = named(goods, len(native.goods), "goods")
+        made._bidders = named(bidders, len(native.bidders), "bidders", "bidders")
+        made._id = int
+        warn_of(native.notes)
+        return made
+
+    @classmethod
+    def from_bids(
+        cls, offers: Offers, *, names: Iterable[Hashable] | None = None, bids: Bids | None = None
+    ) -> Auction:
+        """Make an auction of (bidder, goods, value) triples, or of {bidder: {goods: value}}.
+
+        Bidders and goods have any hashable names, and `names` declares every good. A bidder wins
+        at most one of her bids, or with `bids="or"` any that share no good.
+        """
+        if isinstance(offers, Mapping):
+            if not all(isinstance(own, Mapping) for own in offers.values()):
+                raise InputError("a dict of bids has the form {bidder: {goods: value}}")
+            offers = [(who, *bid) for who, own in offers.items() for bid in own.items()]
+        owners, bundles, values = columns(offers, ("bidder", "goods", "value"))
+        goods, rows = sparse_rows(bundles, values, declared(names), "bundle")
+        index = {bidder: i for i, bidder in enumerate(dict.fromkeys(owners))}
+        numbers = np.fromiter(map(index.__getitem__, owners), np.intc)
+        native = _native.Auction.from_bids(len(goods), numbers, rows, _flags(bids=bids))
+        return cls._of(native, goods, tuple(index))
+
+    @classmethod
+    def from_tables(
+        cls,
+        valuations: ArrayLike,
+        *,
+        names: Iterable[Hashable] | None = None,
+        bidders: Iterable[Hashable] | None = None,
+    ) -> Auction:
+        """Make an auction of a (bidders, 2^goods) array, with each bidder's bid on every bundle.
+
+        It is viewed as a game's table is, on the host or a GPU. Minus infinity is no bid. `names`
+        are those of the goods.
+        """
+        array = _arrays.contiguous(valuations)
+
+        def make() -> _native.Auction:
+            return _native.Auction.from_tables(_arrays.view(array))
+
+        afresh = make if _arrays.is_on_gpu(array) else None
+        return cls._of(make(), declared(names), declared(bidders, "bidders"), afresh)
+
+    @property
+    def goods(self) -> tuple[Any, ...]:
+        """Each good's name: as it was given, a string from a file, or else its index."""
+        return self._goods
+
+    @property
+    def bidders(self) -> tuple[Any, ...]:
+        """Each bidder's name, likewise."""
+        return self._bidders
+
+    def __repr__(self) -> str:
+        """Give the size."""
+        return f"<coalix.Auction: {len(self.goods)} goods, {len(self.bidders)} bidders>"
+
+
+def read_auction(
+    path: Path,
+    *,
+    format: Literal["cats", "csv", "json", "npy"] | None = None,
+    bids: Bids | None = None,
+    names: Iterable[Hashable] | None = None,
+    value_column: str | None = None,
+) -> Auction:
+    """Read an auction from a file, as `read` does a game. `names` are those of the goods."""
+    goods, reading = declared(names), _flags(format=format, bids=bids, value_column=value_column)
+    native = _native.Auction.read(os.fsencode(path), reading, labels(goods))
+    made = Auction._of(native, goods or tuple(native.goods), tuple(native.bidders))
+    made._id = str
+    return made
+
+
+def generate_auction(
+    name: Literal["bundles", "xor", "synergies"], goods: int, bidders: int, seed: int = 1
+) -> Auction:
+    """Make a seeded random auction.
+
+    "bundles" has one bid for each bidder, "xor" several of which she can win one, and "synergies"
+    complete valuations that are never stored.
+    """
+    for option, number, bits in ("goods", goods, 31), ("bidders", bidders, 31), ("seed", seed, 64):
+        if not (isinstance(number, Integral) and 0 <= number < 2**bits):
+            raise InputError(f"`{option}` takes a whole number from 0 to 2^{bits} - 1")
+    return Auction._of(_native.Auction.generate(name, int(goods), int(bidders), int(seed)))
+
+
+def _as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None) -> Auction:
+    if isinstance(offers, str | os.PathLike):
+        raise InputError("a file must be read first: coalix.auction(coalix.read_auction(path))")
+    if isinstance(offers, Auction):
+        if names is not None or bids is not None:
+            raise InputError("`names` and `bids` must be given when the auction is read or made")
+        return offers
+    first = offers[0] if isinstance(offers, Sequence) and offers else None
+    nested = isinstance(first, Collection) and not any(isinstance(x, Collection) for x in first)
+    if not (nested or hasattr(offers, "__array__") or hasattr(offers, "__dlpack__")):
+        return Auction.from_bids(offers, names=names, bids=bids)
+    if bids not in (None, "xor"):
+        raise InputError("`bids` applies only to a list; a bidder wins one bundle of her table")
+    return Auction.from_tables(offers, names=names)
+
+
+def _result(fields: Mapping[str, Any], sale: Auction) -> AuctionResult:
+    def known(number: float) -> float | None:
+        return None if math.isnan(number) else number
+
+    def winners(rows: Iterable[tuple[int, str, list[int], float, float]]) -> list[Winner]:
+        return [
+            Winner(
+                bidder=sale.bidders[bidder],
+                bid=sale._id(bid),
+                goods=tuple(sale.goods[good] for good in goods),
+                value=value,
+                payment=known(payment),
+            )
+            for bidder, bid, goods, value, payment in rows
+        ]
+
+    return AuctionResult(
+        value=known(fields["value"]),
+        bound=known(fields["bound"]),
+        winners=winners(fields["winners"]),
+        revenue=known(fields["revenue"]),
+        alternatives=[Allocation(value, winners(rows)) for value, rows in fields["alternatives"]],
+        method=None if fields["method"] == "auto" else fields["method"],
+        prices=dict(zip(sale.goods, fields["prices"], strict=True)) if fields["prices"] else None,
+        **ending(fields),
+    )
+
+
+def auction(
+    offers: Auction | Offers | ArrayLike,
+    *,
+    payments: Literal["vcg", "core"] | None = None,
+    reserve: float | None = None,
+    top: int | None = None,
+    device: Device = "auto",
+    method: Method = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    names: Iterable[Hashable] | None = None,
+    bids: Bids | None = None,
+) -> AuctionResult:
+    """Find the bids with the best sum that share no good, and what their bidders pay.
+
+    Args:
+        offers: An Auction, bids as for `Auction.from_bids`, or an array as for
+            `Auction.from_tables`.
+        payments: "vcg" charges each bidder what her presence costs the others. "core" charges the
+            least revenue that no group would outbid.
+        reserve: What each good is worth to the seller if it stays unsold.
+        top: List this many of the best allocations, as `alternatives`.
+        device: As for `solve`.
+        method: As for `solve`.
+        threads: As for `solve`.
+        time_limit: As for `solve`.
+        names: For bids or an array: every good's name.
+        bids: For bids: whether a bidder wins at most one ("xor", the default) or any ("or").
+    """
+    options = _flags(
+        payments=payments,
+        reserve=reserve,
+        top=top,
+        device=device,
+        method=method,
+        threads=threads,
+        time_limit=time_limit,
+    )
+    sale = _as_auction(offers, names, bids)
+    return _result(sale._make().solve(options), sale)

@@ -1,0 +1,40 @@
+"""Many small games in one call."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays, _native
+from ._errors import InputError
+from ._options import Device, game_flags
+from ._results import BatchResult, ending
+
+
+def solve_batch(
+    tables: ArrayLike,
+    *,
+    minimize: bool = False,
+    device: Device = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    out: tuple[Any, Any] | None = None,
+) -> BatchResult:
+    """Solve each row of a (games, 2^n) array, on the host or a GPU, as a game of its own.
+
+    The result's `values` and `labels` are new NumPy arrays, unless `out` gives two arrays to write
+    them to: float64 of the shape (games,) and int8 of the shape (games, n). With those on the
+    tables' GPU, nothing passes through the host. The other options are those of `solve`.
+    """
+    options = game_flags(
+        minimize=minimize or None, device=device, threads=threads, time_limit=time_limit
+    )
+    games = _arrays.view(_arrays.contiguous(tables))
+    shape = _native.batch_shape(games)
+    if out is None:
+        out = np.empty(shape[0]), np.empty(shape, np.int8)
+    elif not isinstance(out, tuple | list) or len(out) != 2:
+        raise InputError("`out` takes two arrays: one for the values, and one for the labels")
+    values, labels = out
+    fields = _native.solve_batch(games, options, _arrays.exported(values), _arrays.exported(labels))
+    return BatchResult(values=values, labels=labels, finished=fields["finished"], **ending(fields))

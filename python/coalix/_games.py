@@ -1,0 +1,248 @@
+"""Games, from Python's data, from files and from generators."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _native
+from ._errors import InputError, warn_of
+from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
+from ._options import Missing, Order, Path, flags, game_flags
+
+Entries = Mapping[Any, Any] | Iterable[tuple[Collection[Hashable], Any]]
+
+
+class Game:
+    """A value for each coalition of some agents.
+
+    `read`, `generate` and the `from_` methods make one. `solve` does so itself for a table or a
+    dict. Minus infinity (plus infinity when minimising) forbids a coalition.
+    """
+
+    _make: Callable[[], _native.Game]
+    _names: Names
+    _description: str
+
+    def __init__(self) -> None:
+        """Refuse, since there is no one way to make a game."""
+        raise TypeError("make a Game with read, generate or one of its from_ methods")
+
+    @classmethod
+    def _of(
+        cls,
+        native: _native.Game,
+        names: Names | None,
+        afresh: Callable[[], _native.Game] | None = None,
+    ) -> Game:
+        game = object.__new__(cls)
+        game._make = afresh or (lambda: native)
+        game._names = named(names, native.agents, "agents")
+        game._description = native.description
+        warn_of(native.notes)
+        return game
+
+    @classmethod
+    def from_table(
+        cls,
+        values: ArrayLike,
+        *,
+        names: Iterable[Hashable] | None = None,
+        order: Order | None = None,
+    ) -> Game:
+        """Make a game of 2^n values, indexed by the coalition's bitmask.
+
+        A contiguous array of NumPy, PyTorch, CuPy or JAX is viewed where it is, on the host or a
+        GPU, and is never written to. With 2^n - 1 values, `order` must say whether they run
+        1, 2, 12, 3, ... ("binary") or 1, 2, 3, 12, ... ("size").
+        """
+        agents, array = declared(names), _arrays.contiguous(values)
+
+        def make() -> _native.Game:
+            reading = game_flags(order=order)
+            return _native.Game.from_table(_arrays.view(array), reading, labels(agents))
+
+        # Each solve then waits for what has been queued for the array since.
+        return cls._of(make(), agents, make if _arrays.is_on_gpu(array) else None)
+
+    @classmethod
+    def from_list(
+        cls,
+        entries: Entries,
+        *,
+        names: Iterable[Hashable] | None = None,
+        missing: Missing | None = None,
+    ) -> Game:
+        """Make a game of a dict from coalition to value, or of such pairs.
+
+        A coalition is a tuple or a set of any hashable names. One that is not listed is forbidden,
+        or with `missing="zero"` worth 0. `names` declares every agent, and their order.
+        """
+        pairs = entries.items() if isinstance(entries, Mapping) else entries
+        coalitions, values = columns(pairs, ("coalition", "value"))
+        agents, rows = sparse_rows(coalitions, values, declared(names), "coalition")
+        return cls._of_rows(rows, agents, missing)
+
+    @classmethod
+    def from_memberships(
+        cls,
+        matrix: ArrayLike,
+        values: ArrayLike,
+        *,
+        names: Iterable[Hashable] | None = None,
+        missing: Missing | None = None,
+    ) -> Game:
+        """Make a game of a 0/1 matrix, with a row for each value and a column for each agent."""
+        ticks = _arrays.on_host(matrix)
+        if ticks.ndim != 2:
+            raise InputError(f"the matrix needs two dimensions, but its shape is {ticks.shape}")
+        row, column = ticks.nonzero()
+        if (stray := np.flatnonzero(ticks[row, column] != 1)).size:
+            i, j = row[stray[0]], column[stray[0]]
+            raise InputError(f"the matrix has {ticks[i, j]} at [{i}, {j}], but takes only 0 and 1")
+        rows = _native.SparseRows(
+            column.astype(np.intc),
+            np.bincount(row, minlength=len(ticks)).cumsum(),
+            _arrays.doubles(values, len(ticks), "row"),
+        )
+        return cls._of_rows(rows, named(declared(names), ticks.shape[1], "agents"), missing)
+
+    @classmethod
+    def _of_rows(cls, rows: _native.SparseRows, agents: Names, missing: Missing | None) -> Game:
+        native = _native.Game.from_list(rows, game_flags(missing=missing), labels(agents))
+        return cls._of(native, agents)
+
+    @classmethod
+    def from_pairs(
+        cls,
+        weights: ArrayLike,
+        *,
+        names: Iterable[Hashable] | None = None,
+        modularity: bool = False,
+    ) -> Game:
+        """Make a game of up to 64 agents, in which a coalition is worth the pairs within it.
+
+        The matrix is taken as a file of the format "matrix" is: if it is symmetric or triangular
+        each pair counts once, and the diagonal is ignored. With `modularity` it is a graph, and a
+        partition is worth Newman's Q.
+        """
+        agents, matrix = declared(names), _arrays.on_host(weights)
+        if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+            raise InputError(f"pair weights are a square matrix, but the shape is {matrix.shape}")
+        native = _native.Game.from_pairs(
+            np.require(matrix, float, "CA").ravel(),
+            len(matrix),
+            matrix.dtype.char == "f",
+            game_flags(modularity=modularity or None),
+            labels(agents),
+        )
+        return cls._of(native, agents)
+
+    @classmethod
+    def from_function(
+        cls,
+        agents: int | Iterable[Hashable],
+        function: Callable[[NDArray[np.int64]], ArrayLike],
+    ) -> Game:
+        """Make a game that is never stored, of a number of agents or of their names.
+
+        `function` gets a vector of bitmasks, mostly 65,536 at a time, and returns their values.
+        Unless `threads=1`, it is called on several threads at once. Within one solve it must
+        always give a coalition the same value. What it raises passes through `solve`.
+        """
+        names = declared(agents, "agents") if isinstance(agents, Iterable) else None
+        count: Any = agents if names is None else len(names)
+        if not isinstance(count, Integral) or not callable(function):
+            raise InputError("from_function takes the agents or their number, and then a function")
+
+        def evaluate(raw: bytearray) -> NDArray[np.float64]:
+            masks = np.frombuffer(raw, np.int64)
+            return _arrays.doubles(function(masks), len(masks), "mask that the function gets")
+
+        def make() -> _native.Game:
+            return _native.Game.from_function(int(count), evaluate, labels(names))
+
+        # A native game that was kept would hide the function from the garbage collector.
+        return cls._of(make(), names, make)
+
+    @property
+    def agents(self) -> int:
+        """The number of agents."""
+        return len(self._names)
+
+    @property
+    def names(self) -> tuple[Any, ...]:
+        """Each agent's name: as it was given, a string from a file, or else its index."""
+        return self._names
+
+    def __repr__(self) -> str:
+        """Say where the game came from."""
+        return f"<coalix.Game: {self._description}>"
+
+
+def as_game(game: Any, **reading: Any) -> Game:
+    """Make a game of a table or a list, with those options for reading that are not None."""
+    given = {option: value for option, value in reading.items() if value is not None}
+    if isinstance(game, str | os.PathLike):
+        raise InputError("a file must be read first: coalix.solve(coalix.read(path))")
+    if callable(game):
+        raise InputError("a function needs its agents: coalix.Game.from_function(agents, function)")
+
+    def refuse(options: Iterable[str], why: str) -> None:
+        for option in options:
+            if option in given:
+                raise InputError(f"`{option}` {why}")
+
+    if isinstance(game, Game):
+        refuse(given, "must be given when the game is read or made")
+        return game
+    first = game[0] if isinstance(game, Sequence) and game else None
+    if isinstance(game, Mapping) or (isinstance(first, tuple | list) and any(map(is_group, first))):
+        refuse(["order"], "applies only to a table of values")
+        return Game.from_list(game, **given)
+    refuse(["missing"], "applies only to a dict or a list of coalitions")
+    return Game.from_table(game, **given)
+
+
+def read(
+    path: Path,
+    *,
+    format: Literal["npy", "raw", "text", "csv", "json", "spp", "edges", "matrix"] | None = None,
+    order: Order | None = None,
+    dtype: Literal["int32", "int64", "float32", "float64"] | None = None,
+    keys: Literal["names", "words", "chars", "mask"] | None = None,
+    missing: Missing | None = None,
+    names: Iterable[Hashable] | None = None,
+    coalition_column: str | None = None,
+    value_column: str | None = None,
+    modularity: bool = False,
+) -> Game:
+    """Read a game from a file, with the command line's options for reading.
+
+    What is not given is worked out from the file, or asked for by an InputError if that would
+    take a guess. What the file's author may not have meant is an InputWarning.
+    """
+    reading = game_flags(
+        format=format,
+        order=order,
+        dtype=dtype,
+        keys=keys,
+        missing=missing,
+        coalition_column=coalition_column,
+        value_column=value_column,
+        modularity=modularity or None,
+    )
+    agents = declared(names)
+    native = _native.Game.read(os.fsencode(path), reading, labels(agents))
+    return Game._of(native, agents or tuple(native.names))
+
+
+def generate(name: str, agents: int, seed: int = 1) -> Game:
+    """Make a seeded random game, which is never stored. `coalix info` lists the names."""
+    recipe = flags("solve", generate=name, agents=agents, seed=seed)
+    return Game._of(_native.Game.generate(recipe), None)

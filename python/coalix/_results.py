@@ -1,0 +1,224 @@
+"""What comes back. The fields are those of the command line's JSON, and None is unknown."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ._display import Block, Displayed, Table, group, number, text
+from ._errors import in_python_terms
+
+Status = Literal["optimal", "infeasible", "time_limit", "memory_limit", "no_device"]
+
+
+@dataclass(frozen=True)
+class Seconds:
+    """The time that a solve took, and the part of it that went into uploading to the GPU."""
+
+    solve: float
+    upload: float
+
+
+@dataclass(frozen=True)
+class Coalition:
+    """Some agents' names, and their value. `line` is a file's, or a list's place from 1."""
+
+    members: tuple[Any, ...]
+    value: float
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """One of the best partitions."""
+
+    value: float
+    coalitions: list[Coalition]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _Ending(Displayed):
+    status: Status
+    device: Literal["cpu", "gpu"] | None
+    seconds: Seconds
+    message: str | None
+
+    def _heading(self, **figures: float | None) -> str:
+        known = [f", {name} {number(x)}" for name, x in figures.items() if x is not None]
+        return f"{type(self).__name__}: {self.status}{''.join(known)}"
+
+    def _closing(self, method: str | None) -> Iterator[str]:
+        if self.message:
+            yield text(self.message)
+        if method and self.device:
+            yield f"By {method} on the {self.device.upper()} in {self.seconds.solve:.3f} s."
+
+
+def ending(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Give the fields that every kind of result has."""
+    return {
+        "status": fields["status"],
+        "device": None if fields["device"] == "auto" else fields["device"],
+        "seconds": Seconds(*fields["seconds"]),
+        "message": in_python_terms(fields["message"]) or None,
+    }
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Result(_Ending):
+    """What `solve` found.
+
+    Attributes:
+        status: "optimal" once the partition is proved. Otherwise `message` says why not.
+        value: The sum of the coalitions' values.
+        bound: No partition is better than this.
+        agents: Their number.
+        coalitions: Ordered by their first members. Empty if no partition is known.
+        prices: By name, if pricing was done. No allowed coalition beats its members' prices.
+        alternatives: With `top`: the best partitions, the optimum first.
+        payoffs: With `payoffs`: what each agent gets, or pays when minimising.
+        epsilon: For the core: the most that any coalition would gain by leaving.
+        stable: For the core: whether none would gain. If one would, it is `blocking`.
+    """
+
+    sense: Literal["maximize", "minimize"]
+    value: float | None
+    bound: float | None
+    agents: int
+    coalitions: list[Coalition]
+    method: Literal["dp", "prune", "mip"] | None
+    layout: str | None
+    prices: dict[Any, float] | None
+    alternatives: list[Alternative]
+    payoffs: dict[Any, float] | None
+    epsilon: float | None
+    stable: bool | None
+    blocking: Coalition | None
+
+    def _blocks(self) -> Iterator[Block]:
+        noun = "cost" if self.sense == "minimize" else "value"
+        bound = None if self.status == "optimal" else self.bound
+        yield self._heading(**{noun: self.value}, bound=bound)
+        yield Table((noun, "coalition"), self.coalitions, lambda c: (c.value, group(c.members)))
+        yield Table(
+            (noun, "alternative"),
+            self.alternatives,
+            lambda other: (other.value, " ".join(group(c.members) for c in other.coalitions)),
+        )
+        payoffs = list((self.payoffs or {}).items())
+        yield Table(("payoff", "agent"), payoffs, lambda item: (item[1], text(item[0])))
+        if self.blocking and self.epsilon is not None:
+            leavers = group(self.blocking.members)
+            yield f"Not stable: {leavers} would gain {number(self.epsilon)} by leaving."
+        elif self.stable:
+            yield "Stable: no coalition would gain by leaving."
+        yield from self._closing(self.method)
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class BatchResult(_Ending):
+    """What `solve_batch` found.
+
+    Attributes:
+        status: "optimal" if every game was either solved or found to have no partition.
+        values: Each game's optimum. NaN if it has no partition, or if a stop came first.
+        labels: For each game and agent, the number of her coalition. Coalitions count from 0 in
+            the order of their first members. -1 where the value is NaN.
+        finished: The games before this one were finished.
+    """
+
+    values: Any
+    labels: Any
+    finished: int
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def _blocks(self) -> Iterator[Block]:
+        yield f"{self._heading()}, {self.finished} of {len(self.values)} games finished"
+        yield Table(
+            ("game", "value", "labels"),
+            range(len(self.values)),
+            lambda i: (i, float(self.values[i]), " ".join(map(str, self.labels[i].tolist()))),
+            most=5,
+        )
+        yield from self._closing("dp")
+
+
+@dataclass(frozen=True)
+class Winner:
+    """A winning bid. `bid` is a file's id for it, its index in a list, or its mask in a table."""
+
+    bidder: Any
+    bid: int | str
+    goods: tuple[Any, ...]
+    value: float
+    payment: float | None = None
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """One of the best sets of winning bids."""
+
+    value: float
+    winners: list[Winner]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class AuctionResult(_Ending):
+    """What `auction` found.
+
+    Attributes:
+        status: "optimal" once the allocation is proved. Otherwise `message` says why not.
+        value: The winning bids, plus the reserve for each unsold good.
+        bound: No allocation is worth more.
+        winners: One for each winning bid, ordered by bidder.
+        revenue: With `payments`: their sum.
+        alternatives: With `top`: the best allocations, the optimum first.
+        prices: By good, if pricing was done.
+    """
+
+    value: float | None
+    bound: float | None
+    winners: list[Winner]
+    revenue: float | None
+    alternatives: list[Allocation]
+    method: Literal["dp", "prune", "mip"] | None
+    prices: dict[Any, float] | None
+
+    def _blocks(self) -> Iterator[Block]:
+        bound = None if self.status == "optimal" else self.bound
+        yield self._heading(value=self.value, bound=bound, revenue=self.revenue)
+        figures = ("value",) if self.revenue is None else ("value", "payment")
+        yield Table(
+            (*figures, "bidder", "goods"),
+            self.winners,
+            lambda w: (*(getattr(w, figure) for figure in figures), text(w.bidder), group(w.goods)),
+        )
+        yield Table(
+            ("value", "alternative"),
+            self.alternatives,
+            lambda a: (a.value, ", ".join(f"{text(w.bidder)} {group(w.goods)}" for w in a.winners)),
+        )
+        yield from self._closing(self.method)
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Displayed):
+    """What `verify` found.
+
+    Attributes:
+        status: "optimal" and "infeasible" are proved. "valid" is neither proved nor found wrong.
+        value: The partition's value, as the check itself found it.
+        bound: The best bound that the check found.
+        message: The conclusion and its reason.
+        findings: What was established on the way and what was not.
+    """
+
+    status: Literal["optimal", "infeasible", "valid", "wrong"]
+    value: float | None
+    bound: float | None
+    message: str
+    findings: list[str]
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from map(text, [self.message, *self.findings])

@@ -1,0 +1,263 @@
+"""What can be asked of one game."""
+
+import json
+import os
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._errors import InputError, LimitError, in_python_terms, warn_of
+from ._games import Entries, Game, as_game
+from ._names import Names, is_group, labels
+from ._options import Device, Method, Missing, Order, Path, game_flags
+from ._results import Alternative, Coalition, Result, Seconds, Verdict
+
+Groups = Iterable[Collection[Hashable]]
+
+
+def _task(
+    game: Game,
+    together: Groups | None,
+    apart: Groups | None,
+    connected: Groups | Path | None,
+    **options: object,
+) -> _native.Task:
+    native = game._make()
+    index = {name: agent for agent, name in enumerate(game.names)}
+
+    def agent_of(rule: str, name: Hashable) -> int:
+        agent = index.get(name, index.get(str(name)))  # a file's names are strings
+        if agent is not None:
+            return agent
+        if str(name) in labels(game.names):
+            known = game.names[labels(game.names).index(str(name))]
+            raise InputError(f"`{rule}` names {name!r}, but the agent's name is {known!r}")
+        raise InputError(f"`{rule}` {native.unknown(labels((name,))[0])}")
+
+    def agents_of(rule: str, group: Any) -> list[int]:
+        if not is_group(group) or len(group) < 2 or (rule == "connected" and len(group) > 2):
+            kind = "pairs" if rule == "connected" else "groups of two or more"
+            raise InputError(f"`{rule}` takes {kind}, as in [('a', 'b')], but has {group!r:.80}")
+        agents = [agent_of(rule, name) for name in group]
+        if rule != "connected" and len(set(agents)) < len(agents):
+            raise InputError(f"`{rule}` names an agent twice in {group!r:.80}")
+        return agents
+
+    def found(rule: str, groups: Groups | None) -> list[list[int]]:
+        return [] if groups is None else [agents_of(rule, group) for group in groups]
+
+    links = None
+    if isinstance(connected, str | os.PathLike):
+        links, notes = native.read_links(os.fsencode(connected))
+        warn_of(notes)
+    elif connected is not None:
+        links = [(a, b) for a, b in found("connected", getattr(connected, "edges", connected))]
+    groups = found("together", together), found("apart", apart)
+    return _native.Task(native, game_flags(**options), *groups, links)
+
+
+def _result(fields: Mapping[str, Any], names: Names) -> Result:
+    """Make it of the command line's JSON, in which the agents are numbered."""
+
+    def number(key: str) -> float | None:
+        return None if fields.get(key) is None else float(fields[key])
+
+    def coalition(entry: Mapping[str, Any]) -> Coalition:
+        members = tuple(names[int(agent)] for agent in entry["members"])
+        return Coalition(members, float(entry["value"]), entry.get("line"))
+
+    def amounts(key: str) -> dict[Hashable, float] | None:
+        if fields.get(key) is None:
+            return None
+        return dict(zip(names, map(float, fields[key].values()), strict=True))
+
+    return Result(
+        status=fields["status"],
+        sense=fields["sense"],
+        value=number("value"),
+        bound=number("bound"),
+        agents=len(names),
+        coalitions=[coalition(entry) for entry in fields["coalitions"] or ()],
+        method=fields["method"],
+        device=fields["device"],
+        layout=fields["layout"],
+        seconds=Seconds(fields["seconds"]["solve"], fields["seconds"]["upload"]),
+        message=in_python_terms(fields["message"]) if "message" in fields else None,
+        prices=amounts("prices"),
+        alternatives=[
+            Alternative(float(other["value"]), [coalition(entry) for entry in other["coalitions"]])
+            for other in fields.get("alternatives") or ()
+        ],
+        payoffs=amounts("payoffs"),
+        epsilon=number("epsilon"),
+        stable=fields.get("stable"),
+        blocking=coalition(fields["blocking"]) if fields.get("blocking") else None,
+    )
+
+
+def solve(
+    game: Game | ArrayLike | Entries,
+    *,
+    minimize: bool = False,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    min_coalitions: int | None = None,
+    max_coalitions: int | None = None,
+    together: Groups | None = None,
+    apart: Groups | None = None,
+    connected: Groups | Path | None = None,
+    top: int | None = None,
+    payoffs: Literal["core", "shapley"] | None = None,
+    device: Device = "auto",
+    method: Method = "auto",
+    layout: str | None = None,
+    threads: int | None = None,
+    time_limit: float | None = None,
+    names: Iterable[Hashable] | None = None,
+    order: Order | None = None,
+    missing: Missing | None = None,
+) -> Result:
+    """Find the partition of the agents whose coalitions' values have the best sum.
+
+    Args:
+        game: A Game, a table as for `Game.from_table`, or a dict as for `Game.from_list`.
+        minimize: The values are costs.
+        min_size: The fewest members of a coalition.
+        max_size: The most members of a coalition.
+        min_coalitions: The fewest coalitions.
+        max_coalitions: The most coalitions.
+        together: Groups of names. Each group shares a coalition.
+        apart: Groups of names. No two of a group share a coalition.
+        connected: A graph in which each coalition must be connected: pairs of names, an object
+            whose `edges` are those, or the path of a list of edges.
+        top: List this many of the best partitions, as `alternatives`.
+        payoffs: Share out the optimum, by the least core or by each coalition's Shapley values.
+        device: "auto" takes the faster one.
+        method: "auto" prunes, and turns to the dynamic program when that would be faster.
+        layout: Run the dynamic program on this memory layout.
+        threads: CPU threads. By default, one for each core.
+        time_limit: After this many seconds, give the best partition so far and a bound.
+        names: For a table or a dict: every agent's name.
+        order: For a table: the order of its values.
+        missing: For a dict: what a coalition that it leaves out is worth.
+
+    Returns:
+        The result. Its `status` says whether it is proved, and a limit raises nothing.
+
+    Raises:
+        InputError: A value or an option is not valid.
+        DeviceError: The GPU failed.
+    """
+    game = as_game(game, names=names, order=order, missing=missing)
+    task = _task(
+        game,
+        together,
+        apart,
+        connected,
+        minimize=minimize or None,
+        min_size=min_size,
+        max_size=max_size,
+        min_coalitions=min_coalitions,
+        max_coalitions=max_coalitions,
+        top=top,
+        payoffs=payoffs,
+        device=device,
+        method=method,
+        layout=layout,
+        threads=threads,
+        time_limit=time_limit,
+    )
+    return _result(json.loads(task.solve()), game.names)
+
+
+def superadditive_cover(
+    game: Game | ArrayLike | Entries,
+    *,
+    minimize: bool = False,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    together: Groups | None = None,
+    apart: Groups | None = None,
+    connected: Groups | Path | None = None,
+    device: Device = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+) -> NDArray[np.float64]:
+    """Find the optimum of every subset of the agents, as a NumPy array that is indexed by bitmask.
+
+    A subset with no partition gets the infinity that forbids. The options are those of `solve`.
+    If time or memory runs out, or there is no GPU to be had, LimitError is raised.
+    """
+    status, message, values = _task(
+        as_game(game),
+        together,
+        apart,
+        connected,
+        minimize=minimize or None,
+        min_size=min_size,
+        max_size=max_size,
+        device=device,
+        threads=threads,
+        time_limit=time_limit,
+    ).cover()
+    if status != "optimal":
+        raise LimitError(f"{status}: {in_python_terms(message)}")
+    return values
+
+
+def _claim(result: Result, names: Names) -> str:
+    """Write what a result says as the command line does."""
+    label = dict(zip(names, labels(names), strict=True))
+
+    def text(name: Hashable) -> str:
+        return label.get(name, repr(name))
+
+    def partition(found: Result | Alternative) -> dict[str, object]:
+        parts = [{"members": [*map(text, c.members)], "value": c.value} for c in found.coalitions]
+        return {"value": found.value, "coalitions": None if found.value is None else parts}
+
+    return json.dumps(
+        {
+            "status": result.status,
+            "sense": result.sense,
+            "bound": result.bound,
+            "agents": result.agents,
+            "prices": result.prices and {text(name): p for name, p in result.prices.items()},
+            "alternatives": [partition(other) for other in result.alternatives] or None,
+            **partition(result),
+        }
+    )
+
+
+def verify(
+    game: Game | ArrayLike | Entries,
+    result: Result,
+    *,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    min_coalitions: int | None = None,
+    max_coalitions: int | None = None,
+    together: Groups | None = None,
+    apart: Groups | None = None,
+    connected: Groups | Path | None = None,
+    threads: int | None = None,
+) -> Verdict:
+    """Check a result of `solve`, under the same rules, with code that no solver shares."""
+    game = as_game(game)
+    task = _task(
+        game,
+        together,
+        apart,
+        connected,
+        minimize=result.sense == "minimize" or None,
+        min_size=min_size,
+        max_size=max_size,
+        min_coalitions=min_coalitions,
+        max_coalitions=max_coalitions,
+        threads=threads,
+    )
+    status, value, bound, message, findings = task.verify(_claim(result, game.names))
+    return Verdict(status, value, bound, in_python_terms(message), [*map(in_python_terms, findings)])

@@ -1,0 +1,83 @@
+// What the parts of coalix._native share. The module is private to the package.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+
+#include <coalix/solve.hpp>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "commands.hpp"
+#include "dp/monitor.hpp"
+#include "model/text.hpp"
+
+namespace coalix::python {
+
+namespace nb = nanobind;
+
+/// Options arrive as a command line, so that they have its spellings and its checks.
+struct Flags {
+  template <class Kind>
+  [[nodiscard]] const Kind& as() const {
+    return std::get<Kind>(command);
+  }
+
+  cli::Command command;
+};
+
+using Poll = std::function<void()>;
+
+/// Calls work(poll) without the GIL. The poll runs Python's signal handlers, and throws what they
+/// raise, such as KeyboardInterrupt.
+template <class Work>
+auto interruptibly(Work work) {
+  constexpr double kInterval = 0.04;
+  const Poll poll = [watch = detail::Stopwatch()]() mutable {
+    if (watch.seconds() < kInterval) return;
+    watch = {};
+    const nb::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  };
+  const nb::gil_scoped_release released;
+  return work(poll);
+}
+
+/// The same for a solve, with options of any kind that has `progress`.
+template <class Solve, class Problem, class SolveOptions>
+auto interruptibly(Solve solve, const Problem& problem, SolveOptions options) {
+  return interruptibly([&](const Poll& poll) {
+    options.progress = [&](const Progress&) {
+      poll();
+      return true;
+    };
+    return solve(problem, options);
+  });
+}
+
+/// The fields that every kind of result has.
+template <class AnyResult>
+nb::dict ending_of(const AnyResult& result) {
+  nb::dict fields;
+  fields["status"] = to_string(result.status);
+  fields["device"] = to_string(result.device);
+  fields["seconds"] = nb::make_tuple(result.seconds.solve, result.seconds.upload);
+  fields["message"] = result.message;
+  return fields;
+}
+
+inline std::vector<std::string> printable_all(std::vector<std::string> notes) {
+  for (std::string& note : notes) note = detail::printable(note);
+  return notes;
+}
+
+inline std::string path_of(const nb::bytes& path) { return {path.c_str(), path.size()}; }
+
+void bind_arrays(nb::module_& module);
+void bind_games(nb::module_& module);
+void bind_auctions(nb::module_& module);
+
+}  // namespace coalix::python

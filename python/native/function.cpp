@@ -1,0 +1,116 @@
+// The solver reads a thousand values at a time, and reads them several times. A call into Python
+// pays only for far more, so this asks for whole chunks, and keeps the latest for one solve.
+#include "function.hpp"
+
+#include <algorithm>
+#include <coalix/game.hpp>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "arrays.hpp"
+
+namespace coalix::python {
+namespace {
+
+using namespace detail;
+
+constexpr int kChunkBits = 16;
+
+/// Up to 128 MiB of values are kept, which is all those of this many agents.
+constexpr int kKeptBits = 24;
+
+using Evaluate = std::function<void(std::span<const Mask>, double*)>;
+
+class VectorisedSource final : public Source {
+ public:
+  /// Without `keeping` it has no state, so the function may change from one solve to the next.
+  VectorisedSource(int agents, Evaluate evaluate, bool keeping)
+      : Source(agents),
+        evaluate_(std::move(evaluate)),
+        inner_(first_agents(std::min(agents, kChunkBits))),
+        chunks_(keeping ? bit(std::clamp(agents, kChunkBits, kKeptBits) - kChunkBits) : 0) {}
+
+  /// A guess, for a few operations of NumPy.
+  [[nodiscard]] double seconds_per_value() const override { return keeps_all() ? 2e-9 : 2e-8; }
+
+  [[nodiscard]] std::unique_ptr<const Source> watched(const Poll& poll) const override {
+    const auto evaluate = [this, poll](std::span<const Mask> coalitions, double* out) {
+      poll();
+      evaluate_(coalitions, out);
+    };
+    return std::make_unique<VectorisedSource>(agents(), evaluate, true);
+  }
+
+  const double* read(Cube cube, Sense sense, double* scratch) const override {
+    if (keeps_all() || (!chunks_.empty() && cube.is_run() && cube.size() > 1)) {
+      const Blocks parts(cube, size_of(cube.free & inner_));
+      for (std::uint64_t i = 0; i < parts.count(); ++i) {
+        read_kept(parts[i], sense, scratch + i * parts.block_size());
+      }
+    } else {
+      gather(masks_of(cube), sense, scratch);
+    }
+    return scratch;
+  }
+
+  void gather(std::span<const Mask> coalitions, Sense sense, double* out) const override {
+    if (coalitions.empty() || keeps_all()) {
+      for (const Mask coalition : coalitions) read_kept({coalition, 0}, sense, out++);
+    } else {
+      evaluate_(coalitions, out);
+      for (double& value : std::span(out, coalitions.size())) value *= sign_of(sense);
+    }
+  }
+
+ private:
+  struct Chunk {
+    std::mutex mutex;
+    std::optional<Mask> first;
+    std::vector<double> values;
+  };
+
+  static std::vector<Mask> masks_of(Cube cube) {
+    std::vector<Mask> masks(cube.size());
+    for_each_coalition(cube, [&](std::uint64_t i, Mask coalition) { masks[i] = coalition; });
+    return masks;
+  }
+
+  [[nodiscard]] bool keeps_all() const { return !chunks_.empty() && agents() <= kKeptBits; }
+
+  /// For a cube within one chunk. No thread holds the GIL while it waits for a chunk's mutex.
+  void read_kept(Cube cube, Sense sense, double* out) const {
+    const Mask first = cube.fixed & ~inner_;
+    Chunk& chunk = chunks_[(first >> kChunkBits) % chunks_.size()];
+    const std::scoped_lock lock(chunk.mutex);
+    if (chunk.first != first) {
+      chunk.first.reset();
+      chunk.values.resize(inner_ + 1);
+      evaluate_(masks_of({first, inner_}), chunk.values.data());
+      chunk.first = first;
+    }
+    for_each_coalition(cube, [&](std::uint64_t i, Mask coalition) {
+      out[i] = sign_of(sense) * chunk.values[coalition & inner_];
+    });
+  }
+
+  Evaluate evaluate_;
+  /// The agents who vary within a chunk.
+  Mask inner_;
+  mutable std::vector<Chunk> chunks_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Source> vectorised_source(int agents, nb::callable function) {
+  Game::from_function(agents, [](Mask, std::span<double>) {});  // which checks the number
+  auto evaluate = [function = std::move(function)](std::span<const Mask> coalitions, double* out) {
+    const nb::gil_scoped_acquire gil;
+    const nb::object values = function(nb::bytearray(coalitions.data(), coalitions.size_bytes()));
+    std::copy_n(nb::cast<HostVector<double>>(values).data(), coalitions.size(), out);
+  };
+  return std::make_shared<VectorisedSource>(agents, std::move(evaluate), false);
+}
+
+}  // namespace coalix::python
