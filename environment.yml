@@ -15,6 +15,14 @@ dependencies:
   - fmt
   - nlohmann_json
   - indicators
+  - python=3.12 # the oldest whose stable ABI nanobind can use
+  - nanobind>=2.12,<3
+  - numpy
+  - pytest
+  - pip
+  - scikit-build-core>=1.1
+  - auditwheel>=6.6
+  - patchelf
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cccl

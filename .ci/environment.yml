@@ -8,3 +8,6 @@ dependencies:
   - cuda-version=13.0
   - libcurand-dev # Clang's CUDA headers include cuRAND's
   - shellcheck
+  - ruff
+  - mypy
+  - python=3.12

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._errors import InputError, warn_of
-from ._names import Names, columns, declared, labels, named, sparse_rows
+from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
 from ._options import Bids, Device, Method, Path, flags
 from ._results import Allocation, AuctionResult, Winner, ending
 
@@ -71,7 +71,10 @@ class Auction:
             offers = [(who, *bid) for who, own in offers.items() for bid in own.items()]
         owners, bundles, values = columns(offers, ("bidder", "goods", "value"))
         goods, rows = sparse_rows(bundles, values, declared(names), "bundle")
-        index = {bidder: i for i, bidder in enumerate(dict.fromkeys(owners))}
+        try:
+            index = {bidder: i for i, bidder in enumerate(dict.fromkeys(owners))}
+        except TypeError as error:
+            raise InputError(f"a bidder's name must be hashable: {error}") from None
         numbers = np.fromiter(map(index.__getitem__, owners), np.intc)
         native = _native.Auction.from_bids(len(goods), numbers, rows, _flags(bids=bids))
         return cls._of(native, goods, tuple(index))
@@ -149,8 +152,9 @@ def _as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None
         if names is not None or bids is not None:
             raise InputError("`names` and `bids` must be given when the auction is read or made")
         return offers
-    first = offers[0] if isinstance(offers, Sequence) and offers else None
-    nested = isinstance(first, Collection) and not any(isinstance(x, Collection) for x in first)
+    first: Any = offers[0] if isinstance(offers, Sequence) and offers else None
+    # A bid has three parts, and no table has three values.
+    nested = is_group(first) and len(first) != 3 and not any(map(is_group, first))
     if not (nested or hasattr(offers, "__array__") or hasattr(offers, "__dlpack__")):
         return Auction.from_bids(offers, names=names, bids=bids)
     if bids not in (None, "xor"):
