@@ -78,7 +78,9 @@ def shell(command):
 
 
 def run_console(code):
-    for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", code, re.MULTILINE):
+    for command, shown in re.findall(
+        r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", code, re.MULTILINE
+    ):
         done = shell(command)
         if shown.strip():
             assert same_output(shown.rstrip() + "\n", done.stdout), f"$ {command}\n{done.stdout}"

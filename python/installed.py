@@ -10,7 +10,9 @@ package = Path(coalix.__file__).parent
 assert package.is_relative_to(sys.prefix), package
 assert (package / "py.typed").exists()
 
-loaded = re.findall(r"/\S*/lib(?:highs|hwy|fmt|gomp|cudart)\S*", Path("/proc/self/maps").read_text())
+loaded = re.findall(
+    r"/\S*/lib(?:highs|hwy|fmt|gomp|cudart)\S*", Path("/proc/self/maps").read_text()
+)
 assert {Path(library).parent for library in loaded} == {package.with_name("coalix.libs")}, loaded
 
 game = coalix.generate("ndcs", 18)

@@ -56,13 +56,13 @@ def doubles(values: Any, count: int, each: str) -> NDArray[np.float64]:
         raise InputError(
             f"there must be one value for each {each}, so {count}, but their shape is {array.shape}"
         )
-    return np.require(array, float, "CA")
+    return np.require(array, float, ["C", "A"])
 
 
 def contiguous(values: Any) -> Any:
     """Give the numbers in one piece and of a type that the solver reads, on their own device."""
     if not is_on_gpu(values):
-        return np.require(on_host(values), requirements="CAE")
+        return np.require(on_host(values), requirements=["C", "A"])
     if _is_tensor(values):
         return _plain_tensor(values).contiguous()
     if hasattr(values, "astype") and values.dtype.itemsize < 4:

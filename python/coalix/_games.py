@@ -135,7 +135,7 @@ class Game:
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
             raise InputError(f"pair weights are a square matrix, but the shape is {matrix.shape}")
         native = _native.Game.from_pairs(
-            np.require(matrix, float, "CA").ravel(),
+            np.require(matrix, float, ["C", "A"]).ravel(),
             len(matrix),
             matrix.dtype.char == "f",
             game_flags(modularity=modularity or None),

@@ -260,4 +260,6 @@ def verify(
         threads=threads,
     )
     status, value, bound, message, findings = task.verify(_claim(result, game.names))
-    return Verdict(status, value, bound, in_python_terms(message), [*map(in_python_terms, findings)])
+    return Verdict(
+        status, value, bound, in_python_terms(message), [*map(in_python_terms, findings)]
+    )

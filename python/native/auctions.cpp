@@ -15,13 +15,11 @@ namespace {
 using namespace detail;
 using Names = std::vector<std::string>;
 
-AuctionReading read_file(const nb::bytes& file, const Flags& flags, Names goods) {
-  const std::string path = path_of(file);
-  AuctionReadOptions options = flags.as<cli::AuctionCommand>().reading;
-  options.names = std::move(goods);
+AuctionReading read_file(const nb::bytes& path, const Flags& flags, Names goods) {
+  cli::AuctionArgument file{path_of(path), flags.as<cli::AuctionCommand>().auction.reading};
+  file.reading.names = std::move(goods);
   return interruptibly([&](const Poll& poll) {
-    options.poll = poll;
-    return cli::blaming(cli::file_label(path), [&] { return read_auction(path, options); });
+    return cli::blaming(cli::file_label(file.path), [&] { return cli::load(file, true, poll); });
   });
 }
 
@@ -36,7 +34,7 @@ AuctionReading from_tables(const Array& valuations) {
 
 AuctionReading from_bids(int goods, const HostVector<int>& bidders, const SparseRows& bundles,
                          const Flags& flags) {
-  const Bids rule = flags.as<cli::AuctionCommand>().reading.bids.value_or(Bids::exclusive);
+  const Bids rule = flags.as<cli::AuctionCommand>().auction.reading.bids.value_or(Bids::exclusive);
   const nb::gil_scoped_release released;
   std::vector<Bid> bids;
   bids.reserve(bundles.size());

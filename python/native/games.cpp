@@ -91,8 +91,10 @@ Reading from_pairs(const HostVector<double>& cells, std::size_t side, bool of_fl
                    const Flags& flags, Names names) {
   const ReadOptions options = reading_options(flags, std::move(names));
   check_matrix_size(side);
-  Matrix matrix{default_names(side, options), {cells.data(), cells.data() + cells.size()},
-                std::vector<std::size_t>(side), "of pair weights"};
+  Matrix matrix{default_names(side, options),
+                {cells.data(), cells.data() + cells.size()},
+                std::vector<std::size_t>(side),
+                "of pair weights"};
   if (of_floats) matrix.rounding = 1e-6;
   return read_matrix(std::move(matrix), options);
 }
@@ -139,9 +141,8 @@ std::string solve_task(const Task& task) {
 nb::tuple cover_task(const Task& task) {
   Cover cover = interruptibly(superadditive_cover, task.game, task.options);
   auto* values = new std::vector(std::move(cover.values));
-  const nb::capsule owner(values, [](void* owned) noexcept {
-    delete static_cast<std::vector<double>*>(owned);
-  });
+  const nb::capsule owner(
+      values, [](void* owned) noexcept { delete static_cast<std::vector<double>*>(owned); });
   return nb::make_tuple(to_string(cover.status), cover.message,
                         nb::ndarray<nb::numpy, double>(values->data(), {values->size()}, owner));
 }
@@ -173,12 +174,13 @@ nb::dict solve_rows(const Array& array, const Flags& flags, nb::handle values, n
   const Options& options = flags.as<cli::SolveCommand>().options;
   const BatchResult result = interruptibly(
       solve_batch, games,
-      BatchOptions{.minimize = options.minimize,
-                   .device = options.device,
-                   .threads = options.threads,
-                   .time_limit = options.time_limit,
-                   .values = room_in<double>(values, games.size(), "the values"),
-                   .labels = room_in<std::int8_t>(labels, games.size() * games.bits(), "the labels")});
+      BatchOptions{
+          .minimize = options.minimize,
+          .device = options.device,
+          .threads = options.threads,
+          .time_limit = options.time_limit,
+          .values = room_in<double>(values, games.size(), "the values"),
+          .labels = room_in<std::int8_t>(labels, games.size() * games.bits(), "the labels")});
   nb::dict fields = ending_of(result);
   fields["finished"] = result.finished;
   return fields;

@@ -64,7 +64,7 @@ def test_a_table_without_the_empty_coalition_needs_its_order():
         ("z",),
     ]
     assert coalix.solve(values, order="binary").value == 7
-    with pytest.raises(InputError, match="order='binary' .* or order='size'"):
+    with pytest.raises(InputError, match=r"order='binary' .* or order='size'"):
         coalix.solve(values)
 
 

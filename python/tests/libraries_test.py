@@ -102,12 +102,12 @@ def test_the_cpu_refuses_a_table_on_a_gpu():
         coalix.solve(on_gpu("cupy").zeros(4), device="cpu")
 
 
-# Each of these takes an array of one row, and returns what gives its best sum later.
+# Each gets an array of one row, and a game that was made of it before the work was queued.
 JOBS = {
-    "solve": lambda rows: lambda: coalix.solve(rows[0]).value,
-    "batch": lambda rows: lambda: coalix.solve_batch(rows).values[0],
-    "auction": lambda rows: lambda: coalix.auction(rows).value,
-    "older game": lambda rows: lambda game=coalix.Game.from_table(rows[0]): coalix.solve(game).value,
+    "solve": lambda rows, game: coalix.solve(rows[0]).value,
+    "batch": lambda rows, game: coalix.solve_batch(rows).values[0],
+    "auction": lambda rows, game: coalix.auction(rows).value,
+    "older game": lambda rows, game: coalix.solve(game).value,
 }
 SPIN = 2_000_000_000  # cycles: about a second
 
@@ -117,13 +117,13 @@ SPIN = 2_000_000_000  # cycles: about a second
 def test_pytorchs_queued_work_comes_first(job, own_stream):
     torch = on_gpu("torch")
     rows = torch.zeros((1, 256), dtype=torch.float64, device="cuda")
-    solve = JOBS[job](rows)
+    game = coalix.Game.from_table(rows[0])
     with torch.cuda.stream(torch.cuda.Stream() if own_stream else None):
         for value in 1, 2, 3:  # the first round loads kernels, which waits for everything
             torch.cuda._sleep(SPIN)
             rows[0, -1:].fill_(value)
             assert not torch.cuda.current_stream().query()
-            assert solve() == value
+            assert JOBS[job](rows, game) == value
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -137,12 +137,12 @@ def test_cupys_queued_work_comes_first(job):
         "write_late",
     )
     rows = cupy.zeros((1, 256))
-    solve = JOBS[job](rows)
+    game = coalix.Game.from_table(rows[0])
     with cupy.cuda.Stream(non_blocking=True) as stream:
         for value in 1, 2, 3:
             write_late((1,), (1,), (rows, np.float64(value), np.int64(SPIN)))
             assert not stream.done
-            assert solve() == value
+            assert JOBS[job](rows, game) == value
 
 
 def test_jaxs_queued_work_comes_first():

@@ -179,6 +179,8 @@ def test_the_cover_is_the_optimum_of_every_subset():
     assert coalix.superadditive_cover(table, minimize=True).tolist() == cover(table, min)
     assert coalix.superadditive_cover({("a", "b"): 1}).tolist() == [0, -np.inf, -np.inf, 1]
     assert coalix.superadditive_cover([0, 1, 1, 5], apart=[(0, 1)])[3] == 2
-    assert coalix.superadditive_cover(coalix.Game.from_function(7, table.take))[-1] == optimum(table)
+    assert coalix.superadditive_cover(coalix.Game.from_function(7, table.take))[-1] == optimum(
+        table
+    )
     with pytest.raises(coalix.LimitError, match="memory_limit"):
         coalix.superadditive_cover(coalix.generate("uniform", 50), device="cpu")
