@@ -21,7 +21,10 @@ def _is_tensor(array: object) -> bool:
 
 def is_on_gpu(array: Any) -> bool:
     """Whether it says that it is in a CUDA device's memory."""
-    return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICES
+    try:
+        return array.__dlpack_device__()[0] in _CUDA_DEVICES
+    except (AttributeError, BufferError):  # it has no DLPack, or is spread over several devices
+        return False
 
 
 def _plain_tensor(tensor: Any) -> Any:
