@@ -1,7 +1,6 @@
 """Every form that a game can take."""
 
 import gc
-import itertools
 import threading
 import weakref
 from fractions import Fraction
@@ -159,7 +158,8 @@ def noise(masks):
     return (masks * 2654435761 >> 7) % 1000 * sizes
 
 
-@pytest.mark.parametrize(("method", "minimize"), itertools.product(["dp", "prune"], [False, True]))
+@pytest.mark.parametrize("method", ["dp", "prune"])
+@pytest.mark.parametrize("minimize", [False, True])
 def test_a_function_is_asked_once_for_each_coalition_in_large_runs(method, minimize):
     runs = []
     game = Game.from_function(18, lambda masks: runs.append(len(masks)) or noise(masks))
