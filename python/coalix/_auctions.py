@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from . import _arrays, _native
 from ._errors import InputError, warn_of
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
-from ._options import Bids, Device, Method, Path, flags
+from ._options import Bids, Device, Method, Path, encoded, flags
 from ._results import Allocation, AuctionResult, Winner, ending
 
 Offers = Mapping[Any, Mapping[Any, Any]] | Iterable[tuple[Hashable, Collection[Hashable], Any]]
@@ -125,7 +125,7 @@ def read_auction(
 ) -> Auction:
     """Read an auction from a file, as `read` does a game. `names` are those of the goods."""
     goods, reading = declared(names), _flags(format=format, bids=bids, value_column=value_column)
-    native = _native.Auction.read(os.fsencode(path), reading, labels(goods))
+    native = _native.Auction.read(encoded(path), reading, labels(goods))
     made = Auction._of(native, goods or tuple(native.goods), tuple(native.bidders))
     made._id = str
     return made

@@ -27,7 +27,7 @@ class InputWarning(UserWarning):
 
 
 _FLAG = re.compile(
-    r"(?<![\w'/-])--(?P<name>[a-z]+(?:-[a-z]+)*)"
+    r"(?<![\w'/-])(?:-n,)?--(?P<name>[a-z]+(?:-[a-z]+)*)"
     r"(?: (?P<word>binary|size|names|words|chars|mask|zero|raw|matrix|edges|prune|or|xor)\b(?!,))?"
 )
 
@@ -41,7 +41,7 @@ def in_python_terms(message: str) -> str:
             return f"{name}={word!r}"
         return f"`{name}` {word}" if word else f"`{name}`"
 
-    return _FLAG.sub(keyword, message)
+    return _FLAG.sub(keyword, message.removesuffix("; see --help"))
 
 
 def warn_of(notes: Iterable[str]) -> None:

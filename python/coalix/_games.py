@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _native
 from ._errors import InputError, warn_of
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
-from ._options import Missing, Order, Path, flags, game_flags
+from ._options import Missing, Order, Path, encoded, flags, game_flags
 
 Entries = Mapping[Any, Any] | Iterable[tuple[Collection[Hashable], Any]]
 
@@ -83,7 +83,7 @@ class Game:
         A coalition is a tuple or a set of any hashable names. One that is not listed is forbidden,
         or with `missing="zero"` worth 0. `names` declares every agent, and their order.
         """
-        pairs = entries.items() if isinstance(entries, Mapping) else entries
+        pairs = entries.items() if hasattr(entries, "items") else entries
         coalitions, values = columns(pairs, ("coalition", "value"))
         agents, rows = sparse_rows(coalitions, values, declared(names), "coalition")
         return cls._of_rows(rows, agents, missing)
@@ -157,7 +157,9 @@ class Game:
         """
         names = declared(agents, "agents") if isinstance(agents, Iterable) else None
         count: Any = agents if names is None else len(names)
-        if not isinstance(count, Integral) or not callable(function):
+        if not (
+            isinstance(count, Integral) and int(count).bit_length() < 32 and callable(function)
+        ):
             raise InputError("from_function takes the agents or their number, and then a function")
 
         def evaluate(raw: bytearray) -> NDArray[np.float64]:
@@ -185,6 +187,16 @@ class Game:
         return f"<coalix.Game: {self._description}>"
 
 
+def _lists_coalitions(game: Any) -> bool:
+    if isinstance(game, Mapping):
+        return True
+    if hasattr(game, "items"):  # a Series of pandas, which may be indexed by coalitions
+        first = next(iter(game.items()), None)
+    else:
+        first = game[0] if isinstance(game, Sequence) and game else None
+    return isinstance(first, tuple | list) and len(first) == 2 and is_group(first[0])
+
+
 def as_game(game: Any, **reading: Any) -> Game:
     """Make a game of a table or a list, with those options for reading that are not None."""
     given = {option: value for option, value in reading.items() if value is not None}
@@ -201,8 +213,7 @@ def as_game(game: Any, **reading: Any) -> Game:
     if isinstance(game, Game):
         refuse(given, "must be given when the game is read or made")
         return game
-    first = game[0] if isinstance(game, Sequence) and game else None
-    if isinstance(game, Mapping) or (isinstance(first, tuple | list) and any(map(is_group, first))):
+    if _lists_coalitions(game):
         refuse(["order"], "applies only to a table of values")
         return Game.from_list(game, **given)
     refuse(["missing"], "applies only to a dict or a list of coalitions")
@@ -238,7 +249,7 @@ def read(
         modularity=modularity or None,
     )
     agents = declared(names)
-    native = _native.Game.read(os.fsencode(path), reading, labels(agents))
+    native = _native.Game.read(encoded(path), reading, labels(agents))
     return Game._of(native, agents or tuple(native.names))
 
 

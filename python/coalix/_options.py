@@ -5,6 +5,7 @@ import os
 from typing import Literal
 
 from . import _native
+from ._errors import InputError
 
 Device = Literal["auto", "cpu", "gpu"]
 Method = Literal["auto", "dp", "prune"]
@@ -12,6 +13,13 @@ Order = Literal["binary", "size"]
 Missing = Literal["forbid", "zero"]
 Bids = Literal["xor", "or"]
 Path = str | os.PathLike[str]
+
+
+def encoded(text: Path) -> bytes:
+    """Give a path or an option as the system would pass it to a program."""
+    if b"\0" in (raw := os.fsencode(text)):
+        raise InputError(f"{text!r} has a null character in it")
+    return raw
 
 
 def flags(*command: str, **options: object) -> _native.Flags:
@@ -31,4 +39,4 @@ def game_flags(**options: object) -> _native.Flags:
 
 @functools.lru_cache(maxsize=256)  # parsing takes longer than solving a small game
 def _parse(*arguments: str) -> _native.Flags:
-    return _native.Flags.parse([os.fsencode(argument) for argument in arguments])
+    return _native.Flags.parse([encoded(argument) for argument in arguments])

@@ -12,7 +12,7 @@ from . import _native
 from ._errors import InputError, LimitError, in_python_terms, warn_of
 from ._games import Entries, Game, as_game
 from ._names import Names, is_group, labels
-from ._options import Device, Method, Missing, Order, Path, game_flags
+from ._options import Device, Method, Missing, Order, Path, encoded, game_flags
 from ._results import Alternative, Coalition, Result, Seconds, Verdict
 
 Groups = Iterable[Collection[Hashable]]
@@ -51,7 +51,7 @@ def _task(
 
     links = None
     if isinstance(connected, str | os.PathLike):
-        links, notes = native.read_links(os.fsencode(connected))
+        links, notes = native.read_links(encoded(connected))
         warn_of(notes)
     elif connected is not None:
         links = [(a, b) for a, b in found("connected", getattr(connected, "edges", connected))]

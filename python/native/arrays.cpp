@@ -40,7 +40,7 @@ bool is_contiguous(const AnyArray& array) {
 template <class AnyArray>
 std::optional<int> await(const AnyArray& array) {
   if (array.device_type() == nb::device::cpu::value) return std::nullopt;
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   await_on_gpu(array.data(), array.nbytes(), array.device_id(), nullptr);
   return array.device_id();
 }

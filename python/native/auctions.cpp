@@ -24,7 +24,7 @@ AuctionReading read_file(const nb::bytes& path, const Flags& flags, Names goods)
 }
 
 AuctionReading generated(const std::string& name, int goods, int bidders, std::uint64_t seed) {
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   return {generate_auction(name, goods, bidders, seed), {}, {}};
 }
 
@@ -35,7 +35,7 @@ AuctionReading from_tables(const Array& valuations) {
 AuctionReading from_bids(int goods, const HostVector<int>& bidders, const SparseRows& bundles,
                          const Flags& flags) {
   const Bids rule = flags.as<cli::AuctionCommand>().auction.reading.bids.value_or(Bids::exclusive);
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   std::vector<Bid> bids;
   bids.reserve(bundles.size());
   for (std::size_t i = 0; i < bundles.size(); ++i) {

@@ -6,18 +6,14 @@
 #include <nanobind/stl/string_view.h>
 
 #include <coalix/solve.hpp>
-#include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "commands.hpp"
-#include "dp/monitor.hpp"
+#include "gil.hpp"
 #include "model/text.hpp"
 
 namespace coalix::python {
-
-namespace nb = nanobind;
 
 /// Options arrive as a command line, so that they have its spellings and its checks.
 struct Flags {
@@ -28,35 +24,6 @@ struct Flags {
 
   cli::Command command;
 };
-
-using Poll = std::function<void()>;
-
-/// Calls work(poll) without the GIL. The poll runs Python's signal handlers, and throws what they
-/// raise, such as KeyboardInterrupt.
-template <class Work>
-auto interruptibly(Work work) {
-  constexpr double kInterval = 0.04;
-  const Poll poll = [watch = detail::Stopwatch()]() mutable {
-    if (watch.seconds() < kInterval) return;
-    watch = {};
-    const nb::gil_scoped_acquire gil;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  };
-  const nb::gil_scoped_release released;
-  return work(poll);
-}
-
-/// The same for a solve, with options of any kind that has `progress`.
-template <class Solve, class Problem, class SolveOptions>
-auto interruptibly(Solve solve, const Problem& problem, SolveOptions options) {
-  return interruptibly([&](const Poll& poll) {
-    options.progress = [&](const Progress&) {
-      poll();
-      return true;
-    };
-    return solve(problem, options);
-  });
-}
 
 /// The fields that every kind of result has.
 template <class AnyResult>

@@ -69,7 +69,7 @@ Reading from_table(const Array& array, const Flags& flags, Names names) {
 
 Reading from_list(const SparseRows& rows, const Flags& flags, Names names) {
   const Missing missing = reading_options(flags, {}).missing.value_or(Missing::forbid);
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   ListDraft list;
   list.names = std::move(names);
   list.members.assign(rows.indices.data(), rows.indices.data() + rows.indices.size());

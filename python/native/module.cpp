@@ -28,7 +28,7 @@ Flags parse_flags(const std::vector<nb::bytes>& arguments) {
 
 int run_program(const std::vector<nb::bytes>& arguments) {
   const std::vector argv = argv_of(arguments);
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   return cli::run_program(static_cast<int>(argv.size()), argv.data());
 }
 

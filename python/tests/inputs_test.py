@@ -55,6 +55,22 @@ def test_an_array_is_viewed_and_kept_alive(kind):
     assert watch() is None
 
 
+def test_an_array_on_a_gpu_is_asked_to_order_its_work_before_each_solve():
+    streams = []
+
+    class SaysItIsOnAGpu:
+        def __dlpack_device__(self):
+            return 2, 0
+
+        def __dlpack__(self, *, stream):
+            streams.append(stream)
+            return TABLE.__dlpack__()
+
+    game = Game.from_table(SaysItIsOnAGpu())
+    assert [coalix.solve(game).value for _ in range(2)] == [BEST, BEST]
+    assert streams == [1, 1, 1]
+
+
 def test_a_table_without_the_empty_coalition_needs_its_order():
     values = [1, 1, 1, 5, 0, 0, 0]
     assert coalix.solve(values, order="size").value == 6
@@ -119,6 +135,14 @@ def test_what_a_list_leaves_out_is_forbidden_or_worth_nothing():
     best = coalix.solve(game, missing="zero")
     assert best.coalitions == [coalix.Coalition(("a",), 0), coalix.Coalition(("b", "c"), 5, 2)]
     assert coalix.solve({}).value == 0
+
+
+def test_an_array_that_is_indexed_by_coalitions_is_a_list():
+    class Series(np.ndarray):
+        def items(self):
+            return zip([("a", "b"), ("a",), ("b",), ()], self, strict=True)
+
+    assert coalix.solve(np.array([9, 2, 3, 0]).view(Series)).value == 9
 
 
 def test_a_list_may_have_thousands_of_agents():
@@ -253,6 +277,8 @@ def test_a_bad_file_is_named_with_its_line(tmp_path):
         coalix.read(path)
     with pytest.raises(InputError, match=r"absent\.csv"):
         coalix.read(tmp_path / "absent.csv")
+    with pytest.raises(InputError, match="null character"):
+        coalix.read(f"{path}\0.csv")
 
 
 def test_notes_are_warnings_that_point_at_the_caller(capfd):

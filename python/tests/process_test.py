@@ -60,6 +60,21 @@ assert os.wait()[1] == 0 and solve() == best
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+@pytest.mark.parametrize("agents", [12, 26])
+def test_python_may_exit_while_a_daemon_thread_solves(agents):
+    script = f"""
+import threading, time, coalix
+def solve():
+    while True: coalix.solve(coalix.generate("trucks", {agents}), method="dp", device="cpu")
+class SlowExit:
+    def __del__(self, sleep=time.sleep): sleep(0.2)
+threading.Thread(target=solve, daemon=True).start()
+time.sleep(0.1)
+coalix.held = SlowExit()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.parametrize(
     ("values", "code", "status"),
     [("0 2 3 4", 0, "optimal"), ("0 x", 2, "error"), ("0 -inf", 3, "infeasible")],

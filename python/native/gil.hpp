@@ -1,0 +1,71 @@
+// Working without Python's global lock, and still hearing Ctrl-C.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <unistd.h>
+
+#include <boost/scope/scope_exit.hpp>
+#include <coalix/solve.hpp>
+#include <functional>
+
+#include "dp/monitor.hpp"
+
+namespace coalix::python {
+
+namespace nb = nanobind;
+
+/// Once Python is exiting, it unwinds a daemon thread that asks for the GIL. That would abort the
+/// process in a destructor or a parallel region, so the thread waits for the end instead.
+template <class Take, class... Arguments>
+auto take_gil(Take take, Arguments... arguments) try {
+  return take(arguments...);
+} catch (...) {
+  for (;;) pause();
+}
+
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() { take_gil(PyEval_RestoreThread, state_); }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+/// Runs Python's signal handlers, and throws what they raise, such as KeyboardInterrupt.
+inline void check_signals() {
+  const PyGILState_STATE state = take_gil(PyGILState_Ensure);
+  const boost::scope::scope_exit release([state] { PyGILState_Release(state); });
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+using Poll = std::function<void()>;
+
+/// Calls work(poll) without the GIL. The poll checks for signals every so often.
+template <class Work>
+auto interruptibly(Work work) {
+  constexpr double kInterval = 0.04;
+  const Poll poll = [watch = detail::Stopwatch()]() mutable {
+    if (watch.seconds() < kInterval) return;
+    watch = {};
+    check_signals();
+  };
+  const WithoutGil released;
+  return work(poll);
+}
+
+/// The same for a solve, with options of any kind that has `progress`.
+template <class Solve, class Problem, class SolveOptions>
+auto interruptibly(Solve solve, const Problem& problem, SolveOptions options) {
+  return interruptibly([&](const Poll& poll) {
+    options.progress = [&](const Progress&) {
+      poll();
+      return true;
+    };
+    return solve(problem, options);
+  });
+}
+
+}  // namespace coalix::python
