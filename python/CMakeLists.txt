@@ -55,6 +55,6 @@ function(add_pytest name)
 endfunction()
 
 if(COALIX_TESTS)
-  add_pytest("The Python package passes its tests" python/tests)
-  add_pytest("The examples in the documentation run" python/docs_test.py)
+  add_pytest("The Python package passes its tests" --ignore python/tests/docs_test.py)
+  add_pytest("The examples in the documentation run" python/tests/docs_test.py)
 endif()

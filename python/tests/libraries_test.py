@@ -122,7 +122,7 @@ def test_pytorchs_queued_work_comes_first(job, own_stream):
         for value in 1, 2, 3:  # the first round loads kernels, which waits for everything
             torch.cuda._sleep(SPIN)
             rows[0, -1:].fill_(value)
-            assert not torch.cuda.current_stream().query()
+            assert value == 1 or not torch.cuda.current_stream().query()
             assert JOBS[job](rows, game) == value
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import coalix
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 BUILD = os.environ.get("COALIX_BUILD")
 FENCE = re.compile(
     r"^(?:<!-- (?P<mark>.*?) -->\n)?```(?P<language>\w*)\n(?P<code>(?s:.*?))^```\n"
