@@ -8,6 +8,6 @@ dependencies:
   - cuda-version=13.0
   - libcurand-dev # Clang's CUDA headers include cuRAND's
   - shellcheck
-  - ruff
-  - mypy
+  - ruff=0.16
+  - mypy=1
   - python=3.12

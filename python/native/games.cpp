@@ -150,8 +150,11 @@ nb::tuple cover_task(const Task& task) {
 nb::tuple verify_task(const Task& task, const std::string& result) {
   const reference::Claim claim = parse_result(result);
   const Options& rules = task.options;
+  // The check reads values one by one, and only a function that is watched keeps them.
+  const std::shared_ptr kept = GameAccess::source(task.game).watched([] {});
+  const Game game = kept ? GameAccess::make(kept, task.game.names()) : task.game;
   const reference::Verdict verdict = interruptibly([&](const Poll& poll) {
-    return reference::verify(task.game, claim,
+    return reference::verify(game, claim,
                              {.minimize = rules.minimize,
                               .max_size = rules.max_size,
                               .min_size = rules.min_size,

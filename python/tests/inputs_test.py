@@ -192,6 +192,13 @@ def test_a_function_is_asked_once_for_each_coalition_in_large_runs(method, minim
     assert [run for run in runs if run > 1] == [2**16] * 4
 
 
+def test_verify_asks_a_function_in_large_runs_too():
+    runs = []
+    game = Game.from_function(10, lambda masks: runs.append(len(masks)) or noise(masks))
+    assert coalix.verify(game, coalix.solve(game, method="dp")).status == "optimal"
+    assert runs == [2**10] * 2
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_function_may_have_more_values_than_are_kept(sign):
     def planted(masks):
