@@ -5,7 +5,7 @@
 #include <set>
 
 #include "generators/auctions.hpp"
-#include "support/auctions.hpp"
+#include "support/bid_files.hpp"
 #include "support/games.hpp"
 
 namespace coalix::test {
@@ -86,7 +86,8 @@ TEST_CASE("Generated auctions: the files that generate writes hold the same bids
   CHECK(spell_bids(read_auction(folder.path() / "a.csv", {}).auction) == spell_bids(bids));
   Book cats = Book::of(read_auction(folder.path() / "a.txt", {}).auction);
   cats.bidders = numbered(cats.bidders.size());
-  CHECK(spell_bids(std::move(cats).wrap()) == spell_bids(bids));
+  const Auction renamed = std::move(cats).wrap();
+  CHECK(spell_bids(renamed) == spell_bids(bids));
   CHECK(table_of(read_auction(folder.path() / "a.npy", {}).auction, 2) ==
         table_of(generate_auction("synergies", 5, 3, 4), 2));
   for (const std::string arguments :
