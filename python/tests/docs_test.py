@@ -64,14 +64,14 @@ class Checker(doctest.OutputChecker):
         return want == got if want.startswith("{") else same_output(want, got)
 
 
-def shell(command):
+def shell(command, with_errors):
     programs = f"{BUILD}/bin:" if BUILD else ""
     return subprocess.run(
         ["bash", "-o", "pipefail", "-c", command],
         env=os.environ | {"PATH": programs + os.environ["PATH"]},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stderr=subprocess.STDOUT if with_errors else None,
         encoding="utf-8",
         check=False,
     )
@@ -81,7 +81,7 @@ def run_console(code):
     for command, shown in re.findall(
         r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", code, re.MULTILINE
     ):
-        done = shell(command)
+        done = shell(command, with_errors=not shown.startswith("{"))
         if shown.strip():
             assert same_output(shown.rstrip() + "\n", done.stdout), f"$ {command}\n{done.stdout}"
         else:
