@@ -17,8 +17,11 @@ BEST = optimum(TABLE)
 
 
 class OnlyDlpack:
-    def __init__(self, array):
-        self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+    def __dlpack__(self, **options):
+        return TABLE.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return TABLE.__dlpack_device__()
 
 
 def read_only(array):
@@ -34,7 +37,7 @@ FORMS = {
     "strided": np.repeat(TABLE, 3)[::3],
     "reversed": TABLE[::-1].copy()[::-1],
     "unaligned": np.frombuffer(b"." + TABLE.tobytes(), offset=1),
-    "dlpack": OnlyDlpack(TABLE),
+    "dlpack": OnlyDlpack(),
 } | {kind: TABLE.astype(kind) for kind in ["f2", "f4", "g", "i1", "u2", "q", "u8", ">i4", ">f4"]}
 
 
