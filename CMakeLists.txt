@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(
   coalix
   VERSION 0.1.0
-  DESCRIPTION "An exact solver for coalition structure generation"
+  DESCRIPTION "An exact solver for coalition structure generation and combinatorial auctions"
   LANGUAGES CXX)
 
 set(COALIX_CUDA AUTO CACHE STRING "Build for GPUs: ON, OFF, or AUTO to do so if there is a toolkit")
@@ -34,5 +34,3 @@ endif()
 if(COALIX_PYTHON)
   add_subdirectory(python)
 endif()
-include(cmake/pending-front.cmake)
-include(cmake/pending-batch.cmake)

@@ -26,6 +26,7 @@ if(COALIX_BENCHMARKS)
   add_executable(
     coalix_benchmarks
     google/cpu_auction_benchmarks.cpp
+    google/cpu_batch_benchmarks.cpp
     google/cpu_benchmarks.cpp
     google/cpu_look_up_benchmarks.cpp
     google/cpu_prune_benchmarks.cpp
@@ -35,8 +36,12 @@ if(COALIX_BENCHMARKS)
   target_link_libraries(coalix_benchmarks PRIVATE coalix_internals benchmark::benchmark_main)
   set_target_properties(coalix_benchmarks PROPERTIES OUTPUT_NAME coalix-benchmarks)
   if(coalix_has_cuda)
-    target_sources(coalix_benchmarks PRIVATE google/gpu_auction_benchmarks.cpp google/gpu_benchmarks.cpp
-                                             google/gpu_look_up_benchmarks.cu
-                                             google/gpu_prune_benchmarks.cpp)
+    target_sources(
+      coalix_benchmarks PRIVATE
+      google/gpu_auction_benchmarks.cpp
+      google/gpu_batch_benchmarks.cu
+      google/gpu_benchmarks.cpp
+      google/gpu_look_up_benchmarks.cu
+      google/gpu_prune_benchmarks.cpp)
   endif()
 endif()

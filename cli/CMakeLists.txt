@@ -1,5 +1,20 @@
-add_executable(coalix_cli arguments.cpp bench.cpp generate.cpp info.cpp load.cpp main.cpp
-                          outcome.cpp program.cpp rules.cpp solve.cpp terminal.cpp verify.cpp)
+add_executable(
+  coalix_cli
+  arguments.cpp
+  auction.cpp
+  auction_outcome.cpp
+  batch.cpp
+  bench.cpp
+  generate.cpp
+  info.cpp
+  load.cpp
+  main.cpp
+  outcome.cpp
+  program.cpp
+  rules.cpp
+  solve.cpp
+  terminal.cpp
+  verify.cpp)
 target_link_libraries(coalix_cli PRIVATE coalix_internals CLI11::CLI11 indicators::indicators)
 set_target_properties(coalix_cli PROPERTIES OUTPUT_NAME coalix)
 # The Python package links these objects too, so they need -fPIC in place of a program's -fPIE.

@@ -1,12 +1,10 @@
-// What `solve` and `auction` share: one clock for reading and solving, and the ways in which they
-// end.
+// What the commands that solve share: one clock for reading and solving, and the ways to end.
 #pragma once
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
 #include <new>
+#include <optional>
 #include <string>
 
 #include "commands.hpp"
@@ -15,18 +13,43 @@
 
 namespace coalix::cli {
 
+/// For readers. It throws Stopped after Ctrl-C or the time limit.
+inline std::function<void()> reading_poll(const detail::Stopwatch& watch, double time_limit) {
+  return [watch, time_limit] {
+    if (interrupted()) throw detail::Stopped(Status::interrupted);
+    if (watch.seconds() > time_limit) throw detail::Stopped(Status::time_limit);
+  };
+}
+
+struct Limit {
+  Status status;
+  std::string message;
+};
+
+/// Calls `work`, and returns the limit that ended its reading of `origin`, if one did.
+inline std::optional<Limit> limit_in_reading(const std::string& origin,
+                                             const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const detail::Stopped& stop) {
+    return Limit{stop.status, origin + ": stopped while reading"};
+  } catch (const detail::OutOfMemory& shortage) {
+    return Limit{Status::memory_limit, origin + ": " + shortage.what()};
+  } catch (const std::bad_alloc&) {
+    return Limit{Status::memory_limit,
+                 origin + ": memory ran out while reading; an .npy file takes none"};
+  }
+}
+
 /// Fills in an Outcome or an AuctionOutcome.
 template <class Outcome>
 class Attempt {
  public:
   Attempt(Outcome& outcome, bool quiet) : outcome_(outcome), quiet_(quiet) {}
 
-  /// For readers. It throws Stopped after Ctrl-C or the time limit.
   [[nodiscard]] std::function<void()> poll() const {
-    return [this] {
-      if (interrupted()) throw detail::Stopped(Status::interrupted);
-      if (watch_.seconds() > outcome_.options.time_limit) throw detail::Stopped(Status::time_limit);
-    };
+    return reading_poll(watch_, outcome_.options.time_limit);
   }
 
   /// Ends the reading, and calls solver(options) with the time that is left and a progress bar.
@@ -44,19 +67,10 @@ class Attempt {
   /// code.
   int run(const std::string& origin, bool json, const std::function<void()>& work) {
     auto& result = outcome_.result;
-    const auto end_reading = [&](Status status, std::string_view why) {
-      result.status = status;
-      result.message = fmt::format("{}: {}", origin, why);
+    if (const std::optional<Limit> limit = limit_in_reading(origin, work)) {
+      result.status = limit->status;
+      result.message = limit->message;
       outcome_.read_seconds = watch_.seconds();
-    };
-    try {
-      work();
-    } catch (const detail::Stopped& stop) {
-      end_reading(stop.status, "stopped while reading");
-    } catch (const detail::OutOfMemory& shortage) {
-      end_reading(Status::memory_limit, shortage.what());
-    } catch (const std::bad_alloc&) {
-      end_reading(Status::memory_limit, "memory ran out while reading; an .npy file takes none");
     }
     print(json ? as_json(outcome_) : as_text(outcome_));
     if (!result.message.empty()) tell(to_string(result.status), result.message);

@@ -7,11 +7,10 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <new>
 #include <span>
 
+#include "attempt.hpp"
 #include "batch/end_to_end.hpp"
-#include "dp/backend.hpp"
 #include "io/json.hpp"
 #include "io/read_tables.hpp"
 #include "load.hpp"
@@ -134,25 +133,16 @@ int run_batch(const SolveCommand& command) {
   const Stopwatch watch;
   const std::string origin = origin_of(command.game);
   ReadOptions options = command.game.reading;
-  options.poll = [&] {
-    if (interrupted()) throw Stopped(Status::interrupted);
-    if (watch.seconds() > command.options.time_limit) throw Stopped(Status::time_limit);
-  };
-  std::optional<TablesReading> reading;
-  try {
-    reading = blaming(origin, [&] { return read_tables(command.game.path.value_or(""), options); });
-  } catch (const Stopped& stop) {
-    return end_at(0, stop.status, origin + ": stopped while reading");
-  } catch (const OutOfMemory& shortage) {
-    return end_at(0, Status::memory_limit, fmt::format("{}: {}", origin, shortage.what()));
-  } catch (const std::bad_alloc&) {
-    return end_at(0, Status::memory_limit,
-                  origin + ": memory ran out while reading; an .npy file takes none");
-  }
-  if (!command.quiet) {
-    tell("note", fmt::format("read {} as {}", origin, reading->description));
-  }
-  return blaming(origin, [&] { return solve_and_print(command, *reading, watch); });
+  options.poll = reading_poll(watch, command.options.time_limit);
+  int code = 0;
+  const std::optional<Limit> limit = limit_in_reading(origin, [&] {
+    code = blaming(origin, [&] {
+      const TablesReading reading = read_tables(command.game.path.value_or(""), options);
+      if (!command.quiet) tell("note", fmt::format("read {} as {}", origin, reading.description));
+      return solve_and_print(command, reading, watch);
+    });
+  });
+  return limit ? end_at(0, limit->status, limit->message) : code;
 }
 
 }  // namespace coalix::cli

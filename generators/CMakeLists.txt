@@ -1,4 +1,4 @@
-add_library(coalix_generators OBJECT fill_cpu.cpp formula.cpp generate.cpp)
+add_library(coalix_generators OBJECT auctions.cpp fill_cpu.cpp formula.cpp generate.cpp)
 target_include_directories(coalix_generators PUBLIC include PRIVATE .)
 target_link_libraries(coalix_generators PUBLIC coalix_solver)
 if(coalix_has_cuda)

@@ -14,7 +14,11 @@ add_library(
   auction/table_market.cpp
   auction/table_pricer.cpp
   auction/venue.cpp
+  batch/end_to_end.cpp
+  batch/team.cpp
   cpu/backend.cpp
+  cpu/batch.cpp
+  cpu/batch_kernel.cpp
   cpu/collector.cpp
   cpu/convolve.cpp
   cpu/levels.cpp
@@ -29,9 +33,14 @@ add_library(
   dp/ranking.cpp
   dp/scoring.cpp
   dp/walk.cpp
+  io/bid_columns.cpp
+  io/bid_csv.cpp
+  io/book_draft.cpp
+  io/cats.cpp
   io/csv.cpp
   io/csv_columns.cpp
   io/csv_records.cpp
+  io/csv_sample.cpp
   io/csv_ticks.cpp
   io/edge_columns.cpp
   io/edge_list.cpp
@@ -50,8 +59,10 @@ add_library(
   io/pair_rows.cpp
   io/raw.cpp
   io/read.cpp
+  io/read_auction.cpp
   io/result_file.cpp
   io/roster.cpp
+  io/sats.cpp
   io/sheet.cpp
   io/sheet_parts.cpp
   io/spp.cpp
@@ -81,7 +92,9 @@ add_library(
   payoffs/shapley.cpp
   payoffs/sharing.cpp
   plan/auction.cpp
+  plan/batch.cpp
   plan/choose.cpp
+  plan/cover.cpp
   plan/infeasible.cpp
   plan/payoffs.cpp
   plan/plan.cpp
@@ -96,13 +109,16 @@ add_library(
   pricing/pass_pricer.cpp
   pricing/pool.cpp
   pricing/sample.cpp
+  reference/award.cpp
   reference/pair_search.cpp
   reference/price_pass.cpp
   reference/rulebook.cpp
+  reference/sale.cpp
   reference/solve_again.cpp
   reference/statement.cpp
   reference/subject.cpp
   reference/verify.cpp
+  reference/verify_auction.cpp
   reference/wide_pass.cpp
   search/disjoint.cpp
   search/greedy.cpp
@@ -126,10 +142,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # which sees uninitialised values in std:
 endif()
 
 if(coalix_has_cuda)
-  target_sources(coalix_solver PRIVATE cuda/backend.cu cuda/convolve.cu cuda/feed.cpp
-                                       cuda/gpu_table.cu cuda/layouts.cu cuda/levels.cu
-                                       cuda/rules.cu cuda/runtime.cpp cuda/sifter.cu)
+  target_sources(
+    coalix_solver PRIVATE
+    cuda/backend.cu
+    cuda/batch.cpp
+    cuda/batch_kernel.cu
+    cuda/convolve.cu
+    cuda/feed.cpp
+    cuda/gpu_table.cu
+    cuda/layouts.cu
+    cuda/levels.cu
+    cuda/rules.cu
+    cuda/runtime.cpp
+    cuda/sifter.cu)
   target_link_libraries(coalix_solver PUBLIC CUDA::cudart_static)
 else()
-  target_sources(coalix_solver PRIVATE cuda/absent.cpp plan/layouts.cpp)
+  target_sources(coalix_solver PRIVATE cuda/absent.cpp cuda/batch_absent.cpp plan/layouts.cpp)
 endif()

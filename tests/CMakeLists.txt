@@ -3,9 +3,15 @@ include(Catch)
 
 add_executable(
   coalix_tests
+  auction_cli_test.cpp
+  auction_files_test.cpp
+  auction_generators_test.cpp
   auction_test.cpp
+  batch_cli_test.cpp
+  batch_test.cpp
   bench_test.cpp
   cli_test.cpp
+  cover_test.cpp
   csv_test.cpp
   exactness_test.cpp
   generators_test.cpp
@@ -24,9 +30,11 @@ add_executable(
   sift_test.cpp
   unstored_test.cpp
   vector_files_test.cpp
+  verify_auction_test.cpp
   verify_rules_test.cpp
   verify_test.cpp
   support/auctions.cpp
+  support/batches.cpp
   support/files.cpp
   support/games.cpp)
 target_include_directories(coalix_tests PRIVATE .)
@@ -34,7 +42,7 @@ target_link_libraries(coalix_tests PRIVATE coalix_internals coalix_readers Catch
 set_target_properties(coalix_tests PROPERTIES OUTPUT_NAME coalix-tests)
 add_dependencies(coalix_tests coalix_cli)
 if(coalix_has_cuda)
-  target_sources(coalix_tests PRIVATE gpu_layout_test.cu gpu_memory_test.cpp)
+  target_sources(coalix_tests PRIVATE gpu_batch_test.cpp gpu_layout_test.cu gpu_memory_test.cpp)
 endif()
 if(NOT COALIX_SANITIZE)
   target_compile_options(coalix_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # compiles in half the time
@@ -43,21 +51,23 @@ coalix_bundle(coalix_tests)
 catch_discover_tests(coalix_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
                      ENVIRONMENT OMP_WAIT_POLICY=passive) # tests run side by side
 
-function(add_example_test name expected file)
+function(add_example_test name expected command file)
   add_test(NAME "The example of ${name}"
-           COMMAND coalix_cli solve ${PROJECT_SOURCE_DIR}/examples/${file} ${ARGN})
+           COMMAND coalix_cli ${command} ${PROJECT_SOURCE_DIR}/examples/${file} ${ARGN})
   set_tests_properties("The example of ${name}" PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
 
 add_example_test("a valuation file gives its optimum" "optimal partition, with value 820:"
-                 bakeries.csv)
+                 solve bakeries.csv)
 add_example_test("teams gives its optimum" "optimal partition, with value 91:"
-                 teams.csv --format matrix --min-size 3 --max-size 4)
+                 solve teams.csv --format matrix --min-size 3 --max-size 4)
 add_example_test("deliveries gives its optimum and shares"
                  "optimal partition, with cost 192:.*26  Bakery.*38  Bookshop.*22  Toyshop"
-                 deliveries.csv --value-column cost --minimize --payoffs shapley)
+                 solve deliveries.csv --value-column cost --minimize --payoffs shapley)
 add_example_test("communities gives its optimum" "optimal partition, with value 0.50692520775"
-                 communities.edges --modularity)
+                 solve communities.edges --modularity)
+add_example_test("stalls gives its winners and payments" "with value 205:.*VCG payments is 140"
+                 auction stalls.csv --payments vcg)
 
 function(add_consumer_test name compiler cuda_compiler)
   add_test(

@@ -36,7 +36,8 @@ BidRows rows_of(const Book& book, std::span<const std::size_t> bids, double rese
 
 inline Award award_of(const Book& book, std::size_t index) {
   const Bid& bid = book.bids[index];
-  return {bid.bidder, index, bid.value, static_cast<int>(bid.goods.size())};
+  return {bid.bidder, index, bid.value, static_cast<int>(bid.goods.size()),
+          static_cast<int>(bid.dummies.size())};
 }
 
 }  // namespace coalix::detail

@@ -19,6 +19,7 @@ struct Award {
   std::uint64_t bid = 0;
   double value = 0;
   int goods = 0;
+  int dummies = 0;
 
   /// What it brings beyond the reserve.
   [[nodiscard]] Sum gain(double reserve) const {

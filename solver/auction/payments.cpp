@@ -31,7 +31,11 @@ std::vector<Fallback> vcg_discounts(Market& market, const Sale& best, double res
   const Sum optimum = gain_of(best, reserve);
   std::vector<Fallback> discounts;
   for (const auto& [bidder, gain] : gains_by_bidder(best, reserve)) {
-    const Sum added = optimum - gain_of(best_under(market, {.absent = bidder}), reserve);
+    const bool is_in_the_way =
+        std::ranges::any_of(std::ranges::equal_range(best, bidder, {}, &Award::bidder),
+                            [](const Award& award) { return award.goods + award.dummies > 0; });
+    const Sum added =
+        is_in_the_way ? optimum - gain_of(best_under(market, {.absent = bidder}), reserve) : gain;
     const double discount = std::min(added, gain).rounded();
     if (discount > 0) discounts.push_back({bidder, discount});
   }

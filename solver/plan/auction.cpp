@@ -21,8 +21,6 @@ namespace {
 
 using namespace detail;
 
-constexpr std::string_view kWithoutGpu = "choose the device cpu or auto";
-
 void validate(const Book& book, const AuctionOptions& options, const Options& shared) {
   validate_how(shared);
   if (!(options.reserve >= 0 && options.reserve <= kLargestValue)) {
@@ -128,7 +126,7 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   std::unique_ptr<Market> market;
   Clearing clearing;
   try {
-    within_limits(result, "optimum was proved", kWithoutGpu, [&] {
+    within_limits(result, "optimum was proved", without_gpu({}), [&] {
       if (options.device == Device::gpu) gpu_info();
       market = market_of(book, venue);
       market->clear({.top = static_cast<std::size_t>(options.top.value_or(1))}, clearing);
@@ -139,7 +137,7 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   }
   report(book, clearing, options, result);
   if (result.status == Status::optimal && options.payments != Payments::none) {
-    within_limits(result, "payments were found", kWithoutGpu, [&] {
+    within_limits(result, "payments were found", without_gpu({}), [&] {
       charge(
           payments_for(*market, clearing.best.front(), options.payments, options.reserve, monitor),
           result);
