@@ -68,6 +68,23 @@ Shortlist shortlist(const Relaxation& node, double gap, std::size_t count) {
   return list;
 }
 
+/// As many rows as there are agents, those that lose least, and singletons to fill the holes.
+Shortlist favourites(const Component& component, const Relaxation& node, double gap) {
+  std::vector<double> losses = node.losses;
+  const auto last =
+      losses.begin() + std::min<std::ptrdiff_t>(component.size(), std::ssize(losses) - 1);
+  std::ranges::nth_element(losses, last);
+  Shortlist list{.rows = {}, .reach = *last};
+  for (std::size_t i = 0; i < node.rows.size(); ++i) {
+    const bool fills = component.rows[node.rows[i]].members.size() == 1 && node.losses[i] <= gap;
+    if (node.losses[i] >= *last && node.amounts[i] == 0 && !fills) continue;
+    list.rows.push_back(node.rows[i]);
+    list.largest_loss = std::max(list.largest_loss, node.losses[i]);
+  }
+  std::ranges::sort(list.rows);
+  return list;
+}
+
 /// An odd number of agents cannot all be in pairs, and likewise for other sizes. HiGHS does not
 /// see that, so it is told wherever the linear program pretends otherwise.
 std::vector<Cut> remainder_cuts(const Component& component, const Relaxation& node,
@@ -184,9 +201,17 @@ class Hunt {
     offer(choose_greedily(problem_.component, order));
   }
 
+  /// HiGHS is far quicker once it has a good partition, so it first gets a try at a few rows.
+  void scout(const Relaxation& node) {
+    const Shortlist list = favourites(problem_.component, node, gap(node));
+    if (3 * list.rows.size() > 2 * shortlist(node, gap(node), node.rows.size()).rows.size()) return;
+    ask_highs(node, list, unit_for(node, std::min(list.largest_loss, gap(node))), false);
+  }
+
   /// Returns whether the node is now known to hold no better partition.
   bool settle(const Relaxation& node, bool is_root) {
     offer_rounded(node);
+    if (is_root && rank_ == 0 && has_best() && gap(node) > margin(node)) scout(node);
     std::size_t count = kFewRows + kFirstRowsPerAgent * problem_.component.size();
     for (; gap(node) > margin(node); count = std::min(count * kWidening, node.rows.size())) {
       // The root is worth a try in any case, for the partition that it yields.
