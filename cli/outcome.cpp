@@ -158,8 +158,8 @@ std::string as_json(const Outcome& outcome) {
   return json_line(json);
 }
 
-std::string error_as_json(std::string_view message) {
-  Json json = empty_result("error", "coalitions");
+std::string error_as_json(std::string_view command, std::string_view message) {
+  Json json = empty_result("error", command == "auction" ? "winners" : "coalitions");
   json["message"] = message;
   return json_line(json);
 }

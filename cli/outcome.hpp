@@ -28,7 +28,7 @@ struct Outcome {
 std::string as_text(const Outcome& outcome);
 std::string as_json(const Outcome& outcome);
 
-/// An object with the same keys, for a run that failed.
-std::string error_as_json(std::string_view message);
+/// An object with the keys of that command's results, for a run that failed.
+std::string error_as_json(std::string_view command, std::string_view message);
 
 }  // namespace coalix::cli

@@ -17,8 +17,9 @@ namespace {
 int run_or_explain(int argc, const char* const* argv) {
   // Looked for by hand, because --json holds even when the arguments cannot be parsed.
   const bool json = std::ranges::count(std::span(argv, argc), std::string_view("--json")) > 0;
+  const std::string_view name = argc > 1 ? argv[1] : "";
   const auto fail = [&](const std::exception& error, int code) {
-    if (json) static_cast<void>(std::fputs(error_as_json(error.what()).c_str(), stdout));
+    if (json) static_cast<void>(std::fputs(error_as_json(name, error.what()).c_str(), stdout));
     tell("error", error.what());
     return code;
   };

@@ -85,6 +85,7 @@ TEST_CASE("auction ends as solve does") {
   const Run run = run_beside_bids(command + " --json");
   CHECK(run.exit == exit);
   CHECK(Json::parse(run.out)["status"] == status);
+  CHECK(Json::parse(run.out).contains("winners"));
   CHECK_THAT(run.err, ContainsSubstring(message));
 }
 
