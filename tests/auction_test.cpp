@@ -120,8 +120,9 @@ TEST_ON_EACH_DEVICE(larger_tables, "On larger valuations pruning and convolution
       const AuctionResult result = solve_auction(auction, options);
       CHECK((result.method == method && result.device == device));
       check_agreement(result, pruned);
-      if (options.payments != Payments::none)
+      if (options.payments != Payments::none) {
         CHECK_THAT(result.revenue, WithinRel(pruned.revenue, 1e-10));
+      }
     }
   }
 }
@@ -130,9 +131,10 @@ TEST_ON_EACH_DEVICE(tied_tables, "Valuations in which everything ties are solved
   const int goods = device == Device::cpu ? 11 : 17;
   for (const double unit : {1.0, 0.1}) {
     Values tables(4 << goods);
-    for (Mask i = 0; i < tables.size(); ++i)
+    for (Mask i = 0; i < tables.size(); ++i) {
       tables[i] = unit * size_of(i & first_agents(goods)) +
                   (size_of(i & first_agents(goods)) == 4 ? unit : 0);
+    }
     for (const Method method : {Method::automatic, Method::dp}) {
       const AuctionResult result =
           solve_auction(auction_of(tables, goods),
@@ -159,8 +161,8 @@ TEST_CASE("On longer lists the search and the DP agree") {
 TEST_CASE("A list too wide for the search goes to HiGHS, and forced methods say so") {
   // A ring in which each bid wants two neighbours. One of an odd number of goods is left over.
   constexpr int kGoods = 151;
-  std::vector<Bid> bids;
-  for (int i = 0; i < kGoods; ++i) bids.push_back({i, {i, (i + 1) % kGoods}, i == 0 ? 12.0 : 10.0});
+  std::vector<Bid> bids(kGoods);
+  for (int i = 0; i < kGoods; ++i) bids[i] = {i, {i, (i + 1) % kGoods}, i == 0 ? 12.0 : 10.0};
   const Auction auction = Auction::from_bids(kGoods, bids);
   const AuctionResult result = solve_auction(auction, {.top = 2});
   CHECK((result.method == Method::mip && result.value == 752));
@@ -174,8 +176,8 @@ TEST_CASE("A list too wide for the search goes to HiGHS, and forced methods say 
 
 TEST_CASE("Payments on many independent goods are found good by good") {
   constexpr int kGoods = 3000;
-  std::vector<Bid> bids;
-  for (int i = 0; i < 2 * kGoods; ++i) bids.push_back({i, {i / 2}, i % 2 == 0 ? 5.0 : 3.0});
+  std::vector<Bid> bids(std::size_t{2} * kGoods);
+  for (int i = 0; i < 2 * kGoods; ++i) bids[i] = {i, {i / 2}, i % 2 == 0 ? 5.0 : 3.0};
   const AuctionResult result =
       solve_auction(Auction::from_bids(kGoods, bids), {.payments = Payments::core});
   CHECK((result.value == 5 * kGoods && result.revenue == 3 * kGoods));

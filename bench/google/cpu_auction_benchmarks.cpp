@@ -52,8 +52,9 @@ Run plain_mip(const Book& book, const char* presolve, double time_limit) {
 void against_highs(::benchmark::State& state, const Auction& auction) {
   constexpr double kTimeLimit = 300;
   AuctionResult ours;
-  while (state.KeepRunning())
+  while (state.KeepRunning()) {
     ours = solve_auction(auction, {.device = Device::cpu, .time_limit = kTimeLimit});
+  }
   const Run without = plain_mip(Book::of(auction), "off", kTimeLimit);
   const Run with = plain_mip(Book::of(auction), "on", std::min(kTimeLimit, without.seconds));
   const Run theirs = with.seconds < without.seconds ? with : without;
@@ -77,9 +78,9 @@ void add(const std::string& name, const std::function<Auction()>& make) {
 /// Our own generators, and each file in the folder auctions/ of COALIX_TEST_DATA.
 bool add_lists() noexcept {
   for (const char* name : {"bundles", "xor"}) {
-    for (const auto& [goods, bidders] : {std::pair{30, 300}, {30, 3000}, {60, 200}, {120, 100}}) {
-      add(fmt::format("cpu_auction_list/{}/goods:{}/bidders:{}", name, goods, bidders),
-          [name, goods, bidders] { return generate_auction(name, goods, bidders); });
+    for (const auto& size : {std::pair{30, 300}, {30, 3000}, {60, 200}, {120, 100}}) {
+      add(fmt::format("cpu_auction_list/{}/goods:{}/bidders:{}", name, size.first, size.second),
+          [=] { return generate_auction(name, size.first, size.second); });
     }
   }
   const char* data = std::getenv("COALIX_TEST_DATA");  // NOLINT(concurrency-mt-unsafe): before main
@@ -102,8 +103,9 @@ void cpu_auction_tables(::benchmark::State& state) {
   const int goods = static_cast<int>(state.range(0));
   std::vector<double> tables(kBidders * bit(goods));
   measure_valuations(state, goods, Device::cpu, [&](const std::vector<Game>& bidders) {
-    for (std::size_t i = 0; i < bidders.size(); ++i)
+    for (std::size_t i = 0; i < bidders.size(); ++i) {
       tabulate_on_host(bidders[i], &tables[i << goods]);
+    }
     return Tables::from_host(tables, goods);
   });
 }

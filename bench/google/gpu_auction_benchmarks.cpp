@@ -9,8 +9,9 @@ using namespace detail;
 void tables_on_device(::benchmark::State& state, int goods) {
   const Buffer<double> tables = allocate_gpu<double>(kBidders * bit(goods));
   measure_valuations(state, goods, Device::gpu, [&](const std::vector<Game>& bidders) {
-    for (std::size_t i = 0; i < bidders.size(); ++i)
+    for (std::size_t i = 0; i < bidders.size(); ++i) {
       tabulate_on_gpu(bidders[i], tables.get() + (i << goods));
+    }
     return Tables::from_device(tables.get(), kBidders * bit(goods), goods);
   });
 }

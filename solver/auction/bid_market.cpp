@@ -58,8 +58,9 @@ void BidMarket::clear(const Terms& terms, Clearing& clearing) {
       settle(rows.lots[i].distinct, terms.top, guess_for(rows.lots[i], rows), venue_, standings[i]);
     }
   } catch (...) {
-    for (std::size_t i = 0; i < standings.size(); ++i)
+    for (std::size_t i = 0; i < standings.size(); ++i) {
       estimate(rows.lots[i].distinct, standings[i]);
+    }
     conclude();
     throw;
   }
@@ -102,8 +103,9 @@ void BidMarket::appraise(const BidRows& rows, std::span<const Standing> standing
   for (const Standing& standing : standings) bound += next_above(standing.bound);
   clearing.bound = next_above(bound.rounded());
 
-  if (std::ranges::any_of(standings, [](const Standing& one) { return one.prices.empty(); }))
+  if (std::ranges::any_of(standings, [](const Standing& one) { return one.prices.empty(); })) {
     return;
+  }
   prices_.assign(book_.goods.size(), reserve_);
   for (std::size_t i = 0; i < standings.size(); ++i) {
     for (std::size_t place = 0; const int item : rows.lots[i].distinct.agents) {

@@ -143,8 +143,9 @@ class ChainWalk {
         is_late ? chain_.kernels->fetch(chain_.before(early_) + place.early, 1)[0] : 0;
 
     Podium<Score> podium{leaders_.top + (kRounded ? kSpareChoices : 0)};
-    if constexpr (kRounded)
+    if constexpr (kRounded) {
       podium.bar = {std::max(least_score(place) - aside, kWorstScore<Score> + 1), kNoCoalition};
+    }
     const Blocks chunks(splittings.parts, chain_.backend.costs().chunk_bits + 2);
     for (std::uint64_t i = 0; i < chunks.count(); ++i) {
       splittings.parts = chunks[i];

@@ -80,8 +80,9 @@ bool activate(Face face, std::vector<Face>& active, Vector& point) {
     face.force += step;
     if (!spent) break;
     active.erase(active.begin() + static_cast<std::ptrdiff_t>(*spent));
-    for (std::size_t j = *spent; j < active.size(); ++j)
+    for (std::size_t j = *spent; j < active.size(); ++j) {
       active[j].split(dimensions, std::span(active).first(j));
+    }
   }
   active.push_back(std::move(face));
   return true;

@@ -47,6 +47,7 @@ void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& 
                      std::vector<Fallback>& discounts) {
   const Sum optimum = gain_of(best, reserve);
   std::vector<double> most;
+  most.reserve(discounts.size());
   for (const Fallback& discount : discounts) most.push_back(discount.value);
   CoreProgram program(std::move(most));
   while (discounts.size() > 1) {

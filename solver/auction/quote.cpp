@@ -81,6 +81,7 @@ class Restricted {
   /// Those with the largest amounts first.
   [[nodiscard]] std::vector<std::size_t> bids() const {
     std::vector<std::pair<double, std::size_t>> ranked;
+    ranked.reserve(bids_.size());
     const HighsSolution& found = highs_.getSolution();
     for (std::size_t i = 0; i < bids_.size(); ++i) {
       ranked.emplace_back(found.col_dual[i] - found.col_value[i], bids_[i]);

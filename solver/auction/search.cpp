@@ -244,20 +244,27 @@ class Search {
       double due = 0;
       child.open.for_each([&](int i) { due += floors[i]; });
       if (child.spent + due >= limit_) continue;
-      const int tie = taken.tie == kNone ? kNone - 1 : taken.tie;
-      std::size_t count = 0;
-      std::size_t seen = 0;
-      for (; seen < others.size() && child.spent + others[seen].loss < limit_; ++seen) {
-        const Option& other = others[seen];
-        if (other.items.meets(taken.items)) continue;
-        if (other.tie == tie) child.plain = false;
-        if (other.tie != tie) fitting[count++] = other;
-      }
-      count_steps(seen);
+      const std::size_t count = keep_fitting(taken, others, child, fitting);
       if (taken.row != kNone) path_.push_back(taken.row);
       visit(child, depth + 1, {fitting.data(), count});
       if (taken.row != kNone) path_.pop_back();
     }
+  }
+
+  /// Copies the options that can join `taken` to the front of `fitting`, and counts them.
+  std::size_t keep_fitting(const Option& taken, std::span<const Option> options, Node& child,
+                           std::span<Option> fitting) {
+    const int tie = taken.tie == kNone ? kNone - 1 : taken.tie;
+    std::size_t count = 0;
+    std::size_t seen = 0;
+    for (; seen < options.size() && child.spent + options[seen].loss < limit_; ++seen) {
+      const Option& other = options[seen];
+      if (other.items.meets(taken.items)) continue;
+      if (other.tie == tie) child.plain = false;
+      if (other.tie != tie) fitting[count++] = other;
+    }
+    count_steps(seen);
+    return count;
   }
 
   struct Level {

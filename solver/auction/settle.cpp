@@ -48,8 +48,9 @@ class Groups {
 
   static DpDemand demand(const Packing& packing) {
     std::vector<bool> ends(packing.items());
-    for (const std::size_t j : packing.bids())
+    for (const std::size_t j : packing.bids()) {
       ends[packing.component.rows[j].members.back()] = true;
+    }
     return demand_of(packing.bits(), static_cast<int>(std::ranges::count(ends, true)), false);
   }
 

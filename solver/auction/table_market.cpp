@@ -78,8 +78,9 @@ void TableMarket::clear(const Terms& terms, Clearing& clearing) {
 Valuations TableMarket::valuations_under(const Terms& terms, const TablePricer& pricer) const {
   Valuations valuations{tables_, std::vector<double>(tables_.size()),
                         std::vector(tables_.front()->agents(), venue_.options().reserve)};
-  for (const Fallback& fallback : terms.fallbacks)
+  for (const Fallback& fallback : terms.fallbacks) {
     valuations.idle[fallback.bidder] = fallback.value;
+  }
   for (int i = 0; i < valuations.bidders(); ++i) {
     valuations.idle[i] = std::max(valuations.idle[i], pricer.empty_bids()[i]);
   }
@@ -99,6 +100,8 @@ bool TableMarket::try_pruning(Quest& quest, const Terms& terms, TablePricer& pri
   venue_.note(Method::prune, pricer.device());
   try {
     pricer.prune(quest, effort_);
+    // What has proved the allocation is likely to serve for the payments too.
+    if (!appraisal_) allowance_ *= 2;
     return true;
   } catch (const OverBudget&) {
     gave_up_ = true;
@@ -123,11 +126,12 @@ void TableMarket::convolve(Quest& quest, const Terms& terms) {
 }
 
 std::vector<Sale> TableMarket::sales(const Quest& quest, const Terms& terms,
-                                     const TablePricer& pricer) const {
+                                     const TablePricer& pricer) {
   const std::vector<double>& empty_bids = pricer.empty_bids();
   const auto next = [&](std::size_t bidder, std::size_t row) -> std::optional<StandIn> {
-    if (row != 0 || empty_bids[bidder] == 0 || empty_bids[bidder] == kForbidden)
+    if (row != 0 || empty_bids[bidder] == 0 || empty_bids[bidder] == kForbidden) {
       return std::nullopt;
+    }
     return StandIn{kSecondBest, Sum() += std::abs(empty_bids[bidder])};
   };
   const std::vector<Choice> best = with_stand_ins(quest.leaders.best, terms.top, next);

@@ -23,8 +23,8 @@ class TableMarket final : public Market {
   [[nodiscard]] Valuations valuations_under(const Terms& terms, const TablePricer& pricer) const;
   bool try_pruning(Quest& quest, const Terms& terms, TablePricer& pricer);
   void convolve(Quest& quest, const Terms& terms);
-  [[nodiscard]] std::vector<Sale> sales(const Quest& quest, const Terms& terms,
-                                        const TablePricer& pricer) const;
+  [[nodiscard]] static std::vector<Sale> sales(const Quest& quest, const Terms& terms,
+                                               const TablePricer& pricer);
 
   std::vector<const Source*> tables_;
   Venue& venue_;

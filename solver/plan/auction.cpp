@@ -23,7 +23,7 @@ using namespace detail;
 
 void validate(const Book& book, const AuctionOptions& options, const Options& shared) {
   validate_how(shared);
-  if (!(options.reserve >= 0 && options.reserve <= kLargestValue)) {
+  if (!(options.reserve >= 0) || options.reserve > kLargestValue) {
     throw InputError(fmt::format("the reserve must be from 0 to {}", kLargestValue));
   }
   if (options.payments != Payments::none && book.unclear_bidders) {
@@ -93,8 +93,9 @@ void report(const Book& book, const Clearing& clearing, const AuctionOptions& op
 
 void charge(std::span<const double> payments, AuctionResult& result) {
   Sum revenue;
-  for (std::size_t i = 0; i < payments.size(); ++i)
+  for (std::size_t i = 0; i < payments.size(); ++i) {
     revenue += result.winners[i].payment = payments[i];
+  }
   result.revenue = revenue.rounded();
 }
 

@@ -30,6 +30,7 @@ struct Census {
 
 Census census_of(const BidList& list) {
   std::vector<Mask> items;
+  items.reserve(list.bids.size());
   for (const Bid& bid : list.bids) {
     items.push_back(detail::mask_of(bid.goods) | detail::mask_of(bid.dummies) << list.goods);
   }
@@ -43,8 +44,9 @@ Census census_of(const BidList& list) {
     best = std::max(best, value);
     for (std::size_t j = first; j < items.size(); ++j) {
       const Mask bidder = bit(list.bids[j].bidder);
-      if ((items[j] & taken) != 0 || (list.rule == Bids::exclusive && (winners & bidder) != 0))
+      if ((items[j] & taken) != 0 || (list.rule == Bids::exclusive && (winners & bidder) != 0)) {
         continue;
+      }
       self(self, j + 1, taken | items[j], winners | bidder, bids + list.bids[j].value);
     }
   };
@@ -123,11 +125,13 @@ void check_payments(const BidList& list, Payments rule, const Census& census,
   std::vector<Mask> groups{0};
   std::vector<long double> discounts;
   for (const auto& [bidder, discount] : discount_of) {
-    for (std::size_t i = 0, known = groups.size(); i < known; ++i)
+    for (std::size_t i = 0, known = groups.size(); i < known; ++i) {
       groups.push_back(groups[i] | bit(bidder));
+    }
     discounts.push_back(discount);
-    if (rule == Payments::vcg)
+    if (rule == Payments::vcg) {
       REQUIRE(is_near(discount, size - census.best_without(bit(bidder)), size));
+    }
   }
   if (rule == Payments::vcg) return;
   Limits limits;
@@ -149,7 +153,7 @@ BidList random_bids(std::uint64_t seed, int most_goods, int most_bids) {
   for (int count = below(most_bids + 1); count > 0; --count) {
     const Mask goods = random() & (below(2) == 0 ? random() : ~Mask{0}) & first_agents(list.goods);
     Bid bid{below(list.bidders), detail::members_of(goods)};
-    if (has_dummies) bid.dummies = detail::members_of(random() & random() & 7);
+    if (has_dummies) bid.dummies = detail::members_of(random() & below(8));
     const int size = size_of(goods);
     switch (seed % 8) {
       case 0: bid.value = below(4 * size + 4) - 1; break;
@@ -193,6 +197,7 @@ void check_by_brute_force(const BidList& list, const AuctionOptions& options,
     REQUIRE(is_near(other.value, census.values[rank++], optimum + std::abs(other.value)));
     check_allocation(list, other.winners, other.value);
     std::vector<std::pair<int, std::uint64_t>> bids;
+    bids.reserve(other.winners.size());
     for (const Winner& winner : other.winners) bids.emplace_back(winner.bidder, winner.bid);
     REQUIRE(distinct.insert(bids).second);
   }
