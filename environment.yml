@@ -18,6 +18,7 @@ dependencies:
   - python=3.12 # the oldest whose stable ABI nanobind can use
   - nanobind>=2.12,<3
   - numpy
+  - pandas # for the tests of its frames
   - pytest
   - pip
   - scikit-build-core>=1.1

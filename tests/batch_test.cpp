@@ -201,6 +201,10 @@ TEST_ON_EACH_DEVICE(batches_in_place, "A batch writes to the room that it is giv
   CHECK(solve_tables(tables, 4, {.device = device, .values = values}).labels == labels);
   CHECK_THROWS_WITH(solve_tables(tables, 4, {.labels = std::span(labels).first(43)}),
                     "there is room for 43 labels, but the batch has 44");
+  Values shared = tables;
+  CHECK_THROWS_WITH(
+      solve_batch(Tables::from_host(shared, 4), {.values = std::span(shared).last(11)}),
+      "the tables, the values and the labels must not share memory");
 }
 
 TEST_ON_EACH_DEVICE(stopped_batches, "A batch that is stopped leaves its games blank") {

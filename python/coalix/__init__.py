@@ -5,7 +5,7 @@
 5.0
 """
 
-import os
+from os import register_at_fork as _register_at_fork
 
 from . import _native
 from ._auctions import Auction, auction, generate_auction, read_auction
@@ -23,7 +23,8 @@ from ._results import (
     Verdict,
     Winner,
 )
-from ._solve import solve, superadditive_cover, verify
+from ._solve import solve, superadditive_cover
+from ._verify import verify, verify_auction
 
 __all__ = [
     "Allocation",
@@ -51,6 +52,7 @@ __all__ = [
     "solve_batch",
     "superadditive_cover",
     "verify",
+    "verify_auction",
 ]
 __version__: str = _native.version
 
@@ -59,4 +61,4 @@ for _name in __all__:
     globals()[_name].__module__ = __name__
 
 # A forked child would wait for ever for OpenMP's idle threads, which it does not inherit.
-os.register_at_fork(before=_native.end_threads)
+_register_at_fork(before=_native.end_threads)

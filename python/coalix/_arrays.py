@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _frames, _native
 from ._errors import InputError
 
 # Numbers that DLPack defines.
@@ -38,7 +38,8 @@ def on_host(values: Any) -> NDArray[Any]:
         values = _plain_tensor(values).cpu()
     elif is_on_gpu(values) and hasattr(values, "get"):  # CuPy
         values = values.get()
-    if np.ma.isMaskedArray(values):
+    kinds = set(map(type, values)) if isinstance(values, list | tuple) else {type(values)}
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
         raise InputError("the array is masked; forbid those values with filled(-numpy.inf)")
     try:
         by_dlpack = hasattr(values, "__dlpack__") and not hasattr(values, "__array__")
@@ -63,7 +64,10 @@ def doubles(values: Any, count: int, each: str) -> NDArray[np.float64]:
 
 
 def contiguous(values: Any) -> Any:
-    """Give the numbers in one piece and of a type that the solver reads, on their own device."""
+    """Give tables in one piece and of a type that the solver reads, on their own device."""
+    is_nested = isinstance(values, list | tuple) and values and hasattr(values[0], "axes")
+    for table in values if is_nested else [values]:
+        _frames.check_positions(table)
     if not is_on_gpu(values):
         return np.require(on_host(values), requirements=["C", "A"])
     if _is_tensor(values):

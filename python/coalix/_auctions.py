@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,14 +14,10 @@ from numpy.typing import ArrayLike
 from . import _arrays, _native
 from ._errors import InputError, warn_of
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
-from ._options import Bids, Device, Method, Path, encoded, flags
+from ._options import Bids, Device, Method, Path, auction_flags, encoded
 from ._results import Allocation, AuctionResult, Winner, ending
 
 Offers = Mapping[Any, Mapping[Any, Any]] | Iterable[tuple[Hashable, Collection[Hashable], Any]]
-
-
-def _flags(**options: object) -> _native.Flags:
-    return flags("auction", "FILE", **options)
 
 
 class Auction:
@@ -76,7 +72,7 @@ class Auction:
         except TypeError as error:
             raise InputError(f"a bidder's name must be hashable: {error}") from None
         numbers = np.fromiter(map(index.__getitem__, owners), np.intc)
-        native = _native.Auction.from_bids(len(goods), numbers, rows, _flags(bids=bids))
+        native = _native.Auction.from_bids(len(goods), numbers, rows, auction_flags(bids=bids))
         return cls._of(native, goods, tuple(index))
 
     @classmethod
@@ -110,6 +106,10 @@ class Auction:
         """Each bidder's name, likewise."""
         return self._bidders
 
+    def __reduce__(self) -> NoReturn:
+        """Refuse, as a Game does."""
+        raise TypeError("an Auction cannot be pickled; send what it is made of, and make it again")
+
     def __repr__(self) -> str:
         """Give the size."""
         return f"<coalix.Auction: {len(self.goods)} goods, {len(self.bidders)} bidders>"
@@ -124,7 +124,10 @@ def read_auction(
     value_column: str | None = None,
 ) -> Auction:
     """Read an auction from a file, as `read` does a game. `names` are those of the goods."""
-    goods, reading = declared(names), _flags(format=format, bids=bids, value_column=value_column)
+    goods, reading = (
+        declared(names),
+        auction_flags(format=format, bids=bids, value_column=value_column),
+    )
     native = _native.Auction.read(encoded(path), reading, labels(goods))
     made = Auction._of(native, goods or tuple(native.goods), tuple(native.bidders))
     made._id = str
@@ -139,13 +142,16 @@ def generate_auction(
     "bundles" has one bid for each bidder, "xor" several of which she can win one, and "synergies"
     complete valuations that are never stored.
     """
+    if not isinstance(name, str):
+        raise InputError(f"a generator's name is a string, not {name!r:.80}")
     for option, number, bits in ("goods", goods, 31), ("bidders", bidders, 31), ("seed", seed, 64):
         if not (isinstance(number, Integral) and 0 <= number < 2**bits):
             raise InputError(f"`{option}` takes a whole number from 0 to 2^{bits} - 1")
     return Auction._of(_native.Auction.generate(name, int(goods), int(bidders), int(seed)))
 
 
-def _as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None) -> Auction:
+def as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None) -> Auction:
+    """Make an auction of bids or an array."""
     if isinstance(offers, str | os.PathLike):
         raise InputError("a file must be read first: coalix.auction(coalix.read_auction(path))")
     if isinstance(offers, Auction):
@@ -219,7 +225,7 @@ def auction(
         names: For bids or an array: every good's name.
         bids: For bids: whether a bidder wins at most one ("xor", the default) or any ("or").
     """
-    options = _flags(
+    options = auction_flags(
         payments=payments,
         reserve=reserve,
         top=top,
@@ -228,5 +234,5 @@ def auction(
         threads=threads,
         time_limit=time_limit,
     )
-    sale = _as_auction(offers, names, bids)
+    sale = as_auction(offers, names, bids)
     return _result(sale._make().solve(options), sale)

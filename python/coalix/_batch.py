@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._errors import InputError
-from ._options import Device, game_flags
+from ._options import Device, Order, game_flags
 from ._results import BatchResult, ending
 
 
@@ -18,6 +18,7 @@ def solve_batch(
     device: Device = "auto",
     threads: int | None = None,
     time_limit: float | None = None,
+    order: Order | None = None,
     out: tuple[Any, Any] | None = None,
 ) -> BatchResult:
     """Solve each row of a (games, 2^n) array, on the host or a GPU, as a game of its own.
@@ -27,13 +28,17 @@ def solve_batch(
     tables' GPU, nothing passes through the host. The other options are those of `solve`.
     """
     options = game_flags(
-        minimize=minimize or None, device=device, threads=threads, time_limit=time_limit
+        minimize=minimize or None,
+        device=device,
+        threads=threads,
+        time_limit=time_limit,
+        order=order,
     )
     games = _arrays.view(_arrays.contiguous(tables))
-    shape = _native.batch_shape(games)
+    shape = _native.batch_shape(games, options)
     if out is None:
         out = np.empty(shape[0]), np.empty(shape, np.int8)
-    elif not isinstance(out, tuple | list) or len(out) != 2:
+    elif not isinstance(out, tuple | list) or len(out) != 2 or any(a is None for a in out):
         raise InputError("`out` takes two arrays: one for the values, and one for the labels")
     values, labels = out
     fields = _native.solve_batch(games, options, _arrays.exported(values), _arrays.exported(labels))

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import (
+    Callable,
+    Collection,
+    Hashable,
+    Iterable,
+    Iterator,
+    Mapping,
+    MappingView,
+    Sequence,
+)
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _native
+from . import _arrays, _frames, _native
 from ._errors import InputError, warn_of
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
 from ._options import Missing, Order, Path, encoded, flags, game_flags
@@ -83,7 +92,7 @@ class Game:
         A coalition is a tuple or a set of any hashable names. One that is not listed is forbidden,
         or with `missing="zero"` worth 0. `names` declares every agent, and their order.
         """
-        pairs = entries.items() if hasattr(entries, "items") else entries
+        pairs = _frames.items(entries) if hasattr(entries, "items") else entries
         coalitions, values = columns(pairs, ("coalition", "value"))
         agents, rows = sparse_rows(coalitions, values, declared(names), "coalition")
         return cls._of_rows(rows, agents, missing)
@@ -98,6 +107,8 @@ class Game:
         missing: Missing | None = None,
     ) -> Game:
         """Make a game of a 0/1 matrix, with a row for each value and a column for each agent."""
+        _frames.check_same_rows(matrix, values)
+        matrix, agents = _frames.by_columns(matrix, declared(names))
         ticks = _arrays.on_host(matrix)
         if ticks.ndim != 2:
             raise InputError(f"the matrix needs two dimensions, but its shape is {ticks.shape}")
@@ -110,7 +121,7 @@ class Game:
             np.bincount(row, minlength=len(ticks)).cumsum(),
             _arrays.doubles(values, len(ticks), "row"),
         )
-        return cls._of_rows(rows, named(declared(names), ticks.shape[1], "agents"), missing)
+        return cls._of_rows(rows, named(declared(agents), ticks.shape[1], "agents"), missing)
 
     @classmethod
     def _of_rows(cls, rows: _native.SparseRows, agents: Names, missing: Missing | None) -> Game:
@@ -131,7 +142,9 @@ class Game:
         each pair counts once, and the diagonal is ignored. With `modularity` it is a graph, and a
         partition is worth Newman's Q.
         """
-        agents, matrix = declared(names), _arrays.on_host(weights)
+        ordered, agents = _frames.by_columns(weights, declared(names))
+        agents = declared(agents)
+        matrix = _arrays.on_host(_frames.rows_as_columns(ordered, weights))
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
             raise InputError(f"pair weights are a square matrix, but the shape is {matrix.shape}")
         native = _native.Game.from_pairs(
@@ -182,6 +195,10 @@ class Game:
         """Each agent's name: as it was given, a string from a file, or else its index."""
         return self._names
 
+    def __reduce__(self) -> NoReturn:
+        """Refuse, since a game may view a file or a GPU's memory."""
+        raise TypeError("a Game cannot be pickled; send what it is made of, and make it again")
+
     def __repr__(self) -> str:
         """Say where the game came from."""
         return f"<coalix.Game: {self._description}>"
@@ -213,6 +230,8 @@ def as_game(game: Any, **reading: Any) -> Game:
     if isinstance(game, Game):
         refuse(given, "must be given when the game is read or made")
         return game
+    if isinstance(game, Iterator | MappingView):
+        game = list(cast(Iterable[Any], game))
     if _lists_coalitions(game):
         refuse(["order"], "applies only to a table of values")
         return Game.from_list(game, **given)

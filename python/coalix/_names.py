@@ -19,15 +19,23 @@ def is_group(thing: object) -> bool:
     return isinstance(thing, Collection) and not isinstance(thing, str | bytes)
 
 
+def _is_nan(name: object) -> bool:
+    return isinstance(name, float | np.floating) and bool(np.isnan(name))
+
+
 def declared(names: Iterable[Hashable] | None, option: str = "names") -> Names | None:
     """Check the names that an option gives."""
     if names is None:
         return None
-    if isinstance(names, str | bytes):
+    if isinstance(names, set | frozenset):
+        raise InputError(f"`{option}` needs an order, which a set lacks; give sorted() of it")
+    if isinstance(names, str | bytes) or not isinstance(names, Iterable):
         raise InputError(f"`{option}` takes a list, as in ['a', 'b'], not {names!r}")
     given = tuple(names)
     seen: set[Hashable] = set()
     for name in given:
+        if not isinstance(name, Hashable) or _is_nan(name):
+            raise InputError(f"`{option}` has {name!r:.80}, which cannot be a name")
         if name in seen:
             raise InputError(f"`{option}` has {name!r} twice")
         seen.add(name)
@@ -78,12 +86,16 @@ def sparse_rows(
         raise InputError(f"a {noun} has {error.args[0]!r}, which is not in `names`") from None
     except TypeError as error:
         raise InputError(f"the names in a {noun} must be hashable: {error}") from None
+    if any(map(_is_nan, names)):
+        raise InputError(f"a {noun} has NaN for a name; drop the blanks")
     ends = np.fromiter(map(len, groups), np.int64).cumsum()
     return names, _native.SparseRows(members, ends, doubles(values, len(groups), noun))
 
 
 def columns(rows: Iterable[Any], form: tuple[str, ...]) -> list[tuple[Any, ...]]:
     """Take apart rows, each of which has the parts that `form` names."""
+    if not isinstance(rows, Iterable):
+        raise InputError(f"expected a list of ({', '.join(form)}), not {rows!r:.80}")
     listed = list(rows)
     for row in listed:
         if not is_group(row) or isinstance(row, Set | dict) or len(row) != len(form):

@@ -24,6 +24,9 @@ def encoded(text: Path) -> bytes:
 
 def flags(*command: str, **options: object) -> _native.Flags:
     """Parse options for a command. One that is None is left out."""
+    for name, value in options.items():
+        if isinstance(value, str) and not value:
+            raise InputError(f"`{name}` is empty")
     given = (
         f"--{name.replace('_', '-')}={value}"
         for name, value in options.items()
@@ -35,6 +38,11 @@ def flags(*command: str, **options: object) -> _native.Flags:
 def game_flags(**options: object) -> _native.Flags:
     """Parse options for reading or solving a game."""
     return flags("solve", "GAME", **options)
+
+
+def auction_flags(**options: object) -> _native.Flags:
+    """Parse options for reading or solving an auction."""
+    return flags("auction", "FILE", **options)
 
 
 @functools.lru_cache(maxsize=256)  # parsing takes longer than solving a small game

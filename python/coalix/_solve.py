@@ -1,62 +1,18 @@
-"""What can be asked of one game."""
+"""The best partition of one game, and of each subset of its agents."""
 
 import json
-import os
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._errors import InputError, LimitError, in_python_terms, warn_of
+from ._errors import LimitError, in_python_terms
 from ._games import Entries, Game, as_game
-from ._names import Names, is_group, labels
-from ._options import Device, Method, Missing, Order, Path, encoded, game_flags
-from ._results import Alternative, Coalition, Result, Seconds, Verdict
-
-Groups = Iterable[Collection[Hashable]]
-
-
-def _task(
-    game: Game,
-    together: Groups | None,
-    apart: Groups | None,
-    connected: Groups | Path | None,
-    **options: object,
-) -> _native.Task:
-    native = game._make()
-    index = {name: agent for agent, name in enumerate(game.names)}
-
-    def agent_of(rule: str, name: Hashable) -> int:
-        agent = index.get(name, index.get(str(name)))  # a file's names are strings
-        if agent is not None:
-            return agent
-        if str(name) in labels(game.names):
-            known = game.names[labels(game.names).index(str(name))]
-            raise InputError(f"`{rule}` names {name!r}, but the agent's name is {known!r}")
-        raise InputError(f"`{rule}` {native.unknown(labels((name,))[0])}")
-
-    def agents_of(rule: str, group: Any) -> list[int]:
-        if not is_group(group) or len(group) < 2 or (rule == "connected" and len(group) > 2):
-            kind = "pairs" if rule == "connected" else "groups of two or more"
-            raise InputError(f"`{rule}` takes {kind}, as in [('a', 'b')], but has {group!r:.80}")
-        agents = [agent_of(rule, name) for name in group]
-        if rule != "connected" and len(set(agents)) < len(agents):
-            raise InputError(f"`{rule}` names an agent twice in {group!r:.80}")
-        return agents
-
-    def found(rule: str, groups: Groups | None) -> list[list[int]]:
-        return [] if groups is None else [agents_of(rule, group) for group in groups]
-
-    links = None
-    if isinstance(connected, str | os.PathLike):
-        links, notes = native.read_links(encoded(connected))
-        warn_of(notes)
-    elif connected is not None:
-        links = [(a, b) for a, b in found("connected", getattr(connected, "edges", connected))]
-    groups = found("together", together), found("apart", apart)
-    return _native.Task(native, game_flags(**options), *groups, links)
+from ._names import Names
+from ._options import Device, Method, Missing, Order, Path
+from ._results import Alternative, Coalition, Result, Seconds
+from ._task import Groups, task_of
 
 
 def _result(fields: Mapping[str, Any], names: Names) -> Result:
@@ -152,7 +108,7 @@ def solve(
         DeviceError: The GPU failed.
     """
     game = as_game(game, names=names, order=order, missing=missing)
-    task = _task(
+    task = task_of(
         game,
         together,
         apart,
@@ -183,16 +139,20 @@ def superadditive_cover(
     apart: Groups | None = None,
     connected: Groups | Path | None = None,
     device: Device = "auto",
+    layout: str | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
+    names: Iterable[Hashable] | None = None,
+    order: Order | None = None,
+    missing: Missing | None = None,
 ) -> NDArray[np.float64]:
     """Find the optimum of every subset of the agents, as a NumPy array that is indexed by bitmask.
 
     A subset with no partition gets the infinity that forbids. The options are those of `solve`.
     If time or memory runs out, or there is no GPU to be had, LimitError is raised.
     """
-    status, message, values = _task(
-        as_game(game),
+    status, message, values = task_of(
+        as_game(game, names=names, order=order, missing=missing),
         together,
         apart,
         connected,
@@ -200,66 +160,10 @@ def superadditive_cover(
         min_size=min_size,
         max_size=max_size,
         device=device,
+        layout=layout,
         threads=threads,
         time_limit=time_limit,
     ).cover()
     if status != "optimal":
         raise LimitError(f"{status}: {in_python_terms(message)}")
     return values
-
-
-def _claim(result: Result, names: Names) -> str:
-    """Write what a result says as the command line does."""
-    label = dict(zip(names, labels(names), strict=True))
-
-    def text(name: Hashable) -> str:
-        return label.get(name, repr(name))
-
-    def partition(found: Result | Alternative) -> dict[str, object]:
-        parts = [{"members": [*map(text, c.members)], "value": c.value} for c in found.coalitions]
-        return {"value": found.value, "coalitions": None if found.value is None else parts}
-
-    return json.dumps(
-        {
-            "status": result.status,
-            "sense": result.sense,
-            "bound": result.bound,
-            "agents": result.agents,
-            "prices": result.prices and {text(name): p for name, p in result.prices.items()},
-            "alternatives": [partition(other) for other in result.alternatives] or None,
-            **partition(result),
-        }
-    )
-
-
-def verify(
-    game: Game | ArrayLike | Entries,
-    result: Result,
-    *,
-    min_size: int | None = None,
-    max_size: int | None = None,
-    min_coalitions: int | None = None,
-    max_coalitions: int | None = None,
-    together: Groups | None = None,
-    apart: Groups | None = None,
-    connected: Groups | Path | None = None,
-    threads: int | None = None,
-) -> Verdict:
-    """Check a result of `solve`, under the same rules, with code that no solver shares."""
-    game = as_game(game)
-    task = _task(
-        game,
-        together,
-        apart,
-        connected,
-        minimize=result.sense == "minimize" or None,
-        min_size=min_size,
-        max_size=max_size,
-        min_coalitions=min_coalitions,
-        max_coalitions=max_coalitions,
-        threads=threads,
-    )
-    status, value, bound, message, findings = task.verify(_claim(result, game.names))
-    return Verdict(
-        status, value, bound, in_python_terms(message), [*map(in_python_terms, findings)]
-    )

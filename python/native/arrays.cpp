@@ -66,30 +66,41 @@ std::size_t Array::length() const {
                   fmt::join(shape_, ", ")));
 }
 
-Tables Array::rows(std::string_view owner) const {
+Tables Array::rows(std::string_view owner, std::optional<Order> order) const {
   if (shape_.size() != 2) {
     throw InputError(
         fmt::format("the array's shape is ({}), but it needs two dimensions: a row for each {}",
                     fmt::join(shape_, ", "), owner));
   }
   TableStack stack{table_, shape_[0], gpu_};
-  stack.first.agents = agents_of_table(shape_[1]);
+  if (gpu_ && order == Order::size) throw InputError("tables on a GPU must be in binary order");
+  if (order && !gpu_ && is_vector_length(shape_[1], {})) {
+    ReadOptions options;
+    options.order = order;
+    stack.first = fit_table(table_, shape_[1], {}, options);
+  } else {
+    stack.first.agents = agents_of_table(shape_[1]);
+  }
   return stack.wrap();
 }
 
 template <class T>
-std::span<T> room_in(nb::handle array, std::size_t count, std::string_view name) {
+std::span<T> room_in(nb::handle array, const std::vector<std::size_t>& shape,
+                     std::string_view name) {
   nb::ndarray<T, nb::c_contig> room;
-  if (!nb::try_cast(array, room, false) || room.size() != count) {
-    throw InputError(fmt::format("{} need a contiguous, writable array of {} numbers of type {}",
-                                 name, count, std::floating_point<T> ? "float64" : "int8"));
+  if (!nb::try_cast(array, room, false) ||
+      shape != std::vector<std::size_t>(room.shape_ptr(), room.shape_ptr() + room.ndim())) {
+    throw InputError(fmt::format("{} need a contiguous, writable array of {} with the shape ({})",
+                                 name, std::floating_point<T> ? "float64" : "int8",
+                                 fmt::join(shape, ", ")));
   }
   await(room);
-  return {room.data(), count};
+  return {room.data(), room.size()};
 }
 
-template std::span<double> room_in(nb::handle, std::size_t, std::string_view);
-template std::span<std::int8_t> room_in(nb::handle, std::size_t, std::string_view);
+template std::span<double> room_in(nb::handle, const std::vector<std::size_t>&, std::string_view);
+template std::span<std::int8_t> room_in(nb::handle, const std::vector<std::size_t>&,
+                                        std::string_view);
 
 void bind_arrays(nb::module_& module) {
   nb::class_<Array>(module, "Array").def(nb::init<const nb::ndarray<nb::ro>&, bool>());

@@ -52,7 +52,8 @@ class Array {
   [[nodiscard]] std::size_t length() const;
 
   /// The rows of a matrix, each for one `owner`. Throws InputError for any other shape.
-  [[nodiscard]] Tables rows(std::string_view owner) const;
+  /// With an `order`, they may lack the empty set's value.
+  [[nodiscard]] Tables rows(std::string_view owner, std::optional<detail::Order> order = {}) const;
 
  private:
   detail::Table table_;
@@ -60,9 +61,10 @@ class Array {
   std::optional<int> gpu_;
 };
 
-/// Room for `count` results in an array on the host or a GPU. Waits as an Array does.
+/// Room for results of that shape in an array on the host or a GPU. Waits as an Array does.
 /// Throws InputError, with the array's `name`, if it is anything else.
 template <class T>
-std::span<T> room_in(nb::handle array, std::size_t count, std::string_view name);
+std::span<T> room_in(nb::handle array, const std::vector<std::size_t>& shape,
+                     std::string_view name);
 
 }  // namespace coalix::python

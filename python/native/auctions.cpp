@@ -1,4 +1,4 @@
-// Making auctions, and solving them.
+// Making auctions, solving them and checking the results.
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -6,8 +6,10 @@
 
 #include "arrays.hpp"
 #include "io/read_auction.hpp"
+#include "io/result_file.hpp"
 #include "load.hpp"
 #include "model/book.hpp"
+#include "reference/verify_auction.hpp"
 
 namespace coalix::python {
 namespace {
@@ -72,6 +74,17 @@ nb::dict solve_book(const AuctionReading& reading, const Flags& flags) {
   return fields;
 }
 
+nb::tuple verify_book(const AuctionReading& reading, const std::string& result,
+                      const Flags& flags) {
+  for (const auto& table : Book::of(reading.auction).tables) require_on_host(*table);
+  const reference::AuctionClaim claim = parse_auction_result(result);
+  const double reserve = flags.as<cli::AuctionCommand>().options.reserve;
+  return tuple_of(interruptibly([&](const Poll& poll) {
+    return reference::verify(reading.auction, claim,
+                             {.reserve = reserve, .progress = [&](double) { poll(); }});
+  }));
+}
+
 }  // namespace
 
 void bind_auctions(nb::module_& module) {
@@ -83,7 +96,8 @@ void bind_auctions(nb::module_& module) {
       .def_prop_ro("goods", [](const AuctionReading& self) { return self.auction.goods(); })
       .def_prop_ro("bidders", [](const AuctionReading& self) { return self.auction.bidders(); })
       .def_prop_ro("notes", [](const AuctionReading& self) { return printable_all(self.notes); })
-      .def("solve", solve_book);
+      .def("solve", solve_book)
+      .def("verify", verify_book);
 }
 
 }  // namespace coalix::python

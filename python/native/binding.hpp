@@ -2,16 +2,22 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
 
+#include <array>
+#include <coalix/error.hpp>
 #include <coalix/solve.hpp>
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
 #include "gil.hpp"
+#include "model/source.hpp"
 #include "model/text.hpp"
+#include "reference/verify.hpp"
 
 namespace coalix::python {
 
@@ -34,6 +40,17 @@ nb::dict ending_of(const AnyResult& result) {
   fields["seconds"] = nb::make_tuple(result.seconds.solve, result.seconds.upload);
   fields["message"] = result.message;
   return fields;
+}
+
+inline nb::tuple tuple_of(const reference::Verdict& verdict) {
+  constexpr std::array kStatuses{"optimal", "infeasible", "valid", "wrong"};
+  return nb::make_tuple(kStatuses.at(static_cast<std::size_t>(verdict.conclusion)), verdict.value,
+                        verdict.bound, "The result is " + verdict.message + ".", verdict.findings);
+}
+
+inline void require_on_host(const detail::Source& checked) {
+  if (checked.home() != detail::Home::gpu) return;
+  throw InputError("the check runs on the CPU, so give it a copy of the array in host memory");
 }
 
 inline std::vector<std::string> printable_all(std::vector<std::string> notes) {

@@ -3,7 +3,9 @@
 #include "function.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <coalix/game.hpp>
+#include <exception>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -25,22 +27,19 @@ using Evaluate = std::function<void(std::span<const Mask>, double*)>;
 
 class VectorisedSource final : public Source {
  public:
-  /// Without `keeping` it has no state, so the function may change from one solve to the next.
-  VectorisedSource(int agents, Evaluate evaluate, bool keeping)
+  /// Without a `poll` it keeps nothing, so the function may change from one solve to the next.
+  VectorisedSource(int agents, Evaluate evaluate, Poll poll = {})
       : Source(agents),
         evaluate_(std::move(evaluate)),
+        poll_(std::move(poll)),
         inner_(first_agents(std::min(agents, kChunkBits))),
-        chunks_(keeping ? bit(std::clamp(agents, kChunkBits, kKeptBits) - kChunkBits) : 0) {}
+        chunks_(poll_ ? bit(std::clamp(agents, kChunkBits, kKeptBits) - kChunkBits) : 0) {}
 
   /// A guess, for a few operations of NumPy.
   [[nodiscard]] double seconds_per_value() const override { return keeps_all() ? 2e-9 : 2e-8; }
 
   [[nodiscard]] std::unique_ptr<const Source> watched(const Poll& poll) const override {
-    const auto evaluate = [this, poll](std::span<const Mask> coalitions, double* out) {
-      poll();
-      evaluate_(coalitions, out);
-    };
-    return std::make_unique<VectorisedSource>(agents(), evaluate, true);
+    return std::make_unique<VectorisedSource>(agents(), evaluate_, poll);
   }
 
   const double* read(Cube cube, Sense sense, double* scratch) const override {
@@ -59,7 +58,7 @@ class VectorisedSource final : public Source {
     if (coalitions.empty() || keeps_all()) {
       for (const Mask coalition : coalitions) read_kept({coalition, 0}, sense, out++);
     } else {
-      evaluate_(coalitions, out);
+      evaluate(coalitions, out);
       for (double& value : std::span(out, coalitions.size())) value *= sign_of(sense);
     }
   }
@@ -79,15 +78,36 @@ class VectorisedSource final : public Source {
 
   [[nodiscard]] bool keeps_all() const { return !chunks_.empty() && agents() <= kKeptBits; }
 
+  /// Once one thread has failed or been stopped, no other goes on calling the function.
+  void evaluate(std::span<const Mask> coalitions, double* out) const {
+    if (!poll_) {
+      evaluate_(coalitions, out);
+      return;
+    }
+    if (has_failed_) std::rethrow_exception(failure_);
+    try {
+      poll_();
+      if (!coalitions.empty()) evaluate_(coalitions, out);
+    } catch (...) {
+      std::call_once(first_failure_, [this] { failure_ = std::current_exception(); });
+      has_failed_ = true;
+      throw;
+    }
+  }
+
   /// For a cube within one chunk. No thread holds the GIL while it waits for a chunk's mutex.
   void read_kept(Cube cube, Sense sense, double* out) const {
     const Mask first = cube.fixed & ~inner_;
     Chunk& chunk = chunks_[(first >> kChunkBits) % chunks_.size()];
-    const std::scoped_lock lock(chunk.mutex);
+    std::unique_lock lock(chunk.mutex, std::try_to_lock);
+    if (!lock) {
+      evaluate({}, nullptr);  // or a thread that always comes second would never hear of a stop
+      lock.lock();
+    }
     if (chunk.first != first) {
       chunk.first.reset();
       chunk.values.resize(inner_ + 1);
-      evaluate_(masks_of({first, inner_}), chunk.values.data());
+      evaluate(masks_of({first, inner_}), chunk.values.data());
       chunk.first = first;
     }
     for_each_coalition(cube, [&](std::uint64_t i, Mask coalition) {
@@ -96,9 +116,13 @@ class VectorisedSource final : public Source {
   }
 
   Evaluate evaluate_;
+  Poll poll_;
   /// The agents who vary within a chunk.
   Mask inner_;
   mutable std::vector<Chunk> chunks_;
+  mutable std::once_flag first_failure_;
+  mutable std::exception_ptr failure_;
+  mutable std::atomic<bool> has_failed_ = false;
 };
 
 }  // namespace
@@ -106,11 +130,15 @@ class VectorisedSource final : public Source {
 std::shared_ptr<const Source> vectorised_source(int agents, nb::callable function) {
   Game::from_function(agents, [](Mask, std::span<double>) {});  // which checks the number
   auto evaluate = [function = std::move(function)](std::span<const Mask> coalitions, double* out) {
-    const nb::gil_scoped_acquire gil;
-    const nb::object values = function(nb::bytearray(coalitions.data(), coalitions.size_bytes()));
+    const WithGil held;
+    const nb::bytearray masks(coalitions.data(), coalitions.size_bytes());
+    // The function lets go of the GIL and takes it again as it runs.
+    const nb::object values =
+        nb::steal(take_gil(PyObject_CallFunctionObjArgs, function.ptr(), masks.ptr(), nullptr));
+    if (!values.is_valid()) throw nb::python_error();
     std::copy_n(nb::cast<HostVector<double>>(values).data(), coalitions.size(), out);
   };
-  return std::make_shared<VectorisedSource>(agents, std::move(evaluate), false);
+  return std::make_shared<VectorisedSource>(agents, std::move(evaluate));
 }
 
 }  // namespace coalix::python

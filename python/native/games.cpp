@@ -148,6 +148,7 @@ nb::tuple cover_task(const Task& task) {
 }
 
 nb::tuple verify_task(const Task& task, const std::string& result) {
+  require_on_host(GameAccess::source(task.game));
   const reference::Claim claim = parse_result(result);
   const Options& rules = task.options;
   // The check reads values one by one, and only a function that is watched keeps them.
@@ -166,24 +167,25 @@ nb::tuple verify_task(const Task& task, const std::string& result) {
                               .threads = choose_threads(rules.threads),
                               .progress = [&](double) { poll(); }});
   });
-  constexpr std::array kStatuses{"optimal", "infeasible", "valid", "wrong"};
-  return nb::make_tuple(kStatuses.at(static_cast<std::size_t>(verdict.conclusion)), verdict.value,
-                        verdict.bound, fmt::format("The result is {}.", verdict.message),
-                        verdict.findings);
+  return tuple_of(verdict);
+}
+
+Tables games_in(const Array& array, const Flags& flags) {
+  return array.rows("game", flags.as<cli::SolveCommand>().game.reading.order);
 }
 
 nb::dict solve_rows(const Array& array, const Flags& flags, nb::handle values, nb::handle labels) {
-  const Tables games = array.rows("game");
+  const Tables games = games_in(array, flags);
+  const auto agents = static_cast<std::size_t>(games.bits());
   const Options& options = flags.as<cli::SolveCommand>().options;
   const BatchResult result = interruptibly(
       solve_batch, games,
-      BatchOptions{
-          .minimize = options.minimize,
-          .device = options.device,
-          .threads = options.threads,
-          .time_limit = options.time_limit,
-          .values = room_in<double>(values, games.size(), "the values"),
-          .labels = room_in<std::int8_t>(labels, games.size() * games.bits(), "the labels")});
+      BatchOptions{.minimize = options.minimize,
+                   .device = options.device,
+                   .threads = options.threads,
+                   .time_limit = options.time_limit,
+                   .values = room_in<double>(values, {games.size()}, "the values"),
+                   .labels = room_in<std::int8_t>(labels, {games.size(), agents}, "the labels")});
   nb::dict fields = ending_of(result);
   fields["finished"] = result.finished;
   return fields;
@@ -213,8 +215,8 @@ void bind_games(nb::module_& module) {
       .def("solve", solve_task)
       .def("cover", cover_task)
       .def("verify", verify_task);
-  module.def("batch_shape", [](const Array& array) {
-    const Tables games = array.rows("game");
+  module.def("batch_shape", [](const Array& array, const Flags& flags) {
+    const Tables games = games_in(array, flags);
     return std::pair(games.size(), games.bits());
   });
   module.def("solve_batch", solve_rows);

@@ -4,7 +4,6 @@
 #include <nanobind/nanobind.h>
 #include <unistd.h>
 
-#include <boost/scope/scope_exit.hpp>
 #include <coalix/solve.hpp>
 #include <functional>
 
@@ -34,10 +33,20 @@ class WithoutGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
+class WithGil {
+ public:
+  WithGil() = default;
+  WithGil(const WithGil&) = delete;
+  WithGil& operator=(const WithGil&) = delete;
+  ~WithGil() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_ = take_gil(PyGILState_Ensure);
+};
+
 /// Runs Python's signal handlers, and throws what they raise, such as KeyboardInterrupt.
 inline void check_signals() {
-  const PyGILState_STATE state = take_gil(PyGILState_Ensure);
-  const boost::scope::scope_exit release([state] { PyGILState_Release(state); });
+  const WithGil held;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 

@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 
 import numpy as np
@@ -22,6 +23,15 @@ def test_a_reserve_keeps_goods_and_top_lists_the_runners_up():
     kept = coalix.auction(BIDS, reserve=7, names=["east", "west", "north"])
     assert (kept.value, kept.winners) == (21, [])
     assert [other.value for other in coalix.auction(BIDS, top=3).alternatives] == [12, 8, 6]
+
+
+@pytest.mark.parametrize("offers", [BIDS, [[0, 6, 0, 6], [0, 0, 6, 6]]])
+def test_verify_tells_right_from_wrong(offers):
+    sale = coalix.auction(offers, payments="vcg", top=2, reserve=1)
+    assert coalix.verify_auction(offers, sale, reserve=1).status == "optimal"
+    assert coalix.verify_auction(offers, sale, reserve=7).status == "wrong"
+    forged = dataclasses.replace(sale, winners=sale.winners[:1])
+    assert coalix.verify_auction(offers, forged, reserve=1).status == "wrong"
 
 
 def test_a_bidder_wins_one_bid_unless_they_are_inclusive():
@@ -75,6 +85,7 @@ def test_a_generated_auction_has_its_size_and_one_optimum(name):
         (np.zeros(4), {}, "a row for each bidder"),
         (np.zeros((2, 4)), {"bids": "or"}, "only to a list"),
         ("bids.txt", {}, "read_auction"),
+        (None, {}, "a list of"),
     ],
 )
 def test_a_bad_auction_is_refused_with_the_cause(offers, options, cause):

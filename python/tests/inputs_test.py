@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 import weakref
 from fractions import Fraction
 
@@ -98,6 +99,13 @@ def test_a_table_without_the_empty_coalition_needs_its_order():
         ([[0, 1], [2]], {}, "not an array"),
         (np.zeros((4, 4)), {}, "solve_batch"),
         (np.ma.array([0, 1], mask=[0, 1]), {}, "masked"),
+        ([np.ma.array([0, 1], mask=[0, 1])], {}, "masked"),
+        ({(np.nan,): 1}, {}, "NaN for a name"),
+        ([0, 1, 2, 3], {"names": {"a", "b"}}, "needs an order"),
+        ([0, 1], {"names": 5}, "takes a list"),
+        ([0, 1], {"names": [[1]]}, "cannot be a name"),
+        ([0, 1], {"together": 5}, "a list of groups"),
+        ([0, 1], {"device": ""}, "`device` is empty"),
         ("teams.csv", {}, r"coalix\.read"),
         (len, {}, "from_function"),
         ({"a": 1}, {}, r"write \('a',\)"),
@@ -140,12 +148,10 @@ def test_what_a_list_leaves_out_is_forbidden_or_worth_nothing():
     assert coalix.solve({}).value == 0
 
 
-def test_an_array_that_is_indexed_by_coalitions_is_a_list():
-    class Series(np.ndarray):
-        def items(self):
-            return zip([("a", "b"), ("a",), ("b",), ()], self, strict=True)
-
-    assert coalix.solve(np.array([9, 2, 3, 0]).view(Series)).value == 9
+def test_entries_and_values_may_come_from_any_iterable():
+    game = {("a",): 2, ("b",): 3, ("a", "b"): 6}
+    for form in game.items(), zip(game, game.values(), strict=True), iter([0, 2, 3, 6]):
+        assert coalix.solve(form).value == 6
 
 
 def test_a_list_may_have_thousands_of_agents():
@@ -235,6 +241,21 @@ def test_what_a_function_raises_passes_through(kind):
 
     with pytest.raises(kind, match="mine"):
         coalix.solve(Game.from_function(20, fail_late), threads=4)
+
+
+def test_no_thread_goes_on_calling_a_function_that_has_raised():
+    calls = []
+
+    def fail_once(masks):
+        calls.append(mine := object())
+        time.sleep(0.01)
+        if calls.index(mine) == 2:
+            raise ZeroDivisionError
+        return noise(masks)
+
+    with pytest.raises(ZeroDivisionError):
+        coalix.solve(Game.from_function(24, fail_once), threads=2, device="cpu")
+    assert len(calls) < 128  # of 256 runs
 
 
 def test_a_bad_function_is_refused():

@@ -100,6 +100,8 @@ def test_a_tensor_may_require_grad_or_be_bfloat16(device):
 def test_the_cpu_refuses_a_table_on_a_gpu():
     with pytest.raises(coalix.InputError, match="GPU memory"):
         coalix.solve(on_gpu("cupy").zeros(4), device="cpu")
+    with pytest.raises(coalix.InputError, match="host memory"):
+        coalix.verify(on_gpu("cupy").zeros(4), coalix.solve([0, 0, 0, 0]))
 
 
 # Each gets an array of one row, and a game that was made of it before the work was queued.

@@ -60,12 +60,15 @@ assert os.wait()[1] == 0 and solve() == best
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize("agents", [12, 26])
-def test_python_may_exit_while_a_daemon_thread_solves(agents):
+@pytest.mark.parametrize(
+    "game",
+    ["generate('trucks', 12)", "generate('trucks', 26)", "Game.from_function(27, numpy.sin)"],
+)
+def test_python_may_exit_while_a_daemon_thread_solves(game):
     script = f"""
-import threading, time, coalix
+import threading, time, coalix, numpy
 def solve():
-    while True: coalix.solve(coalix.generate("trucks", {agents}), method="dp", device="cpu")
+    while True: coalix.solve(coalix.{game}, method="dp", device="cpu")
 class SlowExit:
     def __del__(self, sleep=time.sleep): sleep(0.2)
 threading.Thread(target=solve, daemon=True).start()

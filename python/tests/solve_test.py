@@ -108,6 +108,16 @@ def test_verify_tells_right_from_wrong():
     assert coalix.verify([0, -np.inf], none).status == "infeasible"
 
 
+def test_verify_and_the_cover_read_a_table_as_solve_does():
+    table, reading = [1, 1, 1, 5, 0, 0, 0], {"order": "size", "names": [*"xyz"]}
+    best = coalix.solve(table, **reading)
+    assert coalix.verify(table, best, **reading).status == "optimal"
+    assert coalix.superadditive_cover(table, layout="natural", **reading)[-1] == 6
+    assert coalix.solve_batch([table] * 2, order="size").values.tolist() == [6, 6]
+    with pytest.raises(InputError, match="a result of solve"):
+        coalix.verify(table, {})
+
+
 def test_results_and_errors_pickle():
     sale = coalix.auction([("Ada", ["x"], 5)], payments="vcg", top=2)
     for result in coalix.solve(BAKERIES, top=2, payoffs="core"), sale:
@@ -169,6 +179,9 @@ def test_a_batch_writes_to_the_callers_arrays_if_they_fit():
     for bad in np.zeros(3), np.zeros(2, "f4"), np.zeros(2, ">f8"), np.zeros(4)[::2], frozen, [0, 0]:
         with pytest.raises(InputError, match="the values need"):
             coalix.solve_batch(tables, out=(bad, labels))
+    for bad, cause in (labels.ravel(), r"shape \(2, 2\)"), (None, "two arrays"):
+        with pytest.raises(InputError, match=cause):
+            coalix.solve_batch(tables, out=(values, bad))
     with pytest.raises(InputError, match="a row for each game"):
         coalix.solve_batch(tables[0])
 

@@ -35,6 +35,22 @@ void check_room(std::string_view name, std::size_t given, std::size_t needed) {
       fmt::format("there is room for {} {}, but the batch has {}", given, name, needed));
 }
 
+bool overlap(std::span<const std::byte> a, std::span<const std::byte> b) {
+  constexpr std::less kBefore;
+  return !a.empty() && !b.empty() && kBefore(a.data(), b.data() + b.size()) &&
+         kBefore(b.data(), a.data() + a.size());
+}
+
+void check_apart(const TableStack& games, const BatchOptions& options) {
+  const std::span tables(static_cast<const std::byte*>(games.first.data),
+                         static_cast<const std::byte*>(games.from(games.count, 0).first.data));
+  const auto values = std::as_bytes(options.values);
+  const auto labels = std::as_bytes(options.labels);
+  if (overlap(tables, values) || overlap(tables, labels) || overlap(values, labels)) {
+    throw InputError("the tables, the values and the labels must not share memory");
+  }
+}
+
 class BatchPlan {
  public:
   BatchPlan(const TableStack& games, const BatchOptions& options, const BatchNames& names)
@@ -51,6 +67,7 @@ class BatchPlan {
     validate(*games.source(0), {agents_}, options_);
     check_room("values", options.values.size(), games.count);
     check_room("labels", options.labels.size(), games.count * agents_);
+    check_apart(games, options);
     if (!options.values.empty()) job_.answers.values = options.values.data();
     if (!options.labels.empty()) job_.answers.labels = options.labels.data();
   }
