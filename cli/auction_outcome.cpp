@@ -90,7 +90,8 @@ std::string as_text(const AuctionOutcome& outcome) {
   std::string text = printable(outcome.input->description) + '\n';
   if (std::isnan(result.value)) return text;
 
-  const bool optimal = result.status == Status::optimal;
+  // A limit may have come only after the allocation was proved.
+  const bool optimal = result.status == Status::optimal || result.bound == result.value;
   text += fmt::format("{}, with value {}:\n{}",
                       optimal ? "The optimal allocation" : "The best allocation so far",
                       text_number(result.value), winners_as_text(outcome, book));

@@ -161,7 +161,20 @@ TEST_CASE("Auction files: spaces separate goods only where no name has one") {
   CHECK(read("x,a b,5\n", {"a", "b", "c"}) == Names{"a", "b", "c"});
   CHECK(read("x,Lot 1+Lot 2,5\n") == Names{"Lot 1", "Lot 2"});
   CHECK(read("x,Lot 1,5\n", {"Lot 1"}) == Names{"Lot 1"});
+  CHECK(read("x,Lot 1,5\ny,Lot 12,4\n") == Names{"Lot 1", "Lot 12"});
+  CHECK(read("x,{1},5\ny,{2},4\nz,{12},4\n") == Names{"1", "2", "12"});
   CHECK_THROWS_WITH(read("x,a b,5\n"), ContainsSubstring("line 2: 'a b' could be one good or"));
+}
+
+TEST_CASE("Auction files: a column of records is no good, and --names settles any doubt") {
+  const auto read = [](const std::string& text, Names names = {}) {
+    return spell_bids(read_bids("a.csv", text, {.names = std::move(names)}).auction);
+  };
+  CHECK(read("round,bidder,bid,A,B,won\n1,x,10,Y,N,1\n1,y,20,N,Y,1\n") == "x {A} 10; y {B} 20");
+  CHECK(read("bidder,set,value,winner\nx,A+B,10,1\n") == "x {A B} 10");
+  const std::string doubtful = "bidder,bid,items,A,B\nx,10,1,1,0\nz,15,2,1,1\n";
+  CHECK(read(doubtful, {"A", "B"}) == "x {A} 10; z {A B} 15");
+  CHECK(read(doubtful, {"1", "2"}) == "x {1} 10; z {2} 15");
 }
 
 TEST_CASE("Auction files: bidders whose names look alike get a note") {
@@ -188,6 +201,15 @@ TEST_CASE("Auction files: bad CSV is refused with its line") {
        {"bidder,stuff,bid\nAda,a,5", "head the bundles' column 'bundle'"},
        {"bidder,bundle,value,price\nAda,a,5,6", "line 1: both 'value' and 'price'"},
        {"coalition,value\na,5", "line 1: looked for columns headed 'bidder'"},
+       {"Bidder,Bid,Bundle,Value ($)\nA,107,x,50", "line 1: both 'Bid' and 'Value ($)'"},
+       {"bidder,bid,bundle,cost\nA,1,x,50\nB,2,x,10", "line 1: both 'bid' and 'cost'"},
+       {"bidder,bid,items,A,B\nx,10,1,1,0\nz,15,2,1,1", "both 'items' and the columns of 0 and 1"},
+       {"bidder,bid,item,item2\nx,10,a,b", "both 'item' and 'item2' have goods"},
+       {"bidder,a,b,bid\nAda,1,2.0,5\nBen,1,3.0,5", "line 2: '2.0' is neither 0 nor 1"},
+       {"bidder,bundle,bid\nx,1+4,5\ny,[2 3],6", "line 3: '[2 3]' could be one good or several"},
+       {"bidder,bundle,bid\nx,1+3,5\ny,1.2,6", "line 3: '1.2' could be one good or several"},
+       {start + "Ben,\"a\nb\",2", "could be one good or several"},
+       {"bidder,bundle,bid\nx,1,5\ny,2,6\nz,3,7", "line 4: '3' could be one good or a bitmask"},
        {"bidder,bundle,value\n", "no bids"}});
   check_refusals("a.csv",
                  {{start, "line 2: 'a+b' names 'b', which is not in --names"},

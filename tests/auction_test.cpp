@@ -183,6 +183,41 @@ TEST_CASE("Payments on many independent goods are found good by good") {
   CHECK((result.value == 5 * kGoods && result.revenue == 3 * kGoods));
 }
 
+TEST_CASE("The payments for an OR bidder's bids add up to hers") {
+  constexpr double kLarge = 1e12;
+  std::vector<Bid> bids{{1, {0, 1, 2}, 3 * kLarge + 5}};
+  for (int good = 0; good < 3; ++good) bids.push_back({0, {good}, kLarge + 2});
+  const AuctionResult result =
+      solve_auction(Auction::from_bids(3, bids, Bids::inclusive), {.payments = Payments::vcg});
+  double discount = 0;
+  for (const Winner& winner : result.winners) discount += winner.value - winner.payment;
+  CHECK(discount == 1);
+}
+
+TEST_CASE("A forced method finds core payments for OR bidders with many bids") {
+  std::mt19937_64 random(1);
+  std::vector<Bid> bids(240);
+  for (int i = 0; i < 240; ++i) {
+    const int good = i / 20;
+    bids[i] = {i % 20, {good}, static_cast<double>(1 + random() % 99)};
+    if (i % 3 == 0 && good < 11) bids[i].goods.push_back(good + 1);
+  }
+  const Auction auction = Auction::from_bids(12, bids, Bids::inclusive);
+  const AuctionResult forced =
+      solve_auction(auction, {.method = Method::dp, .payments = Payments::core});
+  CHECK((forced.status == Status::optimal && forced.method == Method::dp));
+  CHECK_THAT(forced.revenue,
+             WithinRel(solve_auction(auction, {.payments = Payments::core}).revenue, 1e-10));
+}
+
+TEST_CASE("Runners-up are listed up to a million winners in all") {
+  std::vector<Bid> bids(4000);
+  for (int i = 0; i < 4000; ++i) bids[i] = {i, {i}, 1};
+  const AuctionResult result = solve_auction(Auction::from_bids(4000, bids), {.top = 10'000});
+  CHECK((result.status == Status::memory_limit && result.value == 4000));
+  CHECK(result.alternatives.size() == 250);
+}
+
 TEST_CASE("A stopped auction has an allocation and a bound, but no payments") {
   const Auction auction = generate_auction(GENERATE("bundles", "xor"), 20, 300);
   const double optimum = solve_auction(auction).value;

@@ -1,5 +1,7 @@
 #include "auction/bid_market.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
@@ -31,6 +33,21 @@ std::vector<Choice> among_all(const Lot& lot, std::vector<Choice> best, std::siz
   });
 }
 
+/// How many allocations like the best can be listed in about a second, which no limit cuts short.
+std::size_t most_listed(const BidRows& rows, std::span<const Standing> standings) {
+  constexpr std::size_t kMostWinners = 1'000'000;
+  std::size_t winners = 0;
+  for (std::size_t i = 0; i < standings.size(); ++i) {
+    const Lot& lot = rows.lots[i];
+    const auto is_bid = [&](std::size_t row) {
+      return lot.all[lot.distinct.rows[row].line].line != kNoBid;
+    };
+    winners +=
+        std::max<std::size_t>(1, std::ranges::count_if(standings[i].best.front().rows, is_bid));
+  }
+  return std::max<std::size_t>(1, kMostWinners / std::max<std::size_t>(1, winners));
+}
+
 }  // namespace
 
 BidMarket::BidMarket(const Book& book, Venue& venue)
@@ -48,14 +65,21 @@ BidMarket::BidMarket(const BidMarket& whole, std::vector<std::size_t> bids)
 void BidMarket::clear(const Terms& terms, Clearing& clearing) {
   const BidRows rows = rows_of(book_, bids_, reserve_, terms);
   std::vector<Standing> standings(rows.lots.size());
+  const AuctionOptions& options = venue_.options();
+  // An OR bidder's fallback takes many items of its own, which may be too many for one method.
+  const bool is_free = (options.method == Method::automatic && options.device != Device::gpu) ||
+                       (book_.rule == Bids::inclusive && !terms.fallbacks.empty());
+  std::size_t top = terms.top;
   const auto conclude = [&] {
     if (whole_ == nullptr) appraise(rows, standings, clearing);
-    clearing.best = sales(rows, standings, terms.top);
+    top = std::min(top, most_listed(rows, standings));
+    clearing.best = sales(rows, standings, top);
   };
   try {
     for (std::size_t i = 0; i < standings.size(); ++i) {
       if (i > 0 || whole_ != nullptr) venue_.monitor().advance_blindly();
-      settle(rows.lots[i].distinct, terms.top, guess_for(rows.lots[i], rows), venue_, standings[i]);
+      settle(rows.lots[i].distinct, terms.top, guess_for(rows.lots[i], rows), is_free, venue_,
+             standings[i]);
     }
   } catch (...) {
     for (std::size_t i = 0; i < standings.size(); ++i) {
@@ -65,6 +89,10 @@ void BidMarket::clear(const Terms& terms, Clearing& clearing) {
     throw;
   }
   conclude();
+  if (top < terms.top && clearing.best.size() == top) {
+    throw OutOfMemory(fmt::format(
+        "a result has room for only the best {} of such large allocations; lower top", top));
+  }
 }
 
 std::vector<double> BidMarket::guess_for(const Lot& lot, const BidRows& rows) const {

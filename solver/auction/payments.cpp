@@ -81,15 +81,18 @@ std::vector<double> payments_for(Market& market, const Sale& best, Payments rule
     for (const Fallback& discount : discounts) discount_of[discount.bidder] = discount.value;
   });
 
-  // A bidder's bids share her discount in proportion to what they bring beyond the reserve.
-  const std::map<int, Sum> gains = gains_by_bidder(best, reserve);
+  // A bidder's bids share her discount in proportion to what they bring beyond the reserve. Each
+  // takes its share of what is left, so that the last makes up for rounding.
+  std::map<int, Sum> gains = gains_by_bidder(best, reserve);
   std::vector<double> payments;
   for (const Award& award : best) {
-    const double discount = discount_of[award.bidder];
-    const double share =
-        discount > 0 ? award.gain(reserve).rounded() / gains.at(award.bidder).rounded() : 0;
+    double& discount = discount_of[award.bidder];
+    Sum& gain = gains.at(award.bidder);
+    const double share = gain.rounded() > 0 ? award.gain(reserve).rounded() / gain.rounded() : 0;
     payments.push_back(
         std::min(award.value, std::max(award.value - discount * share, reserve * award.goods)));
+    discount -= award.value - payments.back();
+    gain -= award.gain(reserve);
   }
   return payments;
 }

@@ -78,10 +78,9 @@ class Settlement {
   Settlement& operator=(const Settlement&) = delete;
   ~Settlement() { standing_.best = std::move(leaders_.best); }
 
-  void run(std::span<const double> guess) {
+  void run(std::span<const double> guess, bool is_free) {
     const AuctionOptions& options = venue_.options();
-    const bool by_dp = options.method == Method::dp || options.device == Device::gpu;
-    const bool is_free = !by_dp && options.method == Method::automatic;
+    const bool by_dp = !is_free && options.method != Method::prune;
     if (const int most = by_dp ? kMostDpBits : kMostSearchBits; packing_.bits() > most) {
       if (is_free) {
         ask_highs();
@@ -157,12 +156,10 @@ class Settlement {
 }  // namespace
 
 void settle(const Component& component, std::size_t top, std::span<const double> guess,
-            Venue& venue, Standing& standing) {
-  const AuctionOptions& options = venue.options();
-  const bool is_free = options.method == Method::automatic && options.device != Device::gpu;
+            bool is_free, Venue& venue, Standing& standing) {
   auto best = is_free || component.size() == 1 ? try_all(component, top) : std::nullopt;
   if (!best) {
-    Settlement(component, top, venue, standing).run(guess);
+    Settlement(component, top, venue, standing).run(guess, is_free);
     return;
   }
   standing.bound = best->front().value.rounded();

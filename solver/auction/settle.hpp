@@ -9,8 +9,9 @@
 namespace coalix::detail {
 
 /// Finds the `top` best allocations of a component that a Packing can take, by the method that
-/// suits it. `guess` is as for quote_prices. Throws Stopped, NoGpu and OutOfMemory.
+/// suits it, if it `is_free` to choose. `guess` is as for quote_prices. Throws Stopped, NoGpu and
+/// OutOfMemory.
 void settle(const Component& component, std::size_t top, std::span<const double> guess,
-            Venue& venue, Standing& standing);
+            bool is_free, Venue& venue, Standing& standing);
 
 }  // namespace coalix::detail

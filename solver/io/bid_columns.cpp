@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <coalix/error.hpp>
 #include <deque>
 #include <set>
 #include <span>
 
 #include "io/csv_sample.hpp"
+#include "io/csv_ticks.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
@@ -16,7 +18,21 @@
 namespace coalix::detail {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
+using Words = std::span<const std::string_view>;
+
+template <class... Text>
+constexpr auto list(const Text&... text) {
+  return std::array{std::string_view(std::data(text))...};
+}
+
+constexpr auto kBidderWords = list("bidder", "biddername", "bidderid", "buyer");
+constexpr auto kValueWords =
+    list("value", "price", "amount", "valuation", "bidvalue", "bidprice", "bidamount");
+constexpr auto kBidWords = list("bid");
+constexpr auto kBundleWords = list("bundle", "package", "goods", "items", "lots", "licenses",
+                                   "licences", "good", "item", "lot", "set", "combination");
+constexpr auto kIdWords = list("bidid", "bidnumber", "bidno", "id", "bid");
+constexpr auto kUnitWords = list("quantity", "qty", "units");
 
 /// "Bid ID", "bid_id" and "BidId" are all "bidid".
 std::string plain(std::string_view heading) {
@@ -69,12 +85,43 @@ bool are_distinct(std::span<const Record> rows, std::size_t column) {
   });
 }
 
+/// The columns beside `value` whose headings give them no role.
+std::vector<std::size_t> unknown_columns(const Record& header, std::size_t value) {
+  std::vector<std::size_t> columns;
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    if (i != value && !header.cells[i].empty()) columns.push_back(i);
+  }
+  for (const Words words :
+       {Words(kBidderWords), Words(kBundleWords), Words(kIdWords), Words(kUnitWords)}) {
+    for (const std::size_t known : headed(header, words)) std::erase(columns, known);
+  }
+  return columns;
+}
+
+/// A column that may have the values instead of `bid`, such as "Price (EUR)".
+std::optional<std::size_t> rival_of_bid(const Record& header, std::span<const Record> rows,
+                                        std::size_t bid) {
+  for (const std::size_t column : unknown_columns(header, bid)) {
+    const auto has_amount = [&](const Record& row) { return is_number(row.cell(column)); };
+    const auto starts_heading = [&](std::string_view word) {
+      return plain(header.cells[column]).starts_with(word);
+    };
+    if (std::ranges::any_of(rows, has_amount) && !holds_ticks(rows, column) &&
+        (holds_ids(rows, bid) || std::ranges::any_of(kValueWords, starts_heading))) {
+      return column;
+    }
+  }
+  return std::nullopt;
+}
+
 /// "Bid" is the amount in some files and the id in others.
 std::optional<std::size_t> find_values(const Record& header, std::span<const Record> rows) {
-  std::vector<std::size_t> columns = headed(
-      header, {"value", "price", "amount", "valuation", "bidvalue", "bidprice", "bidamount"});
-  const std::optional<std::size_t> bid = first_headed(header, {"bid"});
-  if (bid && (columns.empty() || !holds_ids(rows, *bid))) columns.push_back(*bid);
+  std::vector<std::size_t> columns = headed(header, kValueWords);
+  if (const std::optional<std::size_t> bid = first_headed(header, kBidWords)) {
+    const auto rival = columns.empty() ? rival_of_bid(header, rows, *bid) : std::nullopt;
+    if (columns.empty() || !holds_ids(rows, *bid)) columns.push_back(*bid);
+    if (rival) columns.push_back(*rival);
+  }
   if (columns.empty()) return std::nullopt;
   if (columns.size() == 1) return columns.front();
   check_unique(header, columns.front());
@@ -83,26 +130,53 @@ std::optional<std::size_t> find_values(const Record& header, std::span<const Rec
                   header.line, quote(header.cells[columns[0]]), quote(header.cells[columns[1]])));
 }
 
+/// A column headed "items" or "lot" may hold a count or a label, beside a column for each good.
+std::optional<std::size_t> find_bundles(const Record& header, std::span<const Record> rows,
+                                        std::size_t value, const AuctionReadOptions& options) {
+  const std::optional<std::size_t> bundle = first_headed(header, kBundleWords);
+  if (!bundle) return std::nullopt;
+  const std::string heading = plain(header.cells[*bundle]);
+  int ticks = 0;
+  for (const std::size_t column : unknown_columns(header, value)) {
+    const std::string other = plain(header.cells[column]);
+    if (other.starts_with(heading) && is_digits(other.substr(heading.size())) &&
+        !holds_ticks(rows, column)) {
+      throw InputError(
+          fmt::format("line {}: both {} and {} have goods; put a bid's goods in one cell, with "
+                      "commas between them",
+                      header.line, quote(header.cells[*bundle]), quote(header.cells[column])));
+    }
+    if (std::ranges::count(options.names, header.cells[column]) > 0) return std::nullopt;
+    ticks += holds_ticks(rows, column) && !is_bookkeeping(header.cells[column]) ? 1 : 0;
+  }
+  const auto has_several = [&](const Record& row) {
+    return row.cell(*bundle).find_first_of(",;+") != std::string_view::npos;
+  };
+  if (ticks < 2 || !options.names.empty() || std::ranges::any_of(rows, has_several)) return bundle;
+  throw InputError(
+      fmt::format("line {}: both {} and the columns of 0 and 1 could hold the bundles; name the "
+                  "goods with --names",
+                  header.line, quote(header.cells[*bundle])));
+}
+
 std::optional<BidColumns> under(const Sample& sample, std::size_t row,
                                 const AuctionReadOptions& options) {
   const Record& header = sample.rows[row];
   const auto rows = std::span(sample.rows).subspan(row + 1);
-  const auto bidder = first_headed(header, {"bidder", "biddername", "bidderid", "buyer"});
+  const auto bidder = first_headed(header, kBidderWords);
   if (!bidder) return std::nullopt;
   const auto value = options.value_column ? find_heading(header, *options.value_column)
                                           : find_values(header, rows);
   if (!value || value == bidder) return std::nullopt;
   check_unique(header, *value);
-  const auto bundle = first_headed(header, {"bundle", "package", "goods", "items", "lots",
-                                            "licenses", "licences", "good", "item", "lot"});
-  const auto id = first_headed(header, {"bidid", "bidnumber", "bidno", "id", "bid"});
+  const auto bundle = find_bundles(header, rows, *value, options);
+  const auto id = first_headed(header, kIdWords);
   // Beside values that were chosen by name, "bid" may be a second column of amounts.
   const bool has_ids =
       id && id != value &&
       (plain(header.cells[*id]) != "bid" || holds_ids(rows, *id) || are_distinct(rows, *id));
   return BidColumns{under_header(sample.delimiter, header, bundle, *value), *bidder,
-                    has_ids ? id : std::nullopt,
-                    first_headed(header, {"quantity", "qty", "units"})};
+                    has_ids ? id : std::nullopt, first_headed(header, kUnitWords)};
 }
 
 }  // namespace

@@ -114,6 +114,21 @@ bool spaces_separate(std::span<const Key> bundles, const std::vector<std::string
   return any && std::ranges::none_of(names, has_space);
 }
 
+/// Refuses a good that is really several, which would let each of those be sold twice. Among
+/// numbered goods, a spreadsheet turns 1,2 into 1.2.
+void check_goods_are_single(const ListDraft& list, std::span<const Key> bundles) {
+  const bool numbered = std::ranges::any_of(list.names, is_digits);
+  const auto is_several = [&](int good) {
+    const std::string& name = list.names[good];
+    return name.find_first_of("\t\r\n") != std::string::npos ||
+           (numbered && !is_digits(name) &&
+            name.find_first_not_of("0123456789 .&|/") == std::string::npos);
+  };
+  for (std::size_t i = 0; i < bundles.size(); ++i) {
+    if (std::ranges::any_of(list.members_of(i), is_several)) bundles[i].fail(kOneGoodOrSeveral);
+  }
+}
+
 ListDraft read_bundles(BidRows& rows, std::size_t column, ReadOptions options) {
   std::vector<Key> bundles;
   for (Record row; rows.next(row);) bundles.push_back({row.cell(column), row.line});
@@ -125,6 +140,7 @@ ListDraft read_bundles(BidRows& rows, std::size_t column, ReadOptions options) {
   }
   if (options.names.empty()) {
     check_no_compound(list, options);
+    check_goods_are_single(list, bundles);
     note_alike_names(list.names, list.notes, "good");
   }
   return list;

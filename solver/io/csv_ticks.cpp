@@ -17,8 +17,10 @@ namespace {
 /// Whether a cell says that the agent is a member, if it says either.
 std::optional<bool> tick_in(std::string_view cell) {
   if (cell == "1" || cell == "0") return cell == "1";
-  constexpr std::array<std::string_view, 7> kIn{"1.0", "1,0", "1.00", "1,00", "true", "yes", "x"};
-  constexpr std::array<std::string_view, 7> kOut{"0.0", "0,0", "0.00", "0,00", "false", "no", "-"};
+  constexpr std::array<std::string_view, 8> kIn{"1.0",  "1,0", "1.00", "1,00",
+                                                "true", "yes", "y",    "x"};
+  constexpr std::array<std::string_view, 8> kOut{"0.0",   "0,0", "0.00", "0,00",
+                                                 "false", "no",  "n",    "-"};
   const std::string word = lower_case(cell);
   if (std::ranges::count(kIn, word) > 0) return true;
   if (std::ranges::count(kOut, word) > 0) return false;
@@ -35,33 +37,47 @@ bool may_head_coalitions(std::string_view heading) {
   return std::ranges::count(kWords, word) > 0;
 }
 
-/// Counts for each column as TickColumns does.
-std::vector<int> votes_on(std::size_t columns, std::span<const Record> rows) {
-  std::vector<int> votes(columns);
+/// 2, or 2.0 as pandas writes it.
+bool is_count(std::string_view cell) {
+  const std::string_view whole = take_until(cell, [](char c) { return c == '.' || c == ','; });
+  return is_digits(whole) && cell.find_first_not_of('0', 1) == std::string_view::npos;
+}
+
+/// Counts as TickColumns does.
+int votes_on(std::span<const Record> rows, std::size_t column) {
+  int votes = 0;
   for (const Record& row : rows) {
-    for (std::size_t i = 0; i < std::min(row.cells.size(), columns); ++i) {
-      if (!row.cells[i].empty()) votes[i] += tick_in(row.cells[i]) ? 1 : -1;
-    }
+    if (!row.cell(column).empty()) votes += tick_in(row.cell(column)) ? 1 : -1;
   }
   return votes;
 }
 
 }  // namespace
 
+bool holds_ticks(std::span<const Record> rows, std::size_t column) {
+  return votes_on(rows, column) > 0;
+}
+
+bool is_bookkeeping(std::string_view heading) {
+  constexpr std::array<std::string_view, 9> kWords{
+      "round", "won", "win", "wins", "winner", "winning", "accepted", "active", "status"};
+  return std::ranges::count(kWords, lower_case(heading)) > 0;
+}
+
 bool has_tick_columns(const Record& header, std::size_t value, std::span<const Record> rows,
                       const ReadOptions& options) {
-  const std::vector<int> votes = votes_on(header.cells.size(), rows);
   const Roster declared(options.names, kMaxListedAgents);
   int agents = 0;
   int others = 0;
-  for (std::size_t i = 0; i < votes.size(); ++i) {
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
     if (i == value || header.cells[i].empty()) continue;
+    const int votes = votes_on(rows, i);
     if (!options.names.empty()) {
       agents += declared.find(header.cells[i]) ? 1 : 0;
-    } else if (votes[i] < 0 && may_head_coalitions(header.cells[i])) {
+    } else if (votes < 0 && may_head_coalitions(header.cells[i])) {
       return false;
-    } else if (votes[i] != 0) {
-      ++(votes[i] > 0 ? agents : others);
+    } else if (votes != 0) {
+      ++(votes > 0 ? agents : others);
     }
   }
   return agents >= 2 && agents >= others;
@@ -77,7 +93,7 @@ void TickColumns::add(const Record& row) {
     Contents& contents = contents_[i];
     const std::optional<bool> tick = tick_in(cell);
     contents.votes += tick ? 1 : -1;
-    contents.only_counts = contents.only_counts && (tick || is_digits(cell));
+    contents.only_counts = contents.only_counts && (tick || is_count(cell));
     if (tick == true) ticked_.members.push_back(static_cast<int>(i));
     if (!tick && !contents.first_stray) contents.first_stray = {cell, row.line};
   }
@@ -86,6 +102,7 @@ void TickColumns::add(const Record& row) {
 
 bool TickColumns::is_agent(std::size_t column, const Roster& roster) const {
   const std::string& heading = columns_.headings[column];
+  if (options_.goods && options_.names.empty() && is_bookkeeping(heading)) return false;
   const Contents& contents = contents_[column];
   const bool agent = options_.names.empty() ? contents.votes > 0 : roster.find(heading).has_value();
   // Passing over a column of quantities would hand out its good for nothing.

@@ -14,6 +14,12 @@
 
 namespace coalix::detail {
 
+/// Whether most of a column's cells that are filled say yes or no.
+bool holds_ticks(std::span<const Record> rows, std::size_t column);
+
+/// Whether a heading is that of an auction's records, such as "round" or "won", and no good's.
+bool is_bookkeeping(std::string_view heading);
+
 /// Whether the rows under this header have a column for each agent, beside that of the values.
 bool has_tick_columns(const Record& header, std::size_t value, std::span<const Record> rows,
                       const ReadOptions& options);

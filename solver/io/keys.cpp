@@ -42,6 +42,15 @@ bool is_plainly_one(std::string_view key, const NameSet& keys) {
                         : is_digits(number);
 }
 
+/// Auctions often have one good to a bid, such as {12} or "Lot 7".
+bool is_plainly_one_good(std::string_view key, const NameSet& keys) {
+  std::string_view number = unwrap_key(key);
+  if (is_digits(number)) return number != key;
+  const std::string_view word = take_until(number, is_space);
+  return word.size() > 1 && std::ranges::none_of(word, is_digit) && !keys.contains(word) &&
+         is_digits(trim(number));
+}
+
 /// Without a separator in any key, the list would be of single agents only. That is rarely meant.
 void check_unambiguous(std::span<const Key> keys, const NameSet& declared, bool goods) {
   NameSet all;
@@ -57,10 +66,11 @@ void check_unambiguous(std::span<const Key> keys, const NameSet& declared, bool 
                            !std::has_single_bit(parse_whole<Mask>(key.text).value_or(0)) &&
                            key.text != "0";
     if (declared.contains(inside) || (!like_mask && is_plainly_one(unquote(inside), all))) continue;
-    if (goods) {
-      key.fail(
-          "could be one good or several; separate goods by commas, or name them all with --names");
-    }
+    if (goods && is_plainly_one_good(key.text, all)) continue;
+    if (goods)
+      key.fail(like_mask ? "could be one good or a bitmask; put each bundle in braces, or name the "
+                           "goods with --names"
+                         : kOneGoodOrSeveral);
     key.fail(
         "could be one agent or several; separate members by commas, or give --keys names (it is "
         "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "io/list_draft.hpp"
 #include "io/read.hpp"
 #include "io/roster.hpp"
 
 namespace coalix::detail {
+
+constexpr std::string_view kOneGoodOrSeveral =
+    "could be one good or several; separate goods by commas, or name them all with --names";
 
 /// Gives the list its names, and an entry for each key. The names are as --names gives them, and
 /// otherwise in order of appearance, or of size if all are numbers.
