@@ -67,10 +67,11 @@ void check_unambiguous(std::span<const Key> keys, const NameSet& declared, bool 
                            key.text != "0";
     if (declared.contains(inside) || (!like_mask && is_plainly_one(unquote(inside), all))) continue;
     if (goods && is_plainly_one_good(key.text, all)) continue;
-    if (goods)
+    if (goods) {
       key.fail(like_mask ? "could be one good or a bitmask; put each bundle in braces, or name the "
                            "goods with --names"
                          : kOneGoodOrSeveral);
+    }
     key.fail(
         "could be one agent or several; separate members by commas, or give --keys names (it is "
         "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");
