@@ -33,13 +33,9 @@ Evidence::Evidence(const Prices& at, int agent_count, CountRange count, Shortlis
       floor(sizes.after(0).any[agents]) {}
 
 Selection Evidence::select(double limit, std::size_t count) const {
-  Selection selection;
-  for (int size = 1; size <= agents; ++size) {
-    const std::span<const Candidate> run = of_size(shortlist, size);
-    const auto end =
-        std::ranges::partition_point(run, [&](const Candidate& c) { return toll(c) < limit; });
-    selection.count += selection.runs.emplace_back(run.begin(), end).size();
-  }
+  Selection all;
+  for (int size = 1; size <= agents; ++size) all.runs.push_back(of_size(shortlist, size));
+  Selection selection = below(limit, std::move(all));
   if (selection.count > 2 * count) shorten(selection, count);
 
   BySize<double>& cutoffs = selection.cutoffs;
@@ -56,6 +52,16 @@ Selection Evidence::select(double limit, std::size_t count) const {
           std::min(selection.far_reach,
                    cutoffs[size] + cutoffs[other] + sizes.after(2).any[agents - size - other]);
     }
+  }
+  return selection;
+}
+
+Selection Evidence::below(double limit, Selection selection) const {
+  selection.count = 0;
+  for (std::span<const Candidate>& run : selection.runs) {
+    run = {run.begin(),
+           std::ranges::partition_point(run, [&](const Candidate& c) { return toll(c) < limit; })};
+    selection.count += run.size();
   }
   return selection;
 }

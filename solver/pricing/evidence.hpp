@@ -32,6 +32,10 @@ class Evidence {
   /// that can be in one if they are not many more.
   [[nodiscard]] Selection select(double limit, std::size_t count) const;
 
+  /// Leaves out those that cannot be in a partition that loses less than `limit`. The cutoffs and
+  /// the reaches stay, and hold for such partitions.
+  [[nodiscard]] Selection below(double limit, Selection selection) const;
+
   /// Asks for all that can be in a partition that loses less than `limit`.
   [[nodiscard]] Sieve sieve_up_to(double limit, std::size_t capacity) const;
 

@@ -204,7 +204,9 @@ std::size_t Lane::intersect(std::span<const Option> options, Mask taken, std::sp
   haul_.work += fitting_.num_blocks() * size_of(some) / 3;
   std::size_t count = 0;
   const Option* first = survivors.options.data();
-  const auto take_block = [&](Mask block) {  // several times faster than find_next
+  // Whole blocks are several times faster than find_next.
+  const auto take_block = [&](Mask block) {
+    if (options.data() - first >= kMaskBits) block = 0;  // all come before the options
     for (; block != 0 && count < out.size(); block &= block - 1) {
       const Option& option = first[std::countr_zero(block)];
       out[count] = option;

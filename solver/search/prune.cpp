@@ -154,24 +154,24 @@ class Pruning {
   double clear(const Evidence& evidence, const Selection& selection, bool dogged, double deadline) {
     const auto size = static_cast<double>(selection.count);
     effort_.spend({kSecondsPerSurvivor * size});
-    const Survivors survivors(evidence, selection, threads_);
     const Gauge& gauge = evidence.gauge;
+    // The margin lets in partitions that tie with the floor, if the survivors all do.
+    const double margin =
+        gauge.step() / 2 + 4 * gauge.error(evidence.floor) + agents_ * exact_grid(evidence.prices);
+    const double ceiling = std::max(selection.far_reach, selection.reach) + margin;
+    const Survivors survivors(evidence, evidence.below(ceiling, selection), threads_);
     const auto limit = [&] { return gauge.limit(findings_); };
     const Selection few = evidence.select(limit(), selection.count / kWidening);
     const double much_lower =
         selection.count > kFirstSurvivors && few.reach < limit() ? few.reach : -kInfinity;
-    const auto search_below = [&](double ceiling, double seconds) {
+    const auto search_below = [&](double loss, double seconds) {
       return search_.run(survivors, gauge,
-                         {ceiling, much_lower, std::min(seconds, deadline - effort_.seconds())});
+                         {loss, much_lower, std::min(seconds, deadline - effort_.seconds())});
     };
     if (limit() <= selection.reach) {
       return search_below(kInfinity, kInfinity) ? kInfinity : evidence.floor;
     }
 
-    // The margin lets in partitions that tie with the floor, if the survivors all do.
-    const double margin =
-        gauge.step() / 2 + 4 * gauge.error(evidence.floor) + agents_ * exact_grid(evidence.prices);
-    const double ceiling = std::max(selection.far_reach, selection.reach) + margin;
     const double trial = kTrialSecondsPerSurvivor * std::max<double>(size, kFirstSurvivors);
     bool finished = search_below(ceiling, trial);
     double reach = selection.reach;
