@@ -158,12 +158,15 @@ TEST_CASE("On longer lists the search and the DP agree") {
   }
 }
 
+/// Each bid wants two neighbours, so one of an odd number of goods is left over.
+Auction ring_of_bids(int goods) {
+  std::vector<Bid> bids(goods);
+  for (int i = 0; i < goods; ++i) bids[i] = {i, {i, (i + 1) % goods}, i == 0 ? 12.0 : 10.0};
+  return Auction::from_bids(goods, bids);
+}
+
 TEST_CASE("A list too wide for the search goes to HiGHS, and forced methods say so") {
-  // A ring in which each bid wants two neighbours. One of an odd number of goods is left over.
-  constexpr int kGoods = 151;
-  std::vector<Bid> bids(kGoods);
-  for (int i = 0; i < kGoods; ++i) bids[i] = {i, {i, (i + 1) % kGoods}, i == 0 ? 12.0 : 10.0};
-  const Auction auction = Auction::from_bids(kGoods, bids);
+  const Auction auction = ring_of_bids(151);
   const AuctionResult result = solve_auction(auction, {.top = 2});
   CHECK((result.method == Method::mip && result.value == 752));
   CHECK(result.alternatives.at(1).value == 752);
@@ -172,6 +175,14 @@ TEST_CASE("A list too wide for the search goes to HiGHS, and forced methods say 
     CHECK(refused.status == Status::memory_limit);
     CHECK_THAT(refused.message, ContainsSubstring("auto can go on"));
   }
+}
+
+TEST_CASE("A forced DP without room for a list says what it needs, and that auto can go on") {
+  const Auction auction = ring_of_bids(37);
+  const AuctionResult refused = solve_auction(auction, {.method = Method::dp});
+  CHECK(refused.status == Status::memory_limit);
+  CHECK_THAT(refused.message, ContainsSubstring(" TiB ") && ContainsSubstring("auto can go on"));
+  CHECK(solve_auction(auction).value == 182);
 }
 
 TEST_CASE("Payments on many independent goods are found good by good") {

@@ -176,8 +176,16 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
     const bool on_cpu_alone = group == "prune" || arguments.find("exmas") != std::string::npos;
     if (group == "group" || (on_cpu_alone && device == Device::gpu)) continue;
     CAPTURE(arguments);
-    const Run run = shell(Folder(), fmt::format("cd '{}' && coalix {} --json --device {}",
-                                                folder.string(), arguments, to_string(device)));
+    const auto run_on = [&](Device where) {
+      return shell(Folder(), fmt::format("cd '{}' && coalix {} --json --device {}", folder.string(),
+                                         arguments, to_string(where)));
+    };
+    // On a GPU, a list of bids goes to the DP, which has no room for many goods.
+    if (group == "auction" && device == Device::gpu &&
+        Json::parse(run_on(Device::cpu).out).at("agents") > 20) {
+      continue;
+    }
+    const Run run = run_on(device);
     const Json result = Json::parse(run.out);
     if (field == "alternatives") {
       std::vector<double> values;

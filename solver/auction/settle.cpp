@@ -86,9 +86,8 @@ class Settlement {
         ask_highs();
         return;
       }
-      throw OutOfMemory(fmt::format(
-          "the bids link {} goods, but {} holds at most {}; the method and device auto can go on",
-          packing_.bits(), by_dp ? "the dynamic program" : "pruning", most));
+      refuse_forced(fmt::format("the bids link {} goods, but {} holds at most {}", packing_.bits(),
+                                by_dp ? "the dynamic program" : "pruning", most));
     }
 
     double budget = kInfinity;
@@ -99,7 +98,11 @@ class Settlement {
     standing_.bound = quote.total.rounded();
     leaders_.offer(quote.rounded);
     if (by_dp) {
-      convolve(quote);
+      try {
+        convolve(quote);
+      } catch (const OutOfMemory& shortage) {
+        refuse_forced(shortage.what());
+      }
       return;
     }
     const double rounding = 1 - quote.rounded.value.rounded() / quote.total.rounded();

@@ -65,6 +65,10 @@ void TableMarket::clear(const Terms& terms, Clearing& clearing) {
   };
   try {
     if (!try_pruning(quest, terms, pricer)) convolve(quest, terms);
+  } catch (const OutOfMemory& shortage) {
+    conclude();
+    if (venue_.options().method == Method::dp) refuse_forced(shortage.what());
+    throw;
   } catch (...) {
     conclude();
     throw;

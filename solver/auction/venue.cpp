@@ -33,6 +33,10 @@ void require_room(const Backend& backend, const DpDemand& demand, std::size_t by
                                 format_bytes(backend.free_bytes())));
 }
 
+void refuse_forced(std::string_view shortage) {
+  throw OutOfMemory(fmt::format("{}; the method and device auto can go on", shortage));
+}
+
 Venue::Venue(const AuctionOptions& options, Monitor& monitor, AuctionResult& record)
     : options_(options),
       monitor_(monitor),

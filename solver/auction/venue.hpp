@@ -22,6 +22,9 @@ struct DpDemand {
 void require_room(const Backend& backend, const DpDemand& demand, std::size_t bytes,
                   std::string_view purpose);
 
+/// Throws OutOfMemory for a method or device that was forced and has no room, naming the way out.
+[[noreturn]] void refuse_forced(std::string_view shortage);
+
 class Venue {
  public:
   /// `record` is told what is at work, until there is a call of `close_record`.
