@@ -9,6 +9,7 @@ add_library(
   race/warp.cpp)
 target_include_directories(coalix_bench PUBLIC include .)
 target_link_libraries(coalix_bench PUBLIC coalix_generators)
+coalix_compile_by_folder(coalix_bench)
 if(coalix_has_cuda)
   target_sources(coalix_bench PRIVATE race/gpu_ceiling.cu)
 else()
@@ -18,7 +19,7 @@ endif()
 # All of the library with nothing hidden, for this project's own programs.
 add_library(coalix_internals STATIC $<TARGET_OBJECTS:coalix_solver>
                                     $<TARGET_OBJECTS:coalix_generators>)
-target_link_libraries(coalix_internals PUBLIC coalix_bench)
+target_link_libraries(coalix_internals PUBLIC coalix_bench coalix_cuda)
 set_target_properties(coalix_internals PROPERTIES LINKER_LANGUAGE CXX)
 
 if(COALIX_BENCHMARKS)
@@ -43,5 +44,7 @@ if(COALIX_BENCHMARKS)
       google/gpu_benchmarks.cpp
       google/gpu_look_up_benchmarks.cu
       google/gpu_prune_benchmarks.cpp)
+    target_link_libraries(coalix_benchmarks PRIVATE CUDA::cudart_static)
   endif()
+  coalix_compile_by_folder(coalix_benchmarks)
 endif()

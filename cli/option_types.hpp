@@ -68,7 +68,7 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target,
 
 /// Splits a,b,"c, d" as CSV does.
 inline std::vector<std::string> split_list(const std::string& name, const std::string& list) try {
-  detail::RecordReader reader(detail::as_text(list), ',');
+  detail::RecordReader reader(detail::as_utf8(list), ',');
   std::vector<std::string> items;
   for (detail::Record record; reader.next(record);) {
     items.insert(items.end(), record.cells.begin(), record.cells.end());

@@ -69,7 +69,7 @@ void add_named_rules(const NamedRules& rules, const Game& game, bool quiet,
   const std::string& path = *rules.connected;
   const std::string label = "--connected " + file_label(path);
   EdgeList graph = blaming(label, [&] {
-    return parse_edges_among(game.names(), as_text(open_file(path, poll).bytes), poll);
+    return parse_edges_among(game.names(), as_utf8(open_file(path, poll).bytes), poll);
   });
   options.connected = links_of(graph);
   if (quiet) return;

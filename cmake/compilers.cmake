@@ -18,6 +18,24 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+# Most of the time that a source takes to compile goes to the headers and templates that it shares
+# with its neighbours. So a folder's sources compile as one, and their private names must differ.
+option(CMAKE_UNITY_BUILD "Compile the sources of a folder as one" ON)
+
+# Highway includes a kernel's file once for each instruction set, so that one stands alone.
+function(coalix_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} is_dispatched REGEX "hwy/foreach_target.h")
+    if(NOT is_dispatched)
+      cmake_path(GET source PARENT_PATH folder)
+      string(MAKE_C_IDENTIFIER "${target}/${folder}" group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
 # Contraction would make generated values and compensated sums depend on the processor.
 # The other two flags change no result, and let loops with sqrt and ceil vectorise.
 set(host_flags -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
@@ -43,18 +61,20 @@ if(COALIX_CUDA STREQUAL AUTO)
     set(coalix_has_cuda ON)
   endif()
 endif()
-message(STATUS "Coalix builds for GPUs: ${coalix_has_cuda}")
 
 if(coalix_has_cuda)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for each generation, and PTX that the driver compiles for any later one.
-    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90;100-real;120-real" CACHE STRING "GPUs to build for")
+    include(cmake/gpus.cmake)
+    coalix_choose_gpus(CMAKE_CUDA_ARCHITECTURES)
   endif()
   enable_language(CUDA)
+  message(STATUS "Coalix builds for these GPUs: ${CMAKE_CUDA_ARCHITECTURES}")
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_STANDARD_REQUIRED ON)
   set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
   list(TRANSFORM host_flags PREPEND -Xcompiler=)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CUDA>:${host_flags};--fmad=false;--expt-relaxed-constexpr>")
+else()
+  message(STATUS "Coalix builds without CUDA")
 endif()

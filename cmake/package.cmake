@@ -3,7 +3,7 @@
 # It is shared, so that its users need neither CUDA nor any other of our dependencies to build.
 add_library(coalix SHARED $<TARGET_OBJECTS:coalix_solver> $<TARGET_OBJECTS:coalix_generators>)
 add_library(coalix::coalix ALIAS coalix)
-target_link_libraries(coalix PRIVATE coalix_bench)
+target_link_libraries(coalix PRIVATE coalix_bench coalix_cuda)
 target_link_options(coalix PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_features(coalix PUBLIC cxx_std_20)
 target_include_directories(

@@ -1,6 +1,7 @@
 add_library(coalix_generators OBJECT auctions.cpp fill_cpu.cpp formula.cpp generate.cpp)
 target_include_directories(coalix_generators PUBLIC include PRIVATE .)
 target_link_libraries(coalix_generators PUBLIC coalix_solver)
+coalix_compile_by_folder(coalix_generators)
 if(coalix_has_cuda)
   target_sources(coalix_generators PRIVATE fill_gpu.cu)
 else()

@@ -22,6 +22,7 @@ nanobind_add_module(
   coalix_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN coalix
   native/arrays.cpp native/auctions.cpp native/function.cpp native/games.cpp native/module.cpp)
 target_include_directories(coalix_python PRIVATE ../cli)
+coalix_compile_by_folder(coalix_python)
 target_link_libraries(
   coalix_python PRIVATE "$<FILTER:$<TARGET_OBJECTS:coalix_cli>,EXCLUDE,/main[.]cpp[.]o$>"
                         coalix_internals CLI11::CLI11)

@@ -135,15 +135,13 @@ target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt 
 set(unused_targets "HWY_ALL_SVE|HWY_RVV|HWY_NEON_BF16|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2")
 target_compile_definitions(coalix_solver
                            PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(${unused_targets})>")
-set_source_files_properties(plan/report.cpp PROPERTIES COMPILE_DEFINITIONS
-                                                       COALIX_VERSION="${PROJECT_VERSION}")
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # which sees uninitialised values in std::optional<double>
-  set_source_files_properties(io/numbers.cpp PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
-endif()
+target_compile_definitions(coalix_solver PRIVATE COALIX_VERSION="${PROJECT_VERSION}")
+coalix_compile_by_folder(coalix_solver)
 
+# A target of its own, so that turning CUDA on or off compiles nothing else again.
 if(coalix_has_cuda)
-  target_sources(
-    coalix_solver PRIVATE
+  add_library(
+    coalix_cuda OBJECT
     cuda/backend.cu
     cuda/batch.cpp
     cuda/batch_kernel.cu
@@ -155,7 +153,9 @@ if(coalix_has_cuda)
     cuda/rules.cu
     cuda/runtime.cpp
     cuda/sifter.cu)
-  target_link_libraries(coalix_solver PUBLIC CUDA::cudart_static)
+  target_link_libraries(coalix_cuda PRIVATE CUDA::cudart_static)
 else()
-  target_sources(coalix_solver PRIVATE cuda/absent.cpp cuda/batch_absent.cpp plan/layouts.cpp)
+  add_library(coalix_cuda OBJECT cuda/absent.cpp cuda/batch_absent.cpp plan/layouts.cpp)
 endif()
+target_link_libraries(coalix_cuda PUBLIC coalix_solver)
+coalix_compile_by_folder(coalix_cuda)

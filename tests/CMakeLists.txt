@@ -3,50 +3,53 @@ include(Catch)
 
 add_executable(
   coalix_tests
-  auction_cli_test.cpp
-  auction_files_test.cpp
-  auction_generators_test.cpp
-  auction_test.cpp
-  batch_cli_test.cpp
-  batch_test.cpp
-  bench_test.cpp
-  cli_test.cpp
-  cover_test.cpp
-  csv_test.cpp
-  exactness_test.cpp
-  generators_test.cpp
-  indexing_test.cpp
-  kernels_test.cpp
-  layouts_test.cpp
-  library_test.cpp
-  list_files_test.cpp
-  lists_test.cpp
-  pair_files_test.cpp
-  payoffs_test.cpp
-  prune_test.cpp
-  readers_test.cpp
-  rules_cli_test.cpp
-  rules_test.cpp
-  sift_test.cpp
-  unstored_test.cpp
-  vector_files_test.cpp
-  verify_auction_test.cpp
-  verify_rules_test.cpp
-  verify_test.cpp
+  cli/auction_cli_test.cpp
+  cli/batch_cli_test.cpp
+  cli/bench_test.cpp
+  cli/cli_test.cpp
+  cli/rules_cli_test.cpp
+  files/auction_files_test.cpp
+  files/csv_test.cpp
+  files/list_files_test.cpp
+  files/pair_files_test.cpp
+  files/readers_test.cpp
+  files/vector_files_test.cpp
+  kernels/indexing_test.cpp
+  kernels/kernels_test.cpp
+  kernels/layouts_test.cpp
+  kernels/prune_test.cpp
+  kernels/sift_test.cpp
+  kernels/unstored_test.cpp
+  solve/auction_generators_test.cpp
+  solve/auction_test.cpp
+  solve/batch_test.cpp
+  solve/cover_test.cpp
+  solve/exactness_test.cpp
+  solve/generators_test.cpp
+  solve/library_test.cpp
+  solve/lists_test.cpp
+  solve/payoffs_test.cpp
+  solve/rules_test.cpp
   support/auctions.cpp
   support/batches.cpp
   support/files.cpp
-  support/games.cpp)
+  support/games.cpp
+  verify/verify_auction_test.cpp
+  verify/verify_rules_test.cpp
+  verify/verify_test.cpp)
 target_include_directories(coalix_tests PRIVATE .)
 target_link_libraries(coalix_tests PRIVATE coalix_internals coalix_readers Catch2::Catch2WithMain)
 set_target_properties(coalix_tests PROPERTIES OUTPUT_NAME coalix-tests)
 add_dependencies(coalix_tests coalix_cli)
 if(coalix_has_cuda)
-  target_sources(coalix_tests PRIVATE gpu_batch_test.cpp gpu_layout_test.cu gpu_memory_test.cpp)
+  target_sources(coalix_tests PRIVATE kernels/gpu_batch_test.cpp kernels/gpu_layout_test.cu
+                                      kernels/gpu_memory_test.cpp)
+  target_link_libraries(coalix_tests PRIVATE CUDA::cudart_static)
 endif()
 if(NOT COALIX_SANITIZE)
   target_compile_options(coalix_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # compiles in half the time
 endif()
+coalix_compile_by_folder(coalix_tests)
 coalix_bundle(coalix_tests)
 catch_discover_tests(coalix_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
                      ENVIRONMENT OMP_WAIT_POLICY=passive) # tests run side by side

@@ -8,7 +8,7 @@ using namespace detail;
 
 double seconds_on_gpu(const Game& game) { return seconds_to_prove(game, {.device = Device::gpu}); }
 
-void table_on_device(::benchmark::State& state, int agents) {
+void prune_on_device(::benchmark::State& state, int agents) {
   measure_each(state, standard_ten(agents, 3), [&](const Game& game) {
     return seconds_on_gpu(Game::from_device(device_table(game).get(), bit(agents)));
   });
@@ -32,7 +32,7 @@ void against_dp(::benchmark::State& state, int agents) {
   });
 }
 
-BENCHMARK(with_gpu<table_on_device>)->Name("gpu_prune_table")->Apply(once)->Arg(30);
+BENCHMARK(with_gpu<prune_on_device>)->Name("gpu_prune_table")->Apply(once)->Arg(30);
 BENCHMARK(with_gpu<generated>)->Name("gpu_prune_generated")->Apply(once)->Arg(36);
 BENCHMARK(with_gpu<largest>)->Name("gpu_prune_largest")->Apply(once)->Arg(40);
 BENCHMARK(with_gpu<against_dp>)->Name("gpu_auto_over_dp")->Apply(once)->Arg(30);

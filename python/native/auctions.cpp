@@ -17,7 +17,7 @@ namespace {
 using namespace detail;
 using Names = std::vector<std::string>;
 
-AuctionReading read_file(const nb::bytes& path, const Flags& flags, Names goods) {
+AuctionReading read_bids(const nb::bytes& path, const Flags& flags, Names goods) {
   cli::AuctionArgument file{path_of(path), flags.as<cli::AuctionCommand>().auction.reading};
   file.reading.names = std::move(goods);
   return interruptibly([&](const Poll& poll) {
@@ -25,7 +25,7 @@ AuctionReading read_file(const nb::bytes& path, const Flags& flags, Names goods)
   });
 }
 
-AuctionReading generated(const std::string& name, int goods, int bidders, std::uint64_t seed) {
+AuctionReading generated_bids(const std::string& name, int goods, int bidders, std::uint64_t seed) {
   const WithoutGil released;
   return {generate_auction(name, goods, bidders, seed), {}, {}};
 }
@@ -89,8 +89,8 @@ nb::tuple verify_book(const AuctionReading& reading, const std::string& result,
 
 void bind_auctions(nb::module_& module) {
   nb::class_<AuctionReading>(module, "Auction")
-      .def_static("read", read_file)
-      .def_static("generate", generated)
+      .def_static("read", read_bids)
+      .def_static("generate", generated_bids)
       .def_static("from_tables", from_tables)
       .def_static("from_bids", from_bids)
       .def_prop_ro("goods", [](const AuctionReading& self) { return self.auction.goods(); })

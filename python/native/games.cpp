@@ -109,7 +109,7 @@ std::pair<Links, Names> read_links(const Reading& game, const nb::bytes& file) {
   const std::string path = path_of(file);
   const EdgeList graph = interruptibly([&](const Poll& poll) {
     return cli::blaming(path, [&] {
-      return parse_edges_among(game.game.names(), as_text(open_file(path, poll).bytes), poll);
+      return parse_edges_among(game.game.names(), as_utf8(open_file(path, poll).bytes), poll);
     });
   });
   Links links;

@@ -16,7 +16,7 @@ namespace {
 
 /// What HiGHS sees as the largest gain. Its tolerance is then 2^-39 of that.
 constexpr double kLargestGain = 0x1p16;
-constexpr double kTolerance = 1e-7;
+constexpr double kGainTolerance = 1e-7;
 
 /// For each item that is no tie.
 constexpr std::size_t kBidsPerRound = 2;
@@ -167,7 +167,7 @@ Quote quote_prices(const Packing& packing, std::span<const double> guess, Effort
     if (!program.solve_with(bids, gains, effort)) break;
     favourites = program.bids();
     for (int item = 0; item < packing.items(); ++item) premiums[item] = program.premium(item);
-    bids = admit(packing, waiting, premiums, kTolerance);
+    bids = admit(packing, waiting, premiums, kGainTolerance);
     effort.owe({kSecondsPerMember * static_cast<double>(rows.members())});
     effort.monitor().advance_blindly();
   }

@@ -19,7 +19,7 @@ constexpr std::size_t kFirstBundles = 4096;
 constexpr std::size_t kMostBundles = 1 << 21;
 constexpr std::size_t kWidening = 8;
 
-constexpr int kMostRounds = 30;
+constexpr int kMostPasses = 30;
 
 /// Pricing ends once it could close no more than this share of the gap.
 constexpr double kCloseEnough = 0.1;
@@ -154,7 +154,7 @@ void TablePricer::offer_greedy(Quest& quest) const {
 
 void TablePricer::generate_columns(Quest& quest, Effort& effort) {
   const int goods = quest.valuations.goods();
-  for (int round = 0; round < kMostRounds && quest.gap() > 0; ++round) {
+  for (int round = 0; round < kMostPasses && quest.gap() > 0; ++round) {
     const Component pool = pooled(quest);
     effort.spend(pass_cost() + Work{kSecondsPerPooled * static_cast<double>(pool.rows.size())});
     const Quote quote = quote_prices(

@@ -12,8 +12,6 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::uint64_t kBlock = bit(kSiftBlockBits);
-
 /// If a summary would leave more than this share of the tiles to read, a new one is made.
 constexpr double kMostToReread = 0.25;
 
@@ -47,13 +45,13 @@ void CpuSifter::sift_one_by_one(const Roster& roster, const Sieve& sieve, Collec
                                 Monitor& monitor) {
   const PriceTable prices(sieve.prices, source_.agents());
   const std::uint64_t count = roster.count();
-  const std::uint64_t pieces = std::bit_ceil((count + kBlock - 1) / kBlock);
+  const std::uint64_t pieces = std::bit_ceil((count + kSiftBlock - 1) / kSiftBlock);
   for_each_piece(pieces, count / pieces, collector, monitor,
                  [&](std::uint64_t i, SiftWorker& worker) {
-                   const std::uint64_t first = scattered(i, pieces) * kBlock;
+                   const std::uint64_t first = scattered(i, pieces) * kSiftBlock;
                    if (first >= count) return;
-                   std::array<Mask, kBlock> masks{};
-                   const std::span coalitions(masks.data(), std::min(kBlock, count - first));
+                   std::array<Mask, kSiftBlock> masks{};
+                   const std::span coalitions(masks.data(), std::min(kSiftBlock, count - first));
                    roster.list(first, coalitions.size(), masks.data());
                    source_.gather(coalitions, sense_, worker.scratch.data());
                    for (std::size_t k = 0; k < coalitions.size(); ++k) {

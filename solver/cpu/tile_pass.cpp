@@ -8,8 +8,6 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::uint64_t kBlock = bit(kSiftBlockBits);
-
 Prices rises(Prices now, const Prices& then) {
   for (int i = 0; i < kMaskBits; ++i) now.of_agent[i] -= then.of_agent[i];
   return now;
@@ -78,16 +76,16 @@ double TilePass::share_to_read(const double* summary) const {
 
 void TilePass::read_all(Cube piece, double* summary, SiftWorker& worker) const {
   set_thresholds(worker);
-  const int count = static_cast<int>(kBlock / width());
+  const int count = static_cast<int>(kSiftBlock / width());
   std::array<double, bit(kSiftBlockBits - kMinSiftTileBits)> unkept{};
-  for (Mask first = piece.fixed; first < piece.fixed + piece.size(); first += kBlock) {
-    const double* values = source_.read({first, kBlock - 1}, sense_, worker.scratch.data());
+  for (Mask first = piece.fixed; first < piece.fixed + piece.size(); first += kSiftBlock) {
+    const double* values = source_.read({first, kSiftBlock - 1}, sense_, worker.scratch.data());
     double* ratings = summary != nullptr ? summary + (first >> bits_) : unkept.data();
     const Suspicions suspicions =
         rate_tiles(values, count, static_cast<int>(width()), &offsets_[size_of(first) * width()],
                    worker.inspection.integral, ratings);
     if (suspicions.invalid || suspicions.fractional) {
-      for (Mask i = 0; i < kBlock; ++i) worker.inspection.observe(first + i, values[i]);
+      for (Mask i = 0; i < kSiftBlock; ++i) worker.inspection.observe(first + i, values[i]);
     }
     if (first == 0) ratings[0] = -kInfinity;  // the empty coalition's value may be NaN
     for (int tile = 0; tile < count; ++tile) {

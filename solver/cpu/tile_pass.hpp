@@ -9,6 +9,7 @@ namespace coalix::detail {
 
 /// Values are read in blocks that stay in the L1 cache.
 constexpr int kSiftBlockBits = 10;
+constexpr std::uint64_t kSiftBlock = bit(kSiftBlockBits);
 
 /// What one thread of a pass keeps.
 struct SiftWorker {

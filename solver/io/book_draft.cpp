@@ -24,7 +24,6 @@ int BookDraft::bidder(const Key& name) {
 }
 
 void BookDraft::add(Bid bid, std::size_t line) {
-  constexpr std::size_t kPollInterval = 1 << 12;
   book.bids.push_back(std::move(bid));
   lines_.push_back(line);
   if (lines_.size() % kPollInterval == 0) options_.poll();

@@ -20,8 +20,6 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::size_t kPollInterval = 1 << 14;
-
 /// Goes through the rows that hold coalitions, and keeps their values.
 class CoalitionRows {
  public:

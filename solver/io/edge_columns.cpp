@@ -37,7 +37,7 @@ std::string plain_heading(std::string_view heading) {
   return plain;
 }
 
-std::optional<std::size_t> find_heading(const Record& row, std::string_view heading) {
+std::optional<std::size_t> find_plain_heading(const Record& row, std::string_view heading) {
   const auto found = std::ranges::find(row.cells, plain_heading(heading), plain_heading);
   if (found == row.cells.end()) return std::nullopt;
   return found - row.cells.begin();
@@ -45,7 +45,7 @@ std::optional<std::size_t> find_heading(const Record& row, std::string_view head
 
 std::optional<std::size_t> find_weight_heading(const Record& row) {
   for (const std::string_view heading : {"weight", "weights", "value", "score", "cost", "w"}) {
-    if (const auto column = find_heading(row, heading)) return column;
+    if (const auto column = find_plain_heading(row, heading)) return column;
   }
   return std::nullopt;
 }
@@ -61,7 +61,7 @@ EdgeColumns under_header(const Record& header, std::size_t source, std::size_t t
                          const ReadOptions& options) {
   EdgeColumns columns{source, target, {}, header.cells.size(), header.line + 1, header};
   if (options.value_column) {
-    columns.weight = find_heading(header, *options.value_column);
+    columns.weight = find_plain_heading(header, *options.value_column);
     if (columns.weight && columns.weight != source && columns.weight != target) return columns;
     Key{header.text, header.line}.fail(
         fmt::format("has no column of weights headed {}", quote(*options.value_column)));
@@ -91,8 +91,8 @@ std::optional<EdgeColumns> by_headings(std::span<const Record> rows, const ReadO
   for (const Record& row : rows) {
     if (row.cells.size() > 2 && std::ranges::any_of(row.cells, is_number)) continue;
     for (const auto& [from, to] : kEnds) {
-      const auto source = find_heading(row, from);
-      const auto target = find_heading(row, to);
+      const auto source = find_plain_heading(row, from);
+      const auto target = find_plain_heading(row, to);
       if (!source || !target || recurs(row, *source, rows) || recurs(row, *target, rows)) continue;
       // A title, too, may speak of going from one place to another.
       const auto as_wide = [&](const Record& other) {

@@ -19,8 +19,6 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::size_t kPollInterval = 1 << 14;
-
 void check_cells(const Record& row, const EdgeColumns& columns) {
   const Key key{row.text, row.line};
   if (row.cell(columns.source).empty() || row.cell(columns.target).empty()) {

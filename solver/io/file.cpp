@@ -64,7 +64,7 @@ FileBytes open_file(const std::string& path, const std::function<void()>& poll) 
   return read_stream(file.get(), poll);
 }
 
-std::string_view as_text(std::string_view bytes) {
+std::string_view as_utf8(std::string_view bytes) {
   namespace utf = boost::nowide::utf;
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError("this is a workbook or an archive, not text; save the sheet as CSV");

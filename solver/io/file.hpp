@@ -16,7 +16,7 @@ struct FileBytes {
 FileBytes open_file(const std::string& path, const std::function<void()>& poll);
 
 /// Drops a byte order mark. Throws InputError unless the rest is UTF-8 text.
-std::string_view as_text(std::string_view bytes);
+std::string_view as_utf8(std::string_view bytes);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::string& path);

@@ -22,9 +22,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t kPollInterval = 1 << 14;
-
-constexpr std::string_view kWhatIsWanted =
+constexpr std::string_view kGameWanted =
     R"(give an object like {"a": 2, "b": 3, "a,b": 4}, alone or under "values" or "data")";
 constexpr std::string_view kForVectors = "for a bare vector of values give --format text";
 
@@ -51,7 +49,7 @@ class Candidate {
   /// Throws InputError.
   ListDraft draft(const ReadOptions& options) && {
     if (fault_) throw InputError(*fault_);
-    if (ends_.empty()) throw InputError(fmt::format("found no coalitions; {}", kWhatIsWanted));
+    if (ends_.empty()) throw InputError(fmt::format("found no coalitions; {}", kGameWanted));
     std::vector<Key> keys(ends_.size());
     for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = key_at(i);
     ListDraft list;
@@ -72,9 +70,10 @@ class Candidate {
   std::optional<std::string> fault_;
 };
 
-class Listener final : public json::json_sax_t {
+class GameListener final : public json::json_sax_t {
  public:
-  Listener(JsonCursor& cursor, const ReadOptions& options) : cursor_(cursor), options_(options) {}
+  GameListener(JsonCursor& cursor, const ReadOptions& options)
+      : cursor_(cursor), options_(options) {}
 
   Reading finish() && {
     ListDraft list = std::move(heading_.empty() ? outer_ : inner_).draft(options_);
@@ -95,11 +94,11 @@ class Listener final : public json::json_sax_t {
   bool string(std::string& text) override {
     const std::optional<double> number = parse_whole<double>(trim(text));
     return number ? take(*number)
-                  : reject(fmt::format("{}, not a number; {}", quote(text), kWhatIsWanted));
+                  : reject(fmt::format("{}, not a number; {}", quote(text), kGameWanted));
   }
 
   bool start_array(std::size_t) override {
-    reject(fmt::format("an array; {}, or {}", kWhatIsWanted, kForVectors));
+    reject(fmt::format("an array; {}, or {}", kGameWanted, kForVectors));
     ++depth_;
     return true;
   }
@@ -118,7 +117,7 @@ class Listener final : public json::json_sax_t {
       heading_ = outer_key_;
       in_inner_ = true;
     } else if (depth_ > 0) {
-      reject(fmt::format("an object; {}", kWhatIsWanted));
+      reject(fmt::format("an object; {}", kGameWanted));
     }
     ++depth_;
     return true;
@@ -149,7 +148,7 @@ class Listener final : public json::json_sax_t {
   /// The object that the next key or value belongs to, unless it lies deeper.
   Candidate* current() {
     if (depth_ == 0) {
-      throw InputError(fmt::format("the JSON is no object; {}, or {}", kWhatIsWanted, kForVectors));
+      throw InputError(fmt::format("the JSON is no object; {}, or {}", kGameWanted, kForVectors));
     }
     if (depth_ == 1) return &outer_;
     return depth_ == 2 && in_inner_ ? &inner_ : nullptr;
@@ -182,7 +181,7 @@ class Listener final : public json::json_sax_t {
 Reading read_json(std::string_view bytes, const ReadOptions& options) {
   JsonCursor cursor(as_json_text(bytes));
   std::istream stream(&cursor);
-  Listener listener(cursor, options);
+  GameListener listener(cursor, options);
   json::sax_parse(stream, &listener);
   return std::move(listener).finish();
 }

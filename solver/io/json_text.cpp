@@ -34,7 +34,7 @@ std::string_view as_json_text(std::string_view bytes) {
     throw InputError(fmt::format("JSON may take {}, and this is larger; use CSV or .npy",
                                  format_bytes(kMostBytes)));
   }
-  const std::string_view text = as_text(bytes);
+  const std::string_view text = as_utf8(bytes);
   check_json_depth(text);
   return text;
 }

@@ -14,7 +14,7 @@ namespace coalix::detail {
 /// Throws InputError for JSON that is nested so deep that no game or result would be.
 void check_json_depth(std::string_view text);
 
-/// As `as_text`, for JSON that is not too large or too deep to be read.
+/// As `as_utf8`, for JSON that is not too large or too deep to be read.
 std::string_view as_json_text(std::string_view bytes);
 
 /// Hands the text to the parser, and knows how far that has come.

@@ -17,8 +17,6 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::size_t kPollInterval = 1 << 14;
-
 using NameSet = boost::unordered_flat_set<std::string_view>;
 
 /// Whether a key that has no separator is plainly one agent: a character, or a word such as Ada or

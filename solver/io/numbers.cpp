@@ -58,11 +58,14 @@ bool point_could_group(std::string_view text) {
 bool is_number(std::string_view text) { return parse_number(text, '.') || parse_number(text, ','); }
 
 void NumberColumn::add(std::string_view text, std::size_t line) {
-  std::optional<double> point = parse_whole<double>(text);
-  std::optional<double> comma = has(text, '.') ? std::nullopt : point;
-  if (!point || point_could_group(text)) {
-    point = parse_number(text, '.');
+  const std::optional<double> plain = parse_whole<double>(text);
+  const bool is_plain = plain && !point_could_group(text);
+  const std::optional<double> point = is_plain ? plain : parse_number(text, '.');
+  std::optional<double> comma;
+  if (!is_plain) {
     comma = parse_number(text, ',');
+  } else if (!has(text, '.')) {
+    comma = plain.value_or(0);
   }
   if (!point && !comma) {
     throw InputError(

@@ -84,7 +84,7 @@ Reading parse_game(const FileBytes& file, Format format, const ReadOptions& opti
   if (format == Format::json) return read_json(file.bytes, options);
   if (format == Format::matrix && is_npy(file.bytes)) return read_npy_matrix(file, options);
 
-  const std::string_view text = as_text(file.bytes);
+  const std::string_view text = as_utf8(file.bytes);
   if (format == Format::text) return read_text_vector(text, options);
   if (format == Format::spp) return read_spp(text, options);
   if (format == Format::edges) return read_graph(parse_edges(text, options), options);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coalix/game.hpp>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -13,6 +14,9 @@
 #include "model/table.hpp"
 
 namespace coalix::detail {
+
+/// Readers call `poll` after so many rows, keys or numbers.
+constexpr std::size_t kPollInterval = 1 << 12;
 
 enum class Format : std::uint8_t { npy, raw, text, csv, json, spp, edges, matrix };
 

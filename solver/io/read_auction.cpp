@@ -14,15 +14,15 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::string_view kAskForFormat = "give --format cats, csv, json or npy";
+constexpr std::string_view kAskForAuctionFormat = "give --format cats, csv, json or npy";
 
-AuctionFormat format_of(const std::string& path) {
+AuctionFormat auction_format_of(const std::string& path) {
   const std::string extension = extension_of(path);
   if (extension == ".txt" || extension == ".cats") return AuctionFormat::cats;
   if (extension == ".csv" || extension == ".tsv") return AuctionFormat::csv;
   if (extension == ".json") return AuctionFormat::json;
   if (extension == ".npy") return AuctionFormat::npy;
-  refuse_extension(extension, kAskForFormat);
+  refuse_extension(extension, kAskForAuctionFormat);
 }
 
 AuctionReading read_valuations(const FileBytes& file, const AuctionReadOptions& options) {
@@ -45,9 +45,9 @@ AuctionReading read_valuations(const FileBytes& file, const AuctionReadOptions& 
 }  // namespace
 
 AuctionReading read_auction(const std::string& path, const AuctionReadOptions& options) {
-  if (path == "-" && !options.format) throw InputError(std::string(kAskForFormat));
+  if (path == "-" && !options.format) throw InputError(std::string(kAskForAuctionFormat));
   const FileBytes file = open_file(path, options.poll);
-  return parse_auction(file, options.format ? *options.format : format_of(path), options);
+  return parse_auction(file, options.format ? *options.format : auction_format_of(path), options);
 }
 
 AuctionReading parse_auction(const FileBytes& file, AuctionFormat format,
@@ -59,8 +59,8 @@ AuctionReading parse_auction(const FileBytes& file, AuctionFormat format,
   if (file.bytes.empty()) throw InputError("the file is empty");
   if (format == AuctionFormat::npy) return read_valuations(file, options);
   if (format == AuctionFormat::json) return read_sats(as_json_text(file.bytes), options);
-  if (format == AuctionFormat::csv) return read_bid_csv(as_text(file.bytes), options);
-  return read_cats(as_text(file.bytes), options);
+  if (format == AuctionFormat::csv) return read_bid_csv(as_utf8(file.bytes), options);
+  return read_cats(as_utf8(file.bytes), options);
 }
 
 }  // namespace coalix::detail

@@ -27,7 +27,7 @@ json parse(std::string_view bytes) try {
                     "then its result",
                     format_bytes(kMostBytes)));
   }
-  const std::string_view text = as_text(bytes);
+  const std::string_view text = as_utf8(bytes);
   check_json_depth(text);
   return json::parse(text);
 } catch (const json::exception& error) {

@@ -22,7 +22,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::string_view kWhatIsWanted =
+constexpr std::string_view kBidsWanted =
     R"(give a list like [{"bidder": 0, "bids": [{"licenses": [1, 3], "value": 46.9}]}])";
 
 /// What the next value stands for.
@@ -39,9 +39,9 @@ struct Entry {
   std::optional<double> value = {};
 };
 
-class Listener final : public json::json_sax_t {
+class BidListener final : public json::json_sax_t {
  public:
-  Listener(JsonCursor& cursor, const AuctionReadOptions& options)
+  BidListener(JsonCursor& cursor, const AuctionReadOptions& options)
       : cursor_(cursor),
         options_(options),
         draft_(options),
@@ -152,7 +152,7 @@ class Listener final : public json::json_sax_t {
 
   /// For a value that has no role, or else is of the wrong kind.
   bool pass(std::string_view what) {
-    if (role() != Role::other) fail(fmt::format("did not expect {}; {}", what, kWhatIsWanted));
+    if (role() != Role::other) fail(fmt::format("did not expect {}; {}", what, kBidsWanted));
     return true;
   }
 
@@ -188,7 +188,7 @@ class Listener final : public json::json_sax_t {
     } else if (entry.has_goods || entry.value || !entry.has_bids) {
       throw InputError(fmt::format(
           R"(line {}: an object must have either "bids", or "licenses" and "value"; {})",
-          entry.line, kWhatIsWanted));
+          entry.line, kBidsWanted));
     }
     for (Bid& bid : std::span(bids).subspan(entry.first_bid)) {
       if (bid.bidder != kNobody) continue;
@@ -223,7 +223,7 @@ class Listener final : public json::json_sax_t {
 AuctionReading read_sats(std::string_view text, const AuctionReadOptions& options) {
   JsonCursor cursor(text);
   std::istream stream(&cursor);
-  Listener listener(cursor, options);
+  BidListener listener(cursor, options);
   json::sax_parse(stream, &listener);
   return std::move(listener).finish();
 }

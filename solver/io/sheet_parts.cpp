@@ -18,7 +18,7 @@
 namespace coalix::detail {
 namespace {
 
-using Rows = std::span<const Record>;
+using Records = std::span<const Record>;
 
 bool is_word(std::string_view cell) { return !is_filler(cell) && !is_number(cell); }
 
@@ -26,13 +26,13 @@ Cells after_first(const Record& row) { return Cells(row.cells).subspan(1); }
 
 Cells after_first_filled(const Record& row) { return Cells(row.cells).subspan(indent_of(row) + 1); }
 
-std::size_t width_of(Rows rows) {
+std::size_t width_of(Records rows) {
   std::size_t width = 0;
   for (const Record& row : rows) width = std::max(width, row.cells.size());
   return width;
 }
 
-bool begins_a_row(std::string_view name, Rows rows) {
+bool begins_a_row(std::string_view name, Records rows) {
   return std::ranges::any_of(rows, [&](const Record& row) { return row.cell(0) == name; });
 }
 
@@ -43,7 +43,7 @@ bool is_wordy(const Record& row) {
 }
 
 /// The number of titles and headers in words above the weights.
-std::size_t count_top_rows(Rows rows) {
+std::size_t count_top_rows(Records rows) {
   std::size_t top = 0;
   while (top + 1 < rows.size() && after_first_filled(rows[top]).empty() &&
          is_word(rows[top].cells.back())) {
@@ -60,7 +60,7 @@ std::size_t count_top_rows(Rows rows) {
 }
 
 /// Whether a row of words names the columns below it, and is not a title.
-bool is_header(const Record& row, Rows below) {
+bool is_header(const Record& row, Records below) {
   const bool square = width_of(below) == below.size() + (is_word(below.front().cell(0)) ? 1 : 0);
   return !square || row.cells.size() == below.size() || row.cells.size() == below.size() + 1 ||
          std::ranges::any_of(row.cells,
@@ -68,7 +68,7 @@ bool is_header(const Record& row, Rows below) {
 }
 
 /// Whether a first row of numbers names the columns, as pandas and R write it.
-bool is_numbered_header(const Record& row, Rows below) {
+bool is_numbered_header(const Record& row, Records below) {
   const std::size_t agents = below.size();
   if (agents == 0 || row.cells.size() < agents || row.cells.size() > agents + 1) return false;
   const Cells names = Cells(row.cells).last(agents);
@@ -149,9 +149,9 @@ Sheet take_apart(std::vector<Record> rows) {
   drop_margin(std::span(rows).subspan(words_above && indent_of(rows[top - 1]) > 0 ? top - 1 : top));
 
   Sheet sheet;
-  if (words_above && is_header(rows[top - 1], Rows(rows).subspan(top))) {
+  if (words_above && is_header(rows[top - 1], Records(rows).subspan(top))) {
     sheet.header = rows[top - 1];
-  } else if (is_numbered_header(rows[top], Rows(rows).subspan(top + 1))) {
+  } else if (is_numbered_header(rows[top], Records(rows).subspan(top + 1))) {
     sheet.header = rows[top++];
   }
   sheet.titles.assign(rows.begin(), rows.begin() + top - (sheet.header ? 1 : 0));

@@ -15,8 +15,6 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::size_t kPollInterval = 1 << 14;
-
 /// Numbers between white space. Lines may break anywhere.
 class Numbers {
  public:

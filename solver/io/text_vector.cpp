@@ -15,8 +15,6 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::size_t kPollInterval = 1 << 16;
-
 constexpr bool is_name_character(char c) {
   return is_lower(c) || is_upper(c) || is_digit(c) || c == '_' || c == '.';
 }

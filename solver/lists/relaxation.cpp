@@ -13,7 +13,7 @@ namespace {
 constexpr int kTopExponent = 960;
 
 /// The greatest cost that the linear program is shown, where those that matter are about 1.
-constexpr double kDearest = 1e6;
+constexpr double kDearestRelaxed = 1e6;
 
 constexpr int kMostRounds = 12;
 
@@ -141,7 +141,7 @@ std::optional<Relaxation> relax(const Problem& problem, std::vector<std::size_t>
   for (int round = 0; round < kMostRounds; ++round) {
     // A limit on the amounts would take a share of the duals.
     const Program program =
-        program_of(problem, node.tariff, node.rows, unit, kDearest * unit, kInfinity);
+        program_of(problem, node.tariff, node.rows, unit, kDearestRelaxed * unit, kInfinity);
     LpSolution solution = solve_lp(program, monitor);
     if (solution.verdict == Verdict::infeasible) return std::nullopt;
     if (solution.verdict == Verdict::unfinished) break;

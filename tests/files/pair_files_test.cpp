@@ -25,8 +25,8 @@ using Names = std::vector<std::string>;
 const ReadOptions kMatrix{.format = Format::matrix};
 
 /// Checks for the weights w(a, b) = 2.5, w(a, c) = −3 and w(b, c) = 1400.
-void check_game(const std::string& file, const std::string& text, const ReadOptions& options,
-                const Names& names = {"a", "b", "c"}) {
+void check_pair_game(const std::string& file, const std::string& text, const ReadOptions& options,
+                     const Names& names = {"a", "b", "c"}) {
   CAPTURE(text);
   const Game game = read_bytes(file, text, options).game;
   CHECK(game.names() == names);
@@ -59,18 +59,20 @@ TEST_CASE("Edge lists are read as programs and people write them") {
       ",a,b,2.5\n,a,c,-3\n,b,c,1400\n",
       "a b {'weight': 2.5}\na c {'kind': 1, 'weight': -3}\nb c {'weight': 1400, 'kind': 2}\n",
       "a b 2.5\nb a 2.5\na a 9\na c -3\nb c 1400\n");
-  check_game("a.edges", text, {});
+  check_pair_game("a.edges", text, {});
 }
 
 TEST_CASE("An edge list's names come back as typed, and numbers in order") {
   const Names people{"Anna Lee", "Zo\u00EB", "#3"};
-  check_game("a.edges", "\"Anna Lee\" Zo\u00EB 2.5\n\"#3\" \"Anna Lee\" -3\nZo\u00EB \"#3\" 1400",
-             {}, people);
-  check_game("a.edgelist", "Anna Lee\tZo\u00EB\t2.5\nAnna Lee\t#3\t-3\nZo\u00EB\t#3\t1400", {},
-             people);
-  check_game("a.edges", "10 9 1400\n10 2 -3\n2 9 2.5\n", {}, {"2", "9", "10"});
-  check_game("a.edges", "b c 1400\nc a -3\na b 2.5\n", {.names = {"a", "b", "c"}});
-  check_game("a.edges", "from,to,x,y\na,b,1,2.5\na,c,1,-3\nb,c,1,1400\n", {.value_column = "y"});
+  check_pair_game("a.edges",
+                  "\"Anna Lee\" Zo\u00EB 2.5\n\"#3\" \"Anna Lee\" -3\nZo\u00EB \"#3\" 1400", {},
+                  people);
+  check_pair_game("a.edgelist", "Anna Lee\tZo\u00EB\t2.5\nAnna Lee\t#3\t-3\nZo\u00EB\t#3\t1400", {},
+                  people);
+  check_pair_game("a.edges", "10 9 1400\n10 2 -3\n2 9 2.5\n", {}, {"2", "9", "10"});
+  check_pair_game("a.edges", "b c 1400\nc a -3\na b 2.5\n", {.names = {"a", "b", "c"}});
+  check_pair_game("a.edges", "from,to,x,y\na,b,1,2.5\na,c,1,-3\nb,c,1,1400\n",
+                  {.value_column = "y"});
 }
 
 TEST_CASE("An edge without a weight weighs 1") {
@@ -144,7 +146,7 @@ TEST_CASE("Matrices with names are read as programs and people write them") {
       "Scores, by pair\nExported,2026\n\n,,a,b,c\n,a,0,2.5,-3\n# "
       "checked\n,b,2.5,0,1400\n,c,-3,1400,0\n",
       ",a,b,c\na,0,1,-3\nb,1.5,0,700\nc,0,700,0\n");
-  check_game("a.csv", text, kMatrix);
+  check_pair_game("a.csv", text, kMatrix);
 }
 
 TEST_CASE("Matrices without names, or with numbers for names, keep all their rows") {
@@ -154,7 +156,7 @@ TEST_CASE("Matrices without names, or with numbers for names, keep all their row
       ",0,1,2\n0,0,2.5,-3\n1,2.5,0,1400\n2,-3,1400,0\n",
       "id,2,1,0\n0,-3,2.5,\n1,1400,,2.5\n2,,1400,-3\n", "0,1,2\n0,2.5,-3\n2.5,0,1400\n-3,1400,0\n",
       "0 1 2\n0 0 2.5 -3\n1 2.5 0 1400\n2 -3 1400 0\n");
-  check_game("a.csv", text, kMatrix, {"0", "1", "2"});
+  check_pair_game("a.csv", text, kMatrix, {"0", "1", "2"});
 }
 
 TEST_CASE("A matrix's diagonal and asymmetry are noted, but rounding is not asymmetry") {
@@ -187,7 +189,7 @@ TEST_CASE("A square .npy is a matrix") {
   const double nan = std::numeric_limits<double>::quiet_NaN();
   const std::string square =
       npy_file("<f8", "(3, 3)", bytes_of(Values{nan, 2.5, -3, 2.5, 1, 1400, -3, 1400, 1}));
-  check_game("a.npy", square, kMatrix, {"0", "1", "2"});
+  check_pair_game("a.npy", square, kMatrix, {"0", "1", "2"});
   CHECK_THAT(refusal("a.npy", square), ContainsSubstring("--format matrix"));
   CHECK_THAT(refusal("a.npy", square.substr(0, square.size() - 1), kMatrix),
              ContainsSubstring("cut off"));

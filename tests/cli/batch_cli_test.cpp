@@ -3,8 +3,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
-#include "io/json.hpp"
 #include "support/files.hpp"
 #include "support/games.hpp"
 
@@ -13,7 +13,8 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::EndsWith;
-using detail::Json, detail::kForbidden;
+using detail::kForbidden;
+using Json = nlohmann::json;
 
 Run run_on(std::string_view shape, const Values& values, const std::string& flags = "") {
   const Folder folder;

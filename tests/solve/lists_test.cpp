@@ -157,7 +157,7 @@ List three_components(int core, int agents, std::mt19937& random) {
   return list;
 }
 
-Options random_rules(int core, int agents, std::mt19937& random) {
+Options random_wide_rules(int core, int agents, std::mt19937& random) {
   const auto sometimes = [&] { return random() % 4 == 0; };
   const auto someone = [&] { return 6 + static_cast<int>(random() % core); };
   Options options{.minimize = sometimes()};
@@ -180,7 +180,7 @@ TEST_CASE("Wide lists agree with brute force under any mix of rules, counts and 
     std::mt19937 random(seed);
     const int core = seed % 2 == 0 ? 8 : 5;  // for HiGHS, and to be tried in full
     const List list = three_components(core, kWide, random);
-    Options options = random_rules(core, kWide, random);
+    Options options = random_wide_rules(core, kWide, random);
     if (seed % 3 == 0) options.top = 1 + random() % 6;
     check_against_brute_force(kWide, list, options);
   }

@@ -19,7 +19,8 @@ using reference::AuctionClaim, reference::Claim, reference::Conclusion, referenc
 using Json = nlohmann::json;
 
 constexpr std::string_view kBids = "bidder,bundle,value\nAda,a,10\nAda,b,9\nBen,a,4\nCleo,a+b,11\n";
-constexpr std::string_view kBest = R"({"status": "optimal", "value": 13, "bound": 13, "revenue": 3,
+constexpr std::string_view kBestSale =
+    R"({"status": "optimal", "value": 13, "bound": 13, "revenue": 3,
     "winners": [{"bidder": "Ada", "bid": "1", "goods": ["b"], "value": 9, "payment": 2},
                 {"bidder": "Ben", "bid": "2", "goods": ["a"], "value": 4, "payment": 1}],
     "prices": {"a": 4, "b": 7}})";
@@ -37,7 +38,7 @@ TEST_CASE("verify --auction proves a true result, and names the fault of a false
     return change("alternatives",
                   fmt::format(R"([{{"winners": {}}}, {{"winners": {}}}])", first, second));
   };
-  const std::string best = Json::parse(kBest)["winners"].dump();
+  const std::string best = Json::parse(kBestSale)["winners"].dump();
   const std::vector<std::tuple<std::string, std::string, int, std::string>> cases{
       {change("prices/b", "3.5"), "", 0, "proved exactly by solving the auction again"},
       {change("prices/b", "7"), "", 0, "payments is not proved"},
@@ -73,7 +74,7 @@ TEST_CASE("verify --auction proves a true result, and names the fault of a false
   folder.write("bids.csv", kBids);
   for (const auto& [patch, options, exit, message] : cases) {
     INFO(patch);
-    folder.write("best.json", Json::parse(kBest).patch(Json::parse("[" + patch + "]")).dump());
+    folder.write("best.json", Json::parse(kBestSale).patch(Json::parse("[" + patch + "]")).dump());
     const Run run = shell(folder, "coalix verify --auction bids.csv best.json " + options);
     CHECK(run.exit == exit);
     CHECK_THAT(run.out + run.err, ContainsSubstring(message));

@@ -127,7 +127,7 @@ void check_whole_table(const Values& values, const Scoring& scoring, const DpJob
   REQUIRE(same);
 }
 
-TEST_ON_EACH_DEVICE(whole_tables, "Each layout fills the plain loop's table, with each setting") {
+TEST_ON_EACH_DEVICE(layout_tables, "Each layout fills the plain loop's table, with each setting") {
   const std::vector<Tuning> on_gpu{
       {true, 256}, {true, 32}, {true, 1024}, {false, 256}, {false, 32}};
   const std::vector<Tuning> tunings = device == Device::gpu ? on_gpu : std::vector<Tuning>(1);
