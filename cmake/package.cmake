@@ -32,6 +32,7 @@ install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${private_libraries}
         POST_EXCLUDE_REGEXES ^/lib ^/usr/lib)
 install(DIRECTORY layouts/include/ solver/include/ bench/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+install(DIRECTORY licenses TYPE DOC)
 
 include(CMakePackageConfigHelpers)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/coalix)

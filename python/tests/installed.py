@@ -2,6 +2,7 @@
 
 import re
 import sys
+from importlib.metadata import distribution
 from pathlib import Path
 
 import coalix
@@ -10,10 +11,16 @@ package = Path(coalix.__file__).parent
 assert package.is_relative_to(sys.prefix), package
 assert (package / "py.typed").exists()
 
-loaded = re.findall(
-    r"/\S*/lib(?:highs|hwy|fmt|gomp|cudart)\S*", Path("/proc/self/maps").read_text()
-)
+loaded = re.findall(r"/\S*/lib(?:highs|hwy|fmt|cudart)\S*", Path("/proc/self/maps").read_text())
 assert {Path(library).parent for library in loaded} == {package.with_name("coalix.libs")}, loaded
+
+# A library that comes into the wheel must bring its licence.
+wheel = distribution("coalix")
+texts = {file.stem for file in wheel.files if "licenses" in file.parts}
+for library in package.with_name("coalix.libs").iterdir():
+    name = re.match("lib([a-z]+)", library.name)[1]
+    assert {"hwy": "highway"}.get(name, name) in texts, library
+assert "NVIDIA" in wheel.metadata["License-Expression"]
 
 game = coalix.generate("ndcs", 18)
 best = coalix.solve(game, method="prune")
