@@ -1,9 +1,10 @@
 # Everything that builds and tests Coalix. `./run` installs it into .env/.
+# It puts this machine's kind in place of PLATFORM: linux-64 or linux-aarch64.
 channels:
   - conda-forge
 dependencies:
-  - gxx_linux-64=12 # the oldest we support, so that programs built by any later one can link
-  - sysroot_linux-64=2.28 # so that a bundle runs on any glibc from 2.28 up
+  - gxx_PLATFORM=12 # the oldest we support, so that programs built by any later one can link
+  - sysroot_PLATFORM=2.28 # so that a bundle runs on any glibc from 2.28 up
   - cmake>=3.25
   - ninja
   - catch2=3
@@ -14,7 +15,6 @@ dependencies:
   - libboost-headers
   - fmt
   - nlohmann_json
-  - indicators
   - python=3.12 # the oldest whose stable ABI nanobind can use
   - nanobind>=2.12,<3
   - numpy

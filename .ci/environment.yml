@@ -4,7 +4,6 @@ channels:
 dependencies:
   - clang-tools=22
   - clang-22
-  - llvm-openmp # omp.h, as Clang can parse it
   - cuda-version=13.0
   - libcurand-dev # Clang's CUDA headers include cuRAND's
   - shellcheck

@@ -15,7 +15,7 @@ add_executable(
   solve.cpp
   terminal.cpp
   verify.cpp)
-target_link_libraries(coalix_cli PRIVATE coalix_internals CLI11::CLI11 indicators::indicators)
+target_link_libraries(coalix_cli PRIVATE coalix_internals CLI11::CLI11)
 coalix_compile_by_folder(coalix_cli)
 set_target_properties(coalix_cli PROPERTIES OUTPUT_NAME coalix)
 # The Python package links these objects too, so they need -fPIC in place of a program's -fPIE.

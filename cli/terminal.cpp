@@ -9,7 +9,6 @@
 #include <coalix/error.hpp>
 #include <csignal>
 #include <cstdio>
-#include <indicators/progress_bar.hpp>
 #include <iostream>
 #include <system_error>
 
@@ -45,7 +44,7 @@ std::string format_duration(double seconds) {
 ProgressLine::ProgressLine(bool quiet) : enabled_(!quiet && isatty(STDERR_FILENO) != 0) {}
 
 ProgressLine::~ProgressLine() {
-  if (bar_) std::cerr << "\r\033[K";
+  if (shown_) std::cerr << "\r\033[K";
 }
 
 std::function<bool(const Progress&)> ProgressLine::callback() {
@@ -56,18 +55,14 @@ std::function<bool(const Progress&)> ProgressLine::callback() {
 }
 
 void ProgressLine::show(const Progress& progress) {
-  namespace option = indicators::option;
   constexpr double kSecondsBeforeShowing = 0.25;
-  // A full bar would end its line, and could then not be wiped.
-  if (!enabled_ || progress.seconds < kSecondsBeforeShowing || progress.fraction >= 1) return;
-  if (!bar_) {
-    bar_ = std::make_unique<indicators::ProgressBar>(
-        option::BarWidth{30}, option::ShowPercentage{true}, option::Stream{std::cerr});
-  }
-  if (progress.seconds_left) {
-    bar_->set_option(option::PostfixText{format_duration(*progress.seconds_left) + " left"});
-  }
-  bar_->set_progress(static_cast<std::size_t>(100 * progress.fraction));
+  constexpr int kWidth = 30;
+  if (!enabled_ || progress.seconds < kSecondsBeforeShowing) return;
+  shown_ = true;
+  std::cerr << fmt::format(
+      "\r[{:{}}] {}% {}\033[K", std::string(std::lround(kWidth * progress.fraction), '='), kWidth,
+      std::floor(100 * progress.fraction),
+      progress.seconds_left ? format_duration(*progress.seconds_left) + " left" : "");
 }
 
 void catch_interrupts() {

@@ -3,13 +3,8 @@
 
 #include <coalix/solve.hpp>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
-
-namespace indicators {
-class ProgressBar;
-}
 
 namespace coalix::cli {
 
@@ -37,7 +32,7 @@ class ProgressLine {
   void show(const Progress& progress);
 
   bool enabled_;
-  std::unique_ptr<indicators::ProgressBar> bar_;
+  bool shown_ = false;
 };
 
 /// From now on Ctrl-C and SIGTERM only make `interrupted` true.

@@ -20,11 +20,6 @@ extern "C" {
 
 std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
 
-/// Clang's OpenMP runtime keeps a block to the end.
-[[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
-  return "leak:kmp_allocate";
-}
-
 int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   reader().read({data, size});
   return 0;

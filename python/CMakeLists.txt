@@ -51,7 +51,7 @@ function(add_pytest name)
   add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest ${ARGN}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set(environment PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR} COALIX_BUILD=${PROJECT_BINARY_DIR}
-                  CXX=${CMAKE_CXX_COMPILER} OMP_WAIT_POLICY=passive)
+                  CXX=${CMAKE_CXX_COMPILER})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endfunction()
 

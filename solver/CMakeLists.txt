@@ -20,11 +20,13 @@ add_library(
   cpu/batch.cpp
   cpu/batch_kernel.cpp
   cpu/collector.cpp
+  cpu/control_groups.cpp
   cpu/convolve.cpp
   cpu/levels.cpp
   cpu/memory.cpp
   cpu/sift_kernel.cpp
   cpu/sifter.cpp
+  cpu/threads.cpp
   cpu/tile_kernel.cpp
   cpu/tile_pass.cpp
   dp/dp.cpp
@@ -108,6 +110,7 @@ add_library(
   pricing/pair_tree.cpp
   pricing/pass_pricer.cpp
   pricing/pool.cpp
+  pricing/quiet_highs.cpp
   pricing/sample.cpp
   reference/award.cpp
   reference/pair_search.cpp
@@ -129,7 +132,7 @@ add_library(
   search/survivors.cpp)
 target_include_directories(coalix_solver PUBLIC include .)
 target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt highs::highs hwy::hwy
-                                           nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+                                           nlohmann_json::nlohmann_json Threads::Threads)
 # The kernels keep arrays of vectors, which needs a width that the compiler knows, and they use
 # nothing that the later kinds of AVX-512 and NEON add.
 set(unused_targets "HWY_ALL_SVE|HWY_RVV|HWY_NEON_BF16|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2")
@@ -150,6 +153,7 @@ if(coalix_has_cuda)
     cuda/gpu_table.cu
     cuda/layouts.cu
     cuda/levels.cu
+    cuda/probe.cu
     cuda/rules.cu
     cuda/runtime.cpp
     cuda/sifter.cu)

@@ -51,8 +51,7 @@ if(NOT COALIX_SANITIZE)
 endif()
 coalix_compile_by_folder(coalix_tests)
 coalix_bundle(coalix_tests)
-catch_discover_tests(coalix_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600
-                     ENVIRONMENT OMP_WAIT_POLICY=passive) # tests run side by side
+catch_discover_tests(coalix_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 
 function(add_example_test name expected command file)
   add_test(NAME "The example of ${name}"

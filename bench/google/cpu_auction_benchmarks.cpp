@@ -3,13 +3,13 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <future>
 #include <map>
 #include <set>
 
 #include "auctions.hpp"
 #include "dp/monitor.hpp"
 #include "io/read_auction.hpp"
-#include "pricing/quiet_highs.hpp"
 
 namespace coalix::benchmarks {
 namespace {
@@ -44,7 +44,10 @@ Run plain_mip(const Book& book, const char* presolve, double time_limit) {
     highs.addRow(-kHighsInf, 1, static_cast<HighsInt>(bids.size()), bids.data(), ones.data());
   }
   const Stopwatch watch;
-  if (!run_to_optimum(highs)) return {};
+  std::async(std::launch::async, [&] {
+    highs.run();
+  }).get();  // it leaves a scheduler on its thread
+  if (highs.getModelStatus() != HighsModelStatus::kOptimal) return {};
   return {watch.seconds(), -highs.getObjectiveValue()};
 }
 

@@ -1,7 +1,9 @@
 // Highway compiles this file once for each instruction set.
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 
+#include "cpu/threads.hpp"
 #include "dp/monitor.hpp"
 #include "model/source.hpp"
 #include "race/ceiling.hpp"
@@ -50,9 +52,10 @@ double cpu_add_max_rate(int threads) {
   double best = 0;
   for (int attempt = 0; attempt < 5; ++attempt) {
     const Stopwatch watch;
-    double steps = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : steps)
-    while (watch.seconds() < kSeconds) steps += HWY_DYNAMIC_DISPATCH(add_max)(kRounds);
+    std::atomic<double> steps = 0;
+    share_work(threads, [&] {
+      while (watch.seconds() < kSeconds) steps += HWY_DYNAMIC_DISPATCH(add_max)(kRounds);
+    });
     best = std::max(best, steps / watch.seconds());
   }
   return best;

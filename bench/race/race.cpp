@@ -8,6 +8,7 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "cpu/cpu.hpp"
 #include "cuda/gpu.hpp"
@@ -69,7 +70,7 @@ struct Entrant {
   Device device;
   /// One for each game so far.
   std::vector<Measurement> results = {};
-  /// The last solve.
+  /// The quickest solve of the last size. On a busy machine the others tell more of its load.
   int last_agents = 0;
   double last_seconds = 0;
 
@@ -118,6 +119,9 @@ class Race {
   }
 
   void enter_gpu() try {
+    for (const Game& game : games_) {
+      if (!on_their_gpu_) on_their_gpu_ = stay_on_gpu_of(GameAccess::source(game));
+    }
     const std::string name = gpu_info().name;
     if (enter(Device::gpu)) report_.devices.push_back({Device::gpu, name, gpu_add_max_rate()});
   } catch (const NoGpu& reason) {
@@ -178,8 +182,10 @@ class Race {
                                      .layout = *entrant.layout},
                                     tuning_of(options_));
     if (timed.splitting_seconds) {
-      entrant.last_agents = game.agents();
-      entrant.last_seconds = timed.result.seconds.solve;
+      if (std::exchange(entrant.last_agents, game.agents()) != game.agents()) {
+        entrant.last_seconds = kInfinity;
+      }
+      entrant.last_seconds = std::min(entrant.last_seconds, timed.result.seconds.solve);
     }
     return timed;
   }
@@ -198,8 +204,13 @@ class Race {
     const bool first = entrant.last_agents == 0;
     if (first) trial(kFirstTrialAgents);
     bool going = !first || trial(kFirstTrialAgents);
-    while (going && entrant.last_seconds < kTellingSeconds &&
-           entrant.last_agents + 1 < game.agents()) {
+    // One stall of a small solve must not rule the game out, so a doubt is worth another trial.
+    const auto is_worth_a_trial = [&] {
+      return entrant.last_seconds < kTellingSeconds ||
+             (!has_time_for(entrant.expected_seconds(game.agents()) * options_.repeats) &&
+              entrant.last_seconds < kLongestWarmUp);
+    };
+    while (going && entrant.last_agents + 1 < game.agents() && is_worth_a_trial()) {
       going = trial(entrant.last_agents + 1);
     }
     const double expected = entrant.expected_seconds(game.agents());
@@ -255,6 +266,7 @@ class Race {
   const int threads_ = choose_threads(options_.threads);
   const Stopwatch watch_;
   std::vector<Game> games_;
+  std::shared_ptr<const void> on_their_gpu_;
   std::vector<Entrant> entrants_;
   std::map<int, Result> first_results_;
   BenchReport report_;

@@ -5,8 +5,6 @@
 5.0
 """
 
-from os import register_at_fork as _register_at_fork
-
 from . import _native
 from ._auctions import Auction, auction, generate_auction, read_auction
 from ._batch import solve_batch
@@ -59,6 +57,3 @@ __version__: str = _native.version
 # Pickles and tracebacks then name no private module.
 for _name in __all__:
     globals()[_name].__module__ = __name__
-
-# A forked child would wait for ever for OpenMP's idle threads, which it does not inherit.
-_register_at_fork(before=_native.end_threads)

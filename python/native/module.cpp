@@ -1,7 +1,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
-#include <omp.h>
 
 #include <coalix/error.hpp>
 #include <exception>
@@ -58,7 +57,6 @@ void bind(nb::module_& module) {
   nb::class_<Flags>(module, "Flags").def_static("parse", parse_flags);
   module.attr("version") = version();
   module.def("run_program", run_program);
-  module.def("end_threads", [] { omp_pause_resource_all(omp_pause_soft); });
   bind_arrays(module);
   bind_games(module);
   bind_auctions(module);

@@ -1,7 +1,5 @@
 #include "auction/core_program.hpp"
 
-#include <Highs.h>
-
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
@@ -30,23 +28,24 @@ bool CoreProgram::limit(std::vector<int> group, double most, double excess) {
   return std::exchange(known->second, std::clamp(most, 0.0, known->second)) != known->second;
 }
 
-double CoreProgram::largest_sum() const {
-  Highs highs;
-  make_quiet(highs);
-  highs.setOptionValue("primal_feasibility_tolerance", kTolerance);
-  for (const double most : vcg_) highs.addCol(-1, 0, most / unit_, 0, nullptr, nullptr);
+double CoreProgram::largest_sum(Monitor& monitor) const {
+  QuietHighs highs;
+  highs->setOptionValue("primal_feasibility_tolerance", kTolerance);
+  for (const double most : vcg_) highs->addCol(-1, 0, most / unit_, 0, nullptr, nullptr);
   const std::vector<double> ones(vcg_.size(), 1);
   for (const auto& [group, most] : limits_) {
     const std::vector<HighsInt> members(group.begin(), group.end());
-    highs.addRow(-kHighsInf, most / unit_, static_cast<HighsInt>(members.size()), members.data(),
-                 ones.data());
+    highs->addRow(-kHighsInf, most / unit_, static_cast<HighsInt>(members.size()), members.data(),
+                  ones.data());
   }
-  if (!run_to_optimum(highs)) throw std::runtime_error("HiGHS failed on the core's payments");
-  return -highs.getObjectiveValue() * unit_;
+  if (highs.run([&] { monitor.advance_blindly(); }) != HighsModelStatus::kOptimal) {
+    throw std::runtime_error("HiGHS failed on the core's payments");
+  }
+  return -highs->getObjectiveValue() * unit_;
 }
 
 /// The point's coordinates are what each winner pays beyond VCG.
-std::vector<double> CoreProgram::solve() const {
+std::vector<double> CoreProgram::solve(Monitor& monitor) const {
   const auto winners = static_cast<int>(vcg_.size());
   const auto beyond = [&](const std::vector<int>& group, double amount) {
     Sum sum;
@@ -55,13 +54,13 @@ std::vector<double> CoreProgram::solve() const {
   };
   std::vector<int> all(winners);
   std::iota(all.begin(), all.end(), 0);
-  std::vector<HalfSpace> spaces{{all, -1, -beyond(all, largest_sum())}};
+  std::vector<HalfSpace> spaces{{all, -1, -beyond(all, largest_sum(monitor))}};
   for (const auto& [group, most] : limits_) spaces.push_back({group, 1, beyond(group, most)});
   for (const int i : all) {
     spaces.push_back({{i}, 1, 0});
     spaces.push_back({{i}, -1, -vcg_[i]});
   }
-  std::vector<double> discounts = nearest_point(winners, spaces, kTolerance * unit_ / 16);
+  std::vector<double> discounts = nearest_point(winners, spaces, kTolerance * unit_ / 16, monitor);
   for (const int i : all) discounts[i] = std::clamp(vcg_[i] - discounts[i], 0.0, vcg_[i]);
   return discounts;
 }

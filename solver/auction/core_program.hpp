@@ -3,6 +3,8 @@
 #include <map>
 #include <vector>
 
+#include "dp/monitor.hpp"
+
 namespace coalix::detail {
 
 /// Chooses discounts from 0 up to VCG's, under limits on the sums of some groups.
@@ -16,10 +18,10 @@ class CoreProgram {
   bool limit(std::vector<int> group, double most, double excess);
 
   /// Those with the largest sum, and of those the nearest to VCG's.
-  [[nodiscard]] std::vector<double> solve() const;
+  [[nodiscard]] std::vector<double> solve(Monitor& monitor) const;
 
  private:
-  [[nodiscard]] double largest_sum() const;
+  [[nodiscard]] double largest_sum(Monitor& monitor) const;
 
   std::vector<double> vcg_;
   /// HiGHS sees all amounts in this unit, a power of two.

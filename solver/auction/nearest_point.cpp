@@ -57,9 +57,10 @@ struct Face {
 };
 
 /// Moves the point onto the face's boundary. Returns false if the active ones do not allow that.
-bool activate(Face face, std::vector<Face>& active, Vector& point) {
+bool activate(Face face, std::vector<Face>& active, Vector& point, Monitor& monitor) {
   const auto dimensions = static_cast<int>(point.size());
   for (;;) {
+    monitor.advance_blindly();
     face.split(dimensions, active);
     Vector relief = face.parts;  // how much of each active normal the face's normal holds
     for (std::size_t j = active.size(); j-- > 0;) add_multiple(relief, -relief[j], active[j].parts);
@@ -81,6 +82,7 @@ bool activate(Face face, std::vector<Face>& active, Vector& point) {
     if (!spent) break;
     active.erase(active.begin() + static_cast<std::ptrdiff_t>(*spent));
     for (std::size_t j = *spent; j < active.size(); ++j) {
+      monitor.advance_blindly();
       active[j].split(dimensions, std::span(active).first(j));
     }
   }
@@ -91,13 +93,13 @@ bool activate(Face face, std::vector<Face>& active, Vector& point) {
 }  // namespace
 
 std::vector<double> nearest_point(int dimensions, std::span<const HalfSpace> spaces,
-                                  double tolerance) {
+                                  double tolerance, Monitor& monitor) {
   Vector point(dimensions);
   std::vector<Face> active;
   while (!spaces.empty()) {
     const HalfSpace& worst = *std::ranges::max_element(
         spaces, {}, [&](const HalfSpace& space) { return miss(space, point); });
-    if (miss(worst, point) <= tolerance || !activate({&worst}, active, point)) break;
+    if (miss(worst, point) <= tolerance || !activate({&worst}, active, point, monitor)) break;
   }
   return {point.begin(), point.end()};
 }

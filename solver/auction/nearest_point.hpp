@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "dp/monitor.hpp"
+
 namespace coalix::detail {
 
 /// The points for which `sign` times the sum of some coordinates is at least `least`.
@@ -15,6 +17,6 @@ struct HalfSpace {
 /// The point nearest to the origin that misses no half-space by more than `tolerance`. They must
 /// have a point in common, or nearly so.
 std::vector<double> nearest_point(int dimensions, std::span<const HalfSpace> spaces,
-                                  double tolerance);
+                                  double tolerance, Monitor& monitor);
 
 }  // namespace coalix::detail

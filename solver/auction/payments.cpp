@@ -64,7 +64,7 @@ void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& 
     }
     const Sum added = optimum - gain_of(rival, reserve);
     if (!program.limit(std::move(group), added.rounded(), (taken - added).rounded())) return;
-    const std::vector<double> lowered = program.solve();
+    const std::vector<double> lowered = program.solve(monitor);
     for (std::size_t i = 0; i < lowered.size(); ++i) discounts[i].value = lowered[i];
     monitor.advance_blindly();
   }

@@ -2,8 +2,6 @@
 // answer is then mended until no loss is negative, so the bound holds whatever it says.
 #include "auction/quote.hpp"
 
-#include <Highs.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -38,17 +36,16 @@ class Restricted {
  public:
   explicit Restricted(const Packing& packing)
       : packing_(packing), constraint_of_(packing.items(), -1) {
-    make_quiet(highs_);
-    highs_.setOptionValue("solver", "simplex");
-    highs_.setOptionValue("simplex_strategy", kSimplexStrategyPrimal);
-    highs_.setOptionValue("simplex_scale_strategy", kSimplexScaleStrategyOff);
-    highs_.setOptionValue("simplex_iteration_limit", 100 * (packing.bits() + 1));
+    highs_->setOptionValue("solver", "simplex");
+    highs_->setOptionValue("simplex_strategy", kSimplexStrategyPrimal);
+    highs_->setOptionValue("simplex_scale_strategy", kSimplexScaleStrategyOff);
+    highs_->setOptionValue("simplex_iteration_limit", 100 * (packing.bits() + 1));
   }
 
   /// Adds the bids, and solves from the last basis. Returns false if HiGHS gives up.
   bool solve_with(std::span<const std::size_t> bids, std::span<const double> gains,
                   Effort& effort) {
-    const HighsInt known = highs_.getNumRow();
+    const HighsInt known = highs_->getNumRow();
     HighsInt count = known;
     std::vector<HighsInt> starts;
     std::vector<HighsInt> constraints;
@@ -63,26 +60,27 @@ class Restricted {
       }
     }
     const auto all = [&](double x) { return std::vector(constraints.size(), x); };
-    highs_.addRows(count - known, all(-kHighsInf).data(), all(1).data(), 0, nullptr, nullptr,
-                   nullptr);
-    highs_.addCols(static_cast<HighsInt>(bids.size()), costs.data(), all(0).data(),
-                   all(kHighsInf).data(), static_cast<HighsInt>(constraints.size()), starts.data(),
-                   constraints.data(), all(1).data());
-    const bool solved = run_to_optimum(highs_);
-    effort.owe({kSecondsPerRun + kSecondsPerIteration * highs_.getInfo().simplex_iteration_count});
+    highs_->addRows(count - known, all(-kHighsInf).data(), all(1).data(), 0, nullptr, nullptr,
+                    nullptr);
+    highs_->addCols(static_cast<HighsInt>(bids.size()), costs.data(), all(0).data(),
+                    all(kHighsInf).data(), static_cast<HighsInt>(constraints.size()), starts.data(),
+                    constraints.data(), all(1).data());
+    const bool solved =
+        highs_.run([&] { effort.monitor().advance_blindly(); }) == HighsModelStatus::kOptimal;
+    effort.owe({kSecondsPerRun + kSecondsPerIteration * highs_->getInfo().simplex_iteration_count});
     return solved;
   }
 
   [[nodiscard]] double premium(int item) const {
     const HighsInt i = constraint_of_[item];
-    return i < 0 ? 0 : std::clamp(-highs_.getSolution().row_dual[i], 0.0, kLargestGain);
+    return i < 0 ? 0 : std::clamp(-highs_->getSolution().row_dual[i], 0.0, kLargestGain);
   }
 
   /// Those with the largest amounts first.
   [[nodiscard]] std::vector<std::size_t> bids() const {
     std::vector<std::pair<double, std::size_t>> ranked;
     ranked.reserve(bids_.size());
-    const HighsSolution& found = highs_.getSolution();
+    const HighsSolution& found = highs_->getSolution();
     for (std::size_t i = 0; i < bids_.size(); ++i) {
       ranked.emplace_back(found.col_dual[i] - found.col_value[i], bids_[i]);
     }
@@ -91,7 +89,7 @@ class Restricted {
 
  private:
   const Packing& packing_;
-  Highs highs_;
+  QuietHighs highs_;
   std::vector<HighsInt> constraint_of_;
   std::vector<std::size_t> bids_;
 };

@@ -1,4 +1,3 @@
-#include <omp.h>
 
 #include <algorithm>
 #include <atomic>
@@ -185,9 +184,5 @@ std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int thre
                                      bool huge_pages) {
   return std::make_unique<CpuBackend>(source, sense, threads, huge_pages);
 }
-
-int machine_cores() { return omp_get_num_procs(); }
-
-int default_threads() { return omp_get_max_threads(); }
 
 }  // namespace coalix::detail

@@ -53,7 +53,7 @@ void solve_batch_on_cpu(const BatchJob& job, Monitor& monitor, BatchResult& reco
     const auto solve = [&](std::uint64_t group, std::size_t& own_faulty) {
       const std::size_t first = record.finished + group * kGroupSize;
       const std::size_t count = std::min(kGroupSize, games - first);
-      double* scratch = workspaces.get() + omp_get_thread_num() * room;
+      double* scratch = workspaces.get() + thread_number() * room;
       const unsigned faults =
           solve_group({read_group(*source, agents, first, count, scratch), count, agents, job.sense,
                        job.answers.from(first, agents)},

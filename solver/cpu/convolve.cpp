@@ -1,12 +1,11 @@
 // The (max,+) subset convolution on the CPU: hands work items to threads.
 #include "cpu/convolve.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <mutex>
 
 #include "cpu/memory.hpp"
+#include "cpu/parallel.hpp"
 #include "cpu/tile_kernel.hpp"
 #include "dp/tiling.hpp"
 
@@ -40,16 +39,15 @@ void convolve_on_cpu(const Score* a, const Score* b, Score* out, int agents, int
 
   for (std::uint64_t begin = 0; begin < schedule.items();) {
     const Schedule::Batch batch = schedule.batch(begin, kBatchPairsPerThread * threads);
-#pragma omp parallel for schedule(dynamic) num_threads(team)
-    for (std::uint64_t i = batch.begin; i < batch.end; ++i) {
-      const WorkItem item = schedule[i];
-      Score* found = workspaces.get() + omp_get_thread_num() * tile_workspace(tile_bits);
+    parallel_for(batch.end - batch.begin, team, [&](std::uint64_t i) {
+      const WorkItem item = schedule[batch.begin + i];
+      Score* found = workspaces.get() + thread_number() * tile_workspace(tile_bits);
       convolve_tiles(a, b, item, tile_bits, found);
 
       Score* tile = out + (item.output << tile_bits);
       const std::scoped_lock lock(merging);
       for (Mask set = 0; set < bit(tile_bits); ++set) tile[set] = std::max(tile[set], found[set]);
-    }
+    });
     monitor.advance(static_cast<double>(batch.pairs * splitting_count(tile_bits)));
     begin = batch.end;
   }

@@ -6,6 +6,7 @@
 #include <coalix/layouts/rank.hpp>
 #include <vector>
 
+#include "cpu/parallel.hpp"
 #include "dp/scoring.hpp"
 
 namespace coalix::detail {
@@ -42,12 +43,12 @@ void relax_level(const void* layout, Score* table, int size, const DpJob& job, i
   std::vector<Score> found;
   for (std::uint64_t begin = 0; begin < units; begin += batch) {
     found.resize(std::min(batch, units - begin));
-#pragma omp parallel for schedule(dynamic, claim) num_threads(threads)
-    for (std::uint64_t i = 0; i < found.size(); ++i) {
+    const auto find = [&](std::uint64_t i) {
       const auto piece = static_cast<std::uint32_t>((begin + i) / sets.size());
       const Share share = level.share(sets[(begin + i) % sets.size()], piece, 0);
       found[i] = code.of<Score>().best_splitting(layout, table, share, kWorstScore<Score>);
-    }
+    };
+    parallel_for(found.size(), threads, find, claim);
     for (std::uint64_t i = 0; i < found.size(); ++i) {
       Score& entry = table[code.index(layout, sets[(begin + i) % sets.size()])];
       entry = std::max(entry, found[i]);

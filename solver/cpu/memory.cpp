@@ -4,39 +4,18 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <new>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <utility>
+
+#include "cpu/control_groups.hpp"
 
 namespace coalix::detail {
 namespace {
 
-/// The number after the word `key` in one of the kernel's status files, or the first with no key.
-std::optional<double> kernel_figure(const std::filesystem::path& path, std::string_view key = {}) {
-  std::ifstream file(path);
-  for (std::string word; word != key && file >> word;) {
-  }
-  double figure = 0;
-  return file >> figure ? std::optional(figure) : std::nullopt;
-}
-
-/// The least room under the limits of this process's control group and those above it.
-double control_group_room() {
-  std::ifstream groups("/proc/self/cgroup");
-  std::string line;
-  while (std::getline(groups, line) && !line.starts_with("0::/")) {
-  }
-  double room = kInfinity;
-  if (!groups) return room;
-  for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-    const std::filesystem::path folder = "/sys/fs/cgroup" / group;
-    room = std::min(room, kernel_figure(folder / "memory.max").value_or(kInfinity) -
-                              kernel_figure(folder / "memory.stat", "anon").value_or(0));
-    if (group.empty()) return room;
-  }
+/// The system does not refuse memory beyond this. It kills the process that touches it.
+double physical_room() {
+  return std::min(1024 * kernel_figure("/proc/meminfo", "MemAvailable:").value_or(kInfinity),
+                  ControlGroups().free_bytes());
 }
 
 double address_space_room() {
@@ -48,10 +27,22 @@ double address_space_room() {
 
 }  // namespace
 
-double free_host_bytes() {
-  const double available =
-      1024 * kernel_figure("/proc/meminfo", "MemAvailable:").value_or(kInfinity);
-  return std::max(0.0, std::min({available, control_group_room(), address_space_room()}));
+double free_host_bytes() { return std::max(0.0, std::min(physical_room(), address_space_room())); }
+
+void MemoryWatch::note(double room) {
+  constexpr double kLeastRoom = 0x1p24;
+  constexpr double kMostForeseen = 0x1p28;
+  const double drop = std::exchange(room_, room) - room;
+  if (drop > 0 && room < kLeastRoom + std::min(2 * drop, kMostForeseen)) throw std::bad_alloc();
+}
+
+void watch_memory() {
+  constexpr double kInterval = 0.05;
+  thread_local Stopwatch since_last;
+  thread_local MemoryWatch watch;
+  if (since_last.seconds() < kInterval) return;
+  since_last = {};
+  watch.note(physical_room());
 }
 
 void* allocate_host_bytes(std::size_t bytes, bool huge_pages) {

@@ -11,6 +11,19 @@ namespace coalix::detail {
 /// The main memory that this process can still take, within its limits and its container's.
 double free_host_bytes();
 
+/// Foresees that growing work will run out of physical memory, where no allocation would fail.
+class MemoryWatch {
+ public:
+  /// Throws std::bad_alloc if the room is shrinking, and may be gone by the next look.
+  void note(double room);
+
+ private:
+  double room_ = 0;
+};
+
+/// Shows the present room to this thread's MemoryWatch, up to 20 times a second. Call it often.
+void watch_memory();
+
 /// Memory for std::free that is aligned for any vector. If it is large, it can lie on huge pages.
 /// Throws std::bad_alloc.
 void* allocate_host_bytes(std::size_t bytes, bool huge_pages);

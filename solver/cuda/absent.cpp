@@ -12,6 +12,8 @@ constexpr const char* kReason = "this build of Coalix was made without CUDA";
 
 GpuInfo gpu_info() { throw NoGpu(kReason); }
 
+std::shared_ptr<const void> stay_on_gpu_of(const Source& /*source*/) { return nullptr; }
+
 std::unique_ptr<Backend> gpu_backend(const Source& /*source*/, Sense /*sense*/, int /*threads*/) {
   throw NoGpu(kReason);
 }

@@ -226,12 +226,7 @@ class GpuBackend final : public Backend {
 
   [[nodiscard]] std::string memory_name() const override { return "the " + gpu_info().name; }
 
-  [[nodiscard]] double free_bytes() const override {
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total));
-    return static_cast<double>(free);
-  }
+  [[nodiscard]] double free_bytes() const override { return free_gpu_bytes(); }
 
   [[nodiscard]] std::uint64_t most_entries(Load load) const override {
     return load == Load::texture ? most_texture_entries() : Backend::most_entries(load);

@@ -28,6 +28,10 @@ struct GpuInfo {
 /// Describes the calling thread's current CUDA device. Throws NoGpu.
 GpuInfo gpu_info();
 
+/// If a GPU holds the source, it is this thread's current one for as long as the result lives.
+/// Throws NoGpu.
+[[nodiscard]] std::shared_ptr<const void> stay_on_gpu_of(const Source& source);
+
 /// Works on the GPU that holds the source, or else on the current one. `threads` CPU threads feed
 /// it a source that lives on the host. The source must outlive the backend. Throws NoGpu.
 std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads);

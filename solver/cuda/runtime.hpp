@@ -18,18 +18,27 @@ void check(cudaError_t status);
 /// Call after each launch.
 inline void check_launch() { check(cudaGetLastError()); }
 
-/// Makes a GPU the calling thread's current one while it lives. Throws NoGpu if it can't be used.
+/// Makes a GPU the calling thread's current one while it lives, and touches no other. Once the last
+/// of these is gone, the thread has the context that it had before, or none.
 class CurrentGpu {
  public:
-  /// With no `device`, the one that is current already.
+  /// With no `device`, the one that is current already, or else the first. Throws NoGpu.
   explicit CurrentGpu(std::optional<int> device);
   CurrentGpu(const CurrentGpu&) = delete;
   CurrentGpu& operator=(const CurrentGpu&) = delete;
-  ~CurrentGpu();
+  ~CurrentGpu() { leave(); }
 
  private:
-  int previous_ = 0;
+  void leave() const;
+
+  int device_ = 0;
 };
+
+/// Whether this build's kernels can be loaded on the current GPU.
+cudaError_t load_kernels();
+
+/// What can still be allocated on the current GPU.
+double free_gpu_bytes();
 
 /// An attribute of the current GPU.
 int gpu_attribute(cudaDeviceAttr attribute);

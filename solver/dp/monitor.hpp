@@ -39,7 +39,8 @@ class Monitor {
     started_ = seconds();
   }
 
-  /// Records work done. Throws Stopped if a stop is due.
+  /// Records work done. Throws Stopped if a stop is due, and std::bad_alloc if memory is running
+  /// out.
   void advance(double steps);
 
   /// The same for work that was not planned, so that the time left is unknown.

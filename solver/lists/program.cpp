@@ -1,15 +1,8 @@
 #include "lists/program.hpp"
 
-#include <Highs.h>
-
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <future>
-#include <memory>
-#include <mutex>
 #include <numeric>
-#include <thread>
+#include <optional>
 #include <utility>
 
 #include "pricing/quiet_highs.hpp"
@@ -30,47 +23,16 @@ constexpr int kTrialNodes = 50;
 /// In a smaller MIP, presolve finds little that prices have not, and costs more than it saves.
 constexpr std::size_t kLeastConstraintsToPresolve = 500;
 
-/// How long a stop waits for HiGHS, which takes no interrupt in some phases of a MIP.
-constexpr std::chrono::milliseconds kPatience(400);
-
-/// What HiGHS's thread shares with the caller's, and keeps alive if it is left behind.
-struct Session {
-  void hear(int event, const HighsCallbackOutput& news, HighsCallbackInput& answer) {
-    if (event == kCallbackMipImprovingSolution) {
-      const std::scoped_lock lock(mutex);
-      so_far.amounts = news.mip_solution;
-      return;
-    }
-    answer.user_interrupt = stop;
-    if (event != kCallbackMipInterrupt) return;
-    const std::scoped_lock lock(mutex);
-    so_far.least_cost = news.mip_dual_bound;
-  }
-
-  Highs highs;
-  std::atomic<bool> stop = false;
-  std::mutex mutex;
-  MipSolution so_far;
-};
-
 /// HiGHS with a program's constraints, and some of its columns.
 class Solver {
  public:
   explicit Solver(const Program& program) : program_(program) {
-    make_quiet(highs_);
-    highs_.setCallback([session = session_.get()](int event, const std::string&, const auto* news,
-                                                  auto* answer,
-                                                  void*) { session->hear(event, *news, *answer); });
-    for (const HighsCallbackType event :
-         {kCallbackSimplexInterrupt, kCallbackMipInterrupt, kCallbackMipImprovingSolution}) {
-      highs_.startCallback(event);
-    }
     const std::vector<double>& demands = program.demands();
-    highs_.addRows(static_cast<HighsInt>(demands.size()), demands.data(), demands.data(), 0,
-                   nullptr, nullptr, nullptr);
+    highs_->addRows(static_cast<HighsInt>(demands.size()), demands.data(), demands.data(), 0,
+                    nullptr, nullptr, nullptr);
   }
 
-  Highs* operator->() { return &highs_; }
+  const QuietHighs& operator->() const { return highs_; }
 
   void add(std::span<const std::size_t> columns) {
     std::vector<HighsInt> starts;
@@ -87,47 +49,29 @@ class Solver {
       most.push_back(column.most);
     }
     const std::vector<double> least(columns.size(), 0);
-    highs_.addCols(static_cast<HighsInt>(columns.size()), costs.data(), least.data(), most.data(),
-                   static_cast<HighsInt>(entries.size()), starts.data(), constraints.data(),
-                   entries.data());
+    highs_->addCols(static_cast<HighsInt>(columns.size()), costs.data(), least.data(), most.data(),
+                    static_cast<HighsInt>(entries.size()), starts.data(), constraints.data(),
+                    entries.data());
   }
 
-  /// HiGHS gets a thread of its own, since it leaves a scheduler on the one that runs it, and since
-  /// only the caller's may ask the monitor. After Stopped, only `so_far` may be used.
+  /// After Stopped, only `so_far` may be used.
   Verdict run(Monitor& monitor) {
-    std::packaged_task<void()> task([session = session_] { session->highs.run(); });
-    std::future<void> work = task.get_future();
-    const auto ends_within = [&](std::chrono::milliseconds time) {
-      return work.wait_for(time) == std::future_status::ready;
-    };
-    std::thread thread(std::move(task));
-    try {
-      while (!ends_within(std::chrono::milliseconds(10))) monitor.advance(0);
-    } catch (...) {
-      session_->stop = true;
-      ends_within(kPatience) ? thread.join() : thread.detach();
-      throw;
-    }
-    thread.join();
-    work.get();
-    switch (highs_.getModelStatus()) {
+    switch (highs_.run([&] { monitor.advance(0); })) {
       case HighsModelStatus::kOptimal: return Verdict::solved;
       case HighsModelStatus::kUnboundedOrInfeasible:  // our costs have a floor
       case HighsModelStatus::kInfeasible: return Verdict::infeasible;
-      case HighsModelStatus::kMemoryLimit: throw std::bad_alloc();
       default: return Verdict::unfinished;
     }
   }
 
   [[nodiscard]] MipSolution so_far() const {
-    const std::scoped_lock lock(session_->mutex);
-    return session_->so_far;
+    QuietHighs::News news = highs_.so_far();
+    return {Verdict::unfinished, std::move(news.incumbent), news.bound};
   }
 
  private:
   const Program& program_;
-  std::shared_ptr<Session> session_ = std::make_shared<Session>();
-  Highs& highs_ = session_->highs;
+  QuietHighs highs_;
 };
 
 /// The columns that HiGHS has not seen, and those that it has.
@@ -168,6 +112,52 @@ class Sifter {
   std::vector<std::size_t> admitted_;
 };
 
+/// Empty if presolve was on, and HiGHS found the program infeasible or failed.
+std::optional<MipSolution> run_mip(const Program& program, const MipRequest& request, bool presolve,
+                                   Monitor& monitor) {
+  Solver solver(program);
+  solver->setOptionValue("mip_rel_gap", 0.0);
+  solver->setOptionValue("mip_abs_gap", 0.0);
+  if (presolve) solver->setOptionValue("presolve", "on");
+  if (request.trial) solver->setOptionValue("mip_max_nodes", kTrialNodes);
+  // Some of its phases watch the clock but take no interrupt. The monitor must be first to stop.
+  solver->setOptionValue("time_limit", std::max(0.0, monitor.seconds_to_limit()) + 0.05);
+
+  std::vector<std::size_t> columns(program.columns().size());
+  std::iota(columns.begin(), columns.end(), 0);
+  solver.add(columns);
+  const std::vector whole(columns.size(), HighsVarType::kInteger);
+  solver->changeColsIntegrality(0, static_cast<HighsInt>(columns.size()) - 1, whole.data());
+  for (const Cut& cut : request.cuts) {
+    const std::vector<HighsInt> indices(cut.columns.begin(), cut.columns.end());
+    const std::vector<double> ones(indices.size(), 1);
+    solver->addRow(cut.least, cut.most, static_cast<HighsInt>(ones.size()), indices.data(),
+                   ones.data());
+  }
+  if (!request.start.empty()) {
+    HighsSolution start;
+    start.col_value = request.start;
+    solver->setSolution(start);
+  }
+
+  MipSolution solution;
+  try {
+    solution.verdict = solver.run(monitor);
+  } catch (const Stopped&) {
+    return solver.so_far();
+  }
+  const HighsModelStatus status = solver->getModelStatus();
+  const bool limited =
+      status == HighsModelStatus::kTimeLimit || status == HighsModelStatus::kSolutionLimit;
+  if (presolve && solution.verdict != Verdict::solved && !limited) return std::nullopt;
+  const HighsInfo& info = solver->getInfo();
+  if (info.primal_solution_status == kSolutionStatusFeasible) {
+    solution.amounts = solver->getSolution().col_value;
+  }
+  if (info.valid && info.mip_node_count >= 0) solution.least_cost = info.mip_dual_bound;
+  return solution;
+}
+
 }  // namespace
 
 LpSolution solve_lp(const Program& program, Monitor& monitor) {
@@ -203,45 +193,12 @@ LpSolution solve_lp(const Program& program, Monitor& monitor) {
 
 MipSolution solve_mip(const Program& program, const MipRequest& request, Monitor& monitor) {
   if (program.columns().empty()) return {Verdict::infeasible};
-  Solver solver(program);
-  solver->setOptionValue("mip_rel_gap", 0.0);
-  solver->setOptionValue("mip_abs_gap", 0.0);
+  std::optional<MipSolution> solution;
   if (program.demands().size() >= kLeastConstraintsToPresolve) {
-    solver->setOptionValue("presolve", "on");
+    solution = run_mip(program, request, true, monitor);
   }
-  if (request.trial) solver->setOptionValue("mip_max_nodes", kTrialNodes);
-  // Some of its phases watch the clock but take no interrupt. The monitor must be first to stop.
-  solver->setOptionValue("time_limit", std::max(0.0, monitor.seconds_to_limit()) + 0.05);
-
-  std::vector<std::size_t> columns(program.columns().size());
-  std::iota(columns.begin(), columns.end(), 0);
-  solver.add(columns);
-  const std::vector whole(columns.size(), HighsVarType::kInteger);
-  solver->changeColsIntegrality(0, static_cast<HighsInt>(columns.size()) - 1, whole.data());
-  for (const Cut& cut : request.cuts) {
-    const std::vector<HighsInt> indices(cut.columns.begin(), cut.columns.end());
-    const std::vector<double> ones(indices.size(), 1);
-    solver->addRow(cut.least, cut.most, static_cast<HighsInt>(ones.size()), indices.data(),
-                   ones.data());
-  }
-  if (!request.start.empty()) {
-    HighsSolution start;
-    start.col_value = request.start;
-    solver->setSolution(start);
-  }
-
-  MipSolution solution;
-  try {
-    solution.verdict = solver.run(monitor);
-  } catch (const Stopped&) {
-    return solver.so_far();
-  }
-  const HighsInfo& info = solver->getInfo();
-  if (info.primal_solution_status == kSolutionStatusFeasible) {
-    solution.amounts = solver->getSolution().col_value;
-  }
-  if (info.valid && info.mip_node_count >= 0) solution.least_cost = info.mip_dual_bound;
-  return solution;
+  if (!solution) solution = run_mip(program, request, false, monitor);
+  return std::move(solution).value_or(MipSolution{});
 }
 
 }  // namespace coalix::detail

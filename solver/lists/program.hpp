@@ -88,7 +88,7 @@ struct MipSolution {
 };
 
 /// Whole amounts, with no gap allowed. A stop leaves it unfinished, so that the caller can keep
-/// what was found before asking the monitor.
+/// what was found before asking the monitor. "Infeasible" never rests on presolve.
 MipSolution solve_mip(const Program& program, const MipRequest& request, Monitor& monitor);
 
 }  // namespace coalix::detail

@@ -124,10 +124,12 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   Monitor monitor(shared);
   AuctionResult result;
   Venue venue(options, monitor, result);
+  std::shared_ptr<const void> on_its_gpu;
   std::unique_ptr<Market> market;
   Clearing clearing;
   try {
     within_limits(result, "optimum was proved", without_gpu({}), [&] {
+      if (!book.tables.empty()) on_its_gpu = stay_on_gpu_of(*book.tables.front());
       if (options.device == Device::gpu) gpu_info();
       market = market_of(book, venue);
       market->clear({.top = static_cast<std::size_t>(options.top.value_or(1))}, clearing);

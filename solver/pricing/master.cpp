@@ -1,11 +1,7 @@
 #include "pricing/master.hpp"
 
-#include <Highs.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "pricing/quiet_highs.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -31,11 +27,11 @@ class Batch {
     most_.push_back(most);
   }
 
-  void add_to(Highs& highs) const {
+  void add_to(const QuietHighs& highs) const {
     const std::vector<double> least(losses_.size(), 0);
-    highs.addCols(static_cast<HighsInt>(losses_.size()), losses_.data(), least.data(), most_.data(),
-                  static_cast<HighsInt>(rows_.size()), starts_.data(), rows_.data(),
-                  entries_.data());
+    highs->addCols(static_cast<HighsInt>(losses_.size()), losses_.data(), least.data(),
+                   most_.data(), static_cast<HighsInt>(rows_.size()), starts_.data(), rows_.data(),
+                   entries_.data());
   }
 
  private:
@@ -49,8 +45,7 @@ class Batch {
 }  // namespace
 
 Master::Master(int agents, double box, CountRange count, double fee)
-    : agents_(agents), box_(box), counts_(count.binds(agents)), highs_(std::make_unique<Highs>()) {
-  make_quiet(*highs_);
+    : agents_(agents), box_(box), counts_(count.binds(agents)) {
   highs_->setOptionValue("solver", "simplex");
   highs_->setOptionValue("simplex_strategy", kSimplexStrategyPrimal);
   highs_->setOptionValue("simplex_scale_strategy", kSimplexScaleStrategyOff);
@@ -70,10 +65,8 @@ Master::Master(int agents, double box, CountRange count, double fee)
     artificial.add(0, agents, 1, std::clamp(fee, -2 * box, 2 * box), most - count.least);
     for (const double sign : {1, -1}) artificial.add(0, agents, sign, box, kHighsInf);
   }
-  artificial.add_to(*highs_);
+  artificial.add_to(highs_);
 }
-
-Master::~Master() = default;
 
 std::optional<Master::Solution> Master::solve_with(std::span<const Column> columns) {
   Batch batch;
@@ -82,8 +75,8 @@ std::optional<Master::Solution> Master::solve_with(std::span<const Column> colum
               kHighsInf);
     coalitions_.push_back(column.coalition);
   }
-  batch.add_to(*highs_);
-  if (!run_to_optimum(*highs_)) return std::nullopt;
+  batch.add_to(highs_);
+  if (highs_.run() != HighsModelStatus::kOptimal) return std::nullopt;
 
   const HighsSolution& found = highs_->getSolution();
   Solution solution;

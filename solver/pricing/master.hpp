@@ -1,13 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "model/prices.hpp"
-
-class Highs;
+#include "pricing/quiet_highs.hpp"
 
 namespace coalix::detail {
 
@@ -27,9 +25,6 @@ class Master {
   /// If `count` binds, a further row counts the columns. Its dual is a fee for each coalition, and
   /// the columns' losses include the present `fee`.
   Master(int agents, double box, CountRange count, double fee);
-  Master(const Master&) = delete;
-  Master& operator=(const Master&) = delete;
-  ~Master();
 
   struct Solution {
     Prices cuts;
@@ -49,7 +44,7 @@ class Master {
   int agents_;
   double box_;
   bool counts_;
-  std::unique_ptr<Highs> highs_;
+  QuietHighs highs_;
   std::vector<Mask> coalitions_;
 };
 

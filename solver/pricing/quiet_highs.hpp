@@ -1,23 +1,40 @@
-// How every user of HiGHS sets it up and runs it.
+// How every user of HiGHS sets it up, runs it and stops it.
 #pragma once
 
 #include <Highs.h>
 
-#include <future>
+#include <functional>
+#include <memory>
+#include <vector>
 
 namespace coalix::detail {
 
-inline void make_quiet(Highs& highs) {
-  highs.setOptionValue("output_flag", false);
-  highs.setOptionValue("threads", 1);
-  highs.setOptionValue("presolve", "off");
-}
+/// HiGHS on one thread, with no output, and with no presolve unless it is turned on.
+class QuietHighs {
+ public:
+  QuietHighs();
 
-/// For programs that take no time to speak of. HiGHS leaves a scheduler on the thread that runs it,
-/// which would bind the caller's own use of it, so it gets a thread of its own.
-inline bool run_to_optimum(Highs& highs) {
-  std::async(std::launch::async, [&] { highs.run(); }).get();
-  return highs.getModelStatus() == HighsModelStatus::kOptimal;
-}
+  Highs* operator->() const;
+
+  /// Calls `poll` on this thread now and then. If that throws, so does this, and then only `so_far`
+  /// may be used. Throws std::bad_alloc if HiGHS runs out of memory.
+  HighsModelStatus run(const std::function<void()>& poll = [] {});
+
+  /// A MIP's incumbent, if it has one, and its dual bound.
+  struct News {
+    std::vector<double> incumbent;
+    double bound = -kHighsInf;
+  };
+
+  [[nodiscard]] News so_far() const;
+
+ private:
+  struct Shared;
+
+  void run_here(const std::function<void()>& poll);
+
+  /// HiGHS's thread keeps it alive if it is left behind.
+  std::shared_ptr<Shared> shared_;
+};
 
 }  // namespace coalix::detail

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "cpu/parallel.hpp"
 #include "model/list.hpp"
 #include "reference/surplus.hpp"
 
@@ -124,15 +125,15 @@ class Pass {
   }
 
   void read_batch() {
-#pragma omp parallel num_threads(game_.options().threads) if (batch_.size() > 16)
-    {
+    constexpr std::uint64_t kCubesPerClaim = 16;
+    struct Reader {
       std::array<double, bit(kBlockBits)> scratch{};
       Tally tally;
-#pragma omp for nowait
-      for (const Cube& cube : batch_) read(cube, scratch.data(), tally);
-#pragma omp critical
-      tally_.merge(tally);
-    }
+    };
+    detail::parallel_for(
+        batch_.size(), game_.options().threads, kCubesPerClaim, [] { return Reader(); },
+        [&](std::uint64_t i, Reader& own) { read(batch_[i], own.scratch.data(), own.tally); },
+        [&](const Reader& own) { tally_.merge(own.tally); });
     if (tally_.invalid != 0) std::ignore = game_.value(tally_.invalid);  // which throws
     batch_.clear();
     batch_cost_ = 0;

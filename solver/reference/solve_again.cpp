@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "cpu/parallel.hpp"
+
 namespace coalix::reference {
 namespace {
 
@@ -81,11 +83,8 @@ Solution solve_again(const Subject& game) {
   for (Mask first = 1; first < values.size() / 2; first += std::min(first, kBatch)) {
     const Mask end = first + std::min(first, kBatch);
     const int threads = first >= 16 * kBatch ? game.options().threads : 1;
-#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(+ : done)
-    for (Mask set = first; set < end; ++set) {
-      best.fill(set, values);
-      done += static_cast<double>(bit(size_of(set) - 1));
-    }
+    detail::parallel_for(end - first, threads, [&](Mask i) { best.fill(first + i, values); });
+    for (Mask set = first; set < end; ++set) done += static_cast<double>(bit(size_of(set) - 1));
     game.options().progress(done / steps);
   }
 
