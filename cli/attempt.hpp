@@ -6,18 +6,22 @@
 #include <new>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "commands.hpp"
+#include "cpu/memory.hpp"
 #include "dp/backend.hpp"
+#include "plan/limits.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
 
-/// For readers. It throws Stopped after Ctrl-C or the time limit.
+/// For readers. It throws Stopped after Ctrl-C or the time limit, and std::bad_alloc.
 inline std::function<void()> reading_poll(const detail::Stopwatch& watch, double time_limit) {
   return [watch, time_limit] {
     if (interrupted()) throw detail::Stopped(Status::interrupted);
     if (watch.seconds() > time_limit) throw detail::Stopped(Status::time_limit);
+    detail::watch_memory();
   };
 }
 
@@ -46,7 +50,8 @@ inline std::optional<Limit> limit_in_reading(const std::string& origin,
 template <class Outcome>
 class Attempt {
  public:
-  Attempt(Outcome& outcome, bool quiet) : outcome_(outcome), quiet_(quiet) {}
+  Attempt(Outcome& outcome, bool quiet, const Notes& notes)
+      : outcome_(outcome), quiet_(quiet), notes_(notes) {}
 
   [[nodiscard]] std::function<void()> poll() const {
     return reading_poll(watch_, outcome_.options.time_limit);
@@ -72,14 +77,34 @@ class Attempt {
       result.message = limit->message;
       outcome_.read_seconds = watch_.seconds();
     }
-    print(json ? as_json(outcome_) : as_text(outcome_));
+    outcome_.notes = notes_.all();
+    print(render(json));
     if (!result.message.empty()) tell(to_string(result.status), result.message);
     return exit_code(result.status);
   }
 
  private:
+  /// Thousands of large alternatives take seconds to write out, so limits hold for that too.
+  std::string render(bool json) {
+    constexpr double kPatience = 0.2;
+    const auto render_with = [&](const std::function<void()>& poll) {
+      return json ? as_json(outcome_, poll) : as_text(outcome_, poll);
+    };
+    auto& result = outcome_.result;
+    std::optional<std::string> text;
+    detail::within_limits(result, "runners-up were listed", {}, [&] {
+      text = render_with([start = detail::Stopwatch(), poll = poll()] {
+        if (start.seconds() > kPatience) poll();
+      });
+    });
+    if (text) return *std::move(text);
+    if (result.alternatives.size() > 1) result.alternatives.resize(1);
+    return render_with([] {});
+  }
+
   Outcome& outcome_;
   bool quiet_;
+  const Notes& notes_;
   detail::Stopwatch watch_;
 };
 

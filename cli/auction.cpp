@@ -7,15 +7,17 @@
 
 namespace coalix::cli {
 
-int run(const AuctionCommand& command) {
+int run(const AuctionCommand& command, Notes& notes) {
   const std::string origin = file_label(command.auction.path);
   AuctionOutcome outcome{.options = command.options};
-  Attempt attempt(outcome, command.quiet);
+  Attempt attempt(outcome, command.quiet, notes);
   const auto load_and_solve = [&] {
-    const detail::AuctionReading reading = load(command.auction, command.quiet, attempt.poll());
+    const detail::AuctionReading reading = load(command.auction, attempt.poll());
+    notes.add(reading.notes);
     outcome.input = {reading.auction, reading.description};
-    attempt.solve(
-        [&](const AuctionOptions& watched) { return solve_auction(reading.auction, watched); });
+    attempt.solve([&](const AuctionOptions& watched) {
+      return on_unchanged(reading, [&] { return solve_auction(reading.auction, watched); });
+    });
   };
   return attempt.run(origin, command.json, [&] { blaming(origin, load_and_solve); });
 }

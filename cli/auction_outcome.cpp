@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "io/list_review.hpp"
 #include "model/book.hpp"
 #include "outcome_parts.hpp"
 
@@ -13,25 +12,16 @@ namespace {
 
 using namespace detail;
 
-Json winners_as_json(const std::vector<Winner>& winners, const Book& book) {
-  Json list = Json::array();
-  for (const Winner& winner : winners) {
-    list.push_back({{"bidder", book.bidders[winner.bidder]},
-                    {"bid", book.id(winner.bid)},
-                    {"goods", names_of(winner.goods, book.goods)},
-                    {"value", json_number(winner.value)},
-                    {"payment", json_number(winner.payment)}});
-  }
-  return list;
-}
-
-Json alternatives_as_json(const AuctionResult& result, const Book& book) {
-  Json list = Json::array();
-  for (const Allocation& allocation : result.alternatives) {
-    list.push_back({{"value", json_number(allocation.value)},
-                    {"winners", winners_as_json(allocation.winners, book)}});
-  }
-  return list;
+void write_winners(JsonWriter& json, const std::vector<Winner>& winners, const Book& book) {
+  json.list(winners, [&](const Winner& winner) {
+    json.object([&] {
+      json.field("bidder", book.bidders[winner.bidder]);
+      json.field("bid", book.id(winner.bid));
+      json.field("goods", names_of(winner.goods, book.goods));
+      json.field("value", winner.value);
+      json.field("payment", winner.payment);
+    });
+  });
 }
 
 std::vector<int> unsold_goods(const AuctionResult& result, const Book& book) {
@@ -69,9 +59,11 @@ std::string winners_as_text(const AuctionOutcome& outcome, const Book& book) {
   return aligned(lines);
 }
 
-std::string alternatives_as_text(const AuctionOutcome& outcome, const Book& book) {
+std::string alternatives_as_text(const AuctionOutcome& outcome, const Book& book,
+                                 const std::function<void()>& poll) {
   std::vector<Line> lines;
   for (const Allocation& allocation : outcome.result.alternatives) {
+    poll();
     Line& line = lines.emplace_back(Line{text_number(allocation.value), {}});
     for (const Winner& winner : allocation.winners) {
       line.text += (line.text.empty() ? "" : "; ") + winner_as_text(winner, book);
@@ -83,7 +75,7 @@ std::string alternatives_as_text(const AuctionOutcome& outcome, const Book& book
 
 }  // namespace
 
-std::string as_text(const AuctionOutcome& outcome) {
+std::string as_text(const AuctionOutcome& outcome, const std::function<void()>& poll) {
   const AuctionResult& result = outcome.result;
   if (!outcome.input) return {};
   const Book& book = Book::of(outcome.input->auction);
@@ -102,33 +94,46 @@ std::string as_text(const AuctionOutcome& outcome) {
   } else if (outcome.options.payments != Payments::none) {
     text += "There are no payments, since the work was not finished.\n";
   }
-  if (!result.alternatives.empty()) text += alternatives_as_text(outcome, book);
+  if (!result.alternatives.empty()) text += alternatives_as_text(outcome, book, poll);
   if (!optimal && !std::isnan(result.bound)) {
     text += fmt::format("Bound: no allocation has a value above {}.\n", text_number(result.bound));
   }
   return result.method == Method::automatic ? text : text + effort_as_text(result);
 }
 
-std::string as_json(const AuctionOutcome& outcome) {
+std::string as_json(const AuctionOutcome& outcome, const std::function<void()>& poll) {
   const AuctionResult& result = outcome.result;
   const AuctionOptions& options = outcome.options;
-  Json json = empty_result(to_string(result.status), "winners");
-  json["sense"] = "maximize";
-  if (options.reserve > 0) json["reserve"] = json_number(options.reserve);
-  if (options.payments != Payments::none) json["revenue"] = json_number(result.revenue);
-  if (options.top) json["alternatives"] = nullptr;
-  if (outcome.input) {
-    const Book& book = Book::of(outcome.input->auction);
-    json["agents"] = book.goods.size();
-    json["input"] = outcome.input->description;
-    if (!std::isnan(result.value)) {
-      json["winners"] = winners_as_json(result.winners, book);
-      if (options.top) json["alternatives"] = alternatives_as_json(result, book);
+  const Book nothing;
+  const Book& book = outcome.input ? Book::of(outcome.input->auction) : nothing;
+  const bool answered = !std::isnan(result.value);
+  CommonKeys keys = CommonKeys::of(outcome);
+  if (outcome.input) keys.agents = book.goods.size();
+
+  JsonWriter json;
+  const auto write_alternative = [&](const Allocation& allocation) {
+    poll();
+    json.object([&] {
+      json.field("value", allocation.value);
+      json.field("winners", [&] { write_winners(json, allocation.winners, book); });
+    });
+  };
+  const auto write_answer = [&] {
+    json.field_or_null("winners", answered, [&] { write_winners(json, result.winners, book); });
+  };
+  return keys.line(json, write_answer, [&] {
+    if (options.reserve > 0) json.field("reserve", options.reserve);
+    if (options.payments != Payments::none) {
+      json.field("payment_rule", options.payments == Payments::core ? "core" : "vcg");
+      json.field("revenue", result.revenue);
     }
-    if (!result.prices.empty()) json["prices"] = amounts_as_json(result.prices, book.goods);
-  }
-  add_effort(result, outcome.read_seconds, json);
-  return json_line(json);
+    if (options.top) {
+      json.field_or_null("alternatives", answered,
+                         [&] { json.list(result.alternatives, write_alternative); });
+    }
+    if (!result.prices.empty())
+      json.field("prices", [&] { write_amounts(json, result.prices, book.goods); });
+  });
 }
 
 }  // namespace coalix::cli

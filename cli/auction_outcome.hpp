@@ -2,8 +2,10 @@
 #pragma once
 
 #include <coalix/auction.hpp>
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace coalix::cli {
 
@@ -21,9 +23,11 @@ struct AuctionOutcome {
   /// Empty if the run ended while reading.
   std::optional<AuctionInput> input = {};
   double read_seconds = 0;
+  std::vector<std::string> notes = {};
 };
 
-std::string as_text(const AuctionOutcome& outcome);
-std::string as_json(const AuctionOutcome& outcome);
+/// `poll` is called before each alternative, and may throw.
+std::string as_text(const AuctionOutcome& outcome, const std::function<void()>& poll);
+std::string as_json(const AuctionOutcome& outcome, const std::function<void()>& poll);
 
 }  // namespace coalix::cli

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <span>
+#include <utility>
 
 #include "attempt.hpp"
 #include "batch/end_to_end.hpp"
-#include "io/json.hpp"
+#include "io/json_writer.hpp"
 #include "io/read_tables.hpp"
 #include "load.hpp"
 #include "model/text.hpp"
@@ -27,77 +27,87 @@ using namespace detail;
 constexpr int kChunkGameBits = 16;
 constexpr int kChunkValueBits = 30;
 
-/// Writes the lines without building a tree for each, which would take far longer than solving.
+/// The first line also has `notes`, if there is to be such a key.
 class Lines {
  public:
-  Lines(const TableStack& games, const std::vector<std::string>& names)
-      : values_(end_to_end(games)) {
-    for (const std::string& name : names) {
-      quoted_.push_back(json_line(name));
-      quoted_.back().pop_back();
-    }
-  }
+  explicit Lines(const Notes* notes) : notes_(notes) {}
 
   /// Prints the games that were finished, of a chunk that starts with game number `first`.
-  void print(std::size_t first, const BatchResult& result) {
-    text_.clear();
+  void print(const TablesReading& reading, std::size_t first, const BatchResult& result) {
+    const std::shared_ptr<const Source> values = end_to_end(TableStack::of(reading.tables));
+    const std::size_t agents = reading.names.size();
     for (std::size_t i = 0; i < result.finished; ++i) {
-      add(first + i, result.values[i],
-          std::span(result.labels).subspan(i * quoted_.size(), quoted_.size()));
+      const bool feasible = !std::isnan(result.values[i]);
+      infeasible_ += feasible ? 0 : 1;
+      add(first + i, feasible ? Status::optimal : Status::infeasible, [&] {
+        json_.field("value", result.values[i]);
+        json_.field("coalitions", [&] {
+          json_.list(coalitions_of(std::span(result.labels).subspan(i * agents, agents)),
+                     [&](Mask coalition) {
+                       add_coalition(
+                           coalition, reading.names,
+                           values->value((first + i) << agents | coalition, Sense::maximize));
+                     });
+        });
+      });
     }
-    cli::print(text_);
+    cli::print(json_.take());
+  }
+
+  /// The last line, for the first game that a limit kept from being solved. Returns the exit code.
+  int end_at(std::size_t game, Status status, const std::string& message) {
+    json_.take();
+    add(game, status, [&] {
+      json_.field("value", nullptr);
+      json_.field("coalitions", nullptr);
+      json_.field("message", message);
+    });
+    cli::print(json_.take());
+    tell(to_string(status), message);
+    return exit_code(status);
   }
 
   [[nodiscard]] std::size_t infeasible() const { return infeasible_; }
 
  private:
-  void add(std::size_t game, double value, std::span<const std::int8_t> labels) {
-    const auto out = std::back_inserter(text_);
-    if (std::isnan(value)) {
-      ++infeasible_;
-      fmt::format_to(out, R"({{"game":{},"status":"infeasible","value":null,"coalitions":[)", game);
-    } else {
-      fmt::format_to(out, R"({{"game":{},"status":"optimal","value":{},"coalitions":[)", game,
-                     value);
+  const std::vector<Mask>& coalitions_of(std::span<const std::int8_t> labels) {
+    coalitions_.clear();
+    for (int agent = 0; const std::int8_t label : labels) {
+      if (label == std::ssize(coalitions_)) coalitions_.push_back(0);
+      if (label >= 0) coalitions_[label] |= bit(agent++);
     }
-    for (int label = 0; std::ranges::find(labels, label) != labels.end(); ++label) {
-      text_ += label == 0 ? R"({"members":[)" : R"(,{"members":[)";
-      Mask coalition = 0;
-      for (std::size_t agent = 0; agent < labels.size(); ++agent) {
-        if (labels[agent] != label) continue;
-        if (coalition != 0) text_ += ',';
-        text_ += quoted_[agent];
-        coalition |= bit(static_cast<int>(agent));
-      }
-      fmt::format_to(out, R"(],"value":{}}})",
-                     values_->value(game << labels.size() | coalition, Sense::maximize) + 0.0);
-    }
-    text_ += "]}\n";
+    return coalitions_;
   }
 
-  std::shared_ptr<const Source> values_;
-  std::vector<std::string> quoted_;
-  std::string text_;
+  void add_coalition(Mask coalition, std::span<const std::string> names, double value) {
+    json_.object([&] {
+      json_.field("members", [&] {
+        json_.list(members_of(coalition), [&](int agent) { json_.write(names[agent]); });
+      });
+      json_.field("value", value);
+    });
+  }
+
+  void add(std::size_t game, Status status, const auto& write_fields) {
+    json_.line([&] {
+      json_.field("game", static_cast<double>(game));
+      json_.field("status", to_string(status));
+      write_fields();
+      if (const Notes* notes = std::exchange(notes_, nullptr)) json_.field("notes", notes->all());
+    });
+  }
+
+  const Notes* notes_;
+  JsonWriter json_;
+  std::vector<Mask> coalitions_;
   std::size_t infeasible_ = 0;
 };
 
-/// The last line, for the first game that a limit kept from being solved.
-int end_at(std::size_t game, Status status, const std::string& message) {
-  print(json_line({{"game", game},
-                   {"status", to_string(status)},
-                   {"value", nullptr},
-                   {"coalitions", nullptr},
-                   {"message", message}}));
-  tell(to_string(status), message);
-  return exit_code(status);
-}
-
 int solve_and_print(const SolveCommand& command, const TablesReading& reading,
-                    const Stopwatch& watch) {
+                    const Stopwatch& watch, Lines& lines) {
   const TableStack& games = TableStack::of(reading.tables);
   const std::size_t chunk =
       bit(std::clamp(kChunkValueBits - games.first.agents, 0, kChunkGameBits));
-  Lines lines(games, reading.names);
   std::size_t first = 0;
   BatchResult result;
   {
@@ -112,14 +122,16 @@ int solve_and_print(const SolveCommand& command, const TablesReading& reading,
         return bar.callback()(whole);
       };
       const Options& options = command.options;
-      result = solve_stack(some,
+      result = on_unchanged(reading, [&] {
+        return solve_stack(some,
                            {options.minimize, options.device, options.threads,
                             std::max(0.0, options.time_limit - watch.seconds()), show},
                            {first, reading.names});
-      lines.print(first, result);
+      });
+      lines.print(reading, first, result);
     }
   }
-  if (result.status != Status::optimal) return end_at(first, result.status, result.message);
+  if (result.status != Status::optimal) return lines.end_at(first, result.status, result.message);
   if (lines.infeasible() == 0) return exit_code(Status::optimal);
   tell(to_string(Status::infeasible),
        fmt::format("there is no partition in {} of {}", lines.infeasible(),
@@ -129,20 +141,21 @@ int solve_and_print(const SolveCommand& command, const TablesReading& reading,
 
 }  // namespace
 
-int run_batch(const SolveCommand& command) {
+int run_batch(const SolveCommand& command, Notes& notes) {
   const Stopwatch watch;
   const std::string origin = origin_of(command.game);
   ReadOptions options = command.game.reading;
   options.poll = reading_poll(watch, command.options.time_limit);
+  Lines lines(command.json ? &notes : nullptr);
   int code = 0;
   const std::optional<Limit> limit = limit_in_reading(origin, [&] {
     code = blaming(origin, [&] {
       const TablesReading reading = read_tables(command.game.path.value_or(""), options);
-      if (!command.quiet) tell("note", fmt::format("read {} as {}", origin, reading.description));
-      return solve_and_print(command, reading, watch);
+      notes.add(fmt::format("read {} as {}", origin, reading.description));
+      return solve_and_print(command, reading, watch, lines);
     });
   });
-  return limit ? end_at(0, limit->status, limit->message) : code;
+  return limit ? lines.end_at(0, limit->status, limit->message) : code;
 }
 
 }  // namespace coalix::cli

@@ -5,6 +5,6 @@
 namespace coalix::cli {
 
 /// `solve --batch`. Returns the exit code.
-int run_batch(const SolveCommand& command);
+int run_batch(const SolveCommand& command, Notes& notes);
 
 }  // namespace coalix::cli

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <coalix/bench.hpp>
+#include <filesystem>
 
+#include "attempt.hpp"
 #include "commands.hpp"
 #include "dp/backend.hpp"
 #include "io/output_file.hpp"
+#include "load.hpp"
 #include "model/text.hpp"
 #include "race/figures.hpp"
 #include "terminal.hpp"
@@ -15,29 +18,12 @@ namespace {
 
 using namespace detail;
 
-void add_games(const BenchCommand& command, BenchOptions& options) {
-  if (!command.path) {
-    for (const int agents : command.sizes) {
-      options.games.push_back(generate(command.generator, agents, command.seed));
-    }
-    options.title = fmt::format("{} with seed {}", command.generator, command.seed);
-    return;
-  }
-  ReadOptions reading = command.reading;
-  reading.poll = [] {
-    if (interrupted()) throw Stopped(Status::interrupted);
-  };
-  options.title = file_label(*command.path);
-  try {
-    const Reading read = read_game(*command.path, reading);
-    options.games.push_back(read.game);
-    options.minimize = options.minimize || read.minimize;
-    print(printable(fmt::format("Read {} as {}.", options.title, read.description)) + '\n');
-    if (command.quiet) return;
-    for (const std::string& note : read.notes) tell("note", note);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", options.title, error.what()));
-  }
+std::vector<Game> generate_games(const BenchCommand& command) {
+  std::vector<Game> games;
+  games.reserve(command.sizes.size());
+  for (const int agents : command.sizes)
+    games.push_back(generate(command.generator, agents, command.seed));
+  return games;
 }
 
 /// A race that measured nothing ends as a solve would have.
@@ -50,24 +36,39 @@ Status status_of(const BenchReport& report) {
   return any(kOverBudget) ? Status::time_limit : Status::memory_limit;
 }
 
-BenchReport race(const BenchCommand& command) {
+BenchReport race(const BenchCommand& command, Notes& notes) {
   BenchOptions options = command.options;
-  add_games(command, options);
   ProgressLine line(command.quiet);
   options.progress = line.callback();
-  return benchmark(options);
+  if (!command.path) {
+    options.games = generate_games(command);
+    options.title = fmt::format("{} with seed {}", command.generator, command.seed);
+    return benchmark(options);
+  }
+  options.title = file_label(*command.path);
+  ReadOptions how = command.reading;
+  how.poll = reading_poll({}, kInfinity);
+  const Reading reading = blaming(options.title, [&] { return read_game(*command.path, how); });
+  for (const char* name : kReportFiles)
+    require_replaceable(std::filesystem::path(command.folder) / name);
+  print(printable(fmt::format("Read {} as {}.", options.title, reading.description)) + '\n');
+  notes.add(reading.notes);
+  options.games.push_back(reading.game);
+  options.minimize = options.minimize || reading.minimize;
+  return on_unchanged(reading, [&] { return benchmark(options); });
 }
 
 }  // namespace
 
-int run(const BenchCommand& command) try {
+int run(const BenchCommand& command, Notes& notes) try {
   require_writable_folder(command.folder);
-  const BenchReport report = race(command);
+  BenchReport report = race(command, notes);
   if (report.devices.empty()) {
     tell(to_string(Status::no_device), report.notes.front());
     return exit_code(Status::no_device);
   }
   print(to_text(report));
+  report.notes.insert(report.notes.begin(), notes.all().begin(), notes.all().end());
   write_report(report, command.folder);
   print(printable(fmt::format("Wrote bench.html, bench.csv and bench.json in {}", command.folder)) +
         '\n');
@@ -75,9 +76,6 @@ int run(const BenchCommand& command) try {
   return exit_code(status_of(report));
 } catch (const Stopped&) {
   return kExitInterrupted;
-} catch (const OutOfMemory& shortage) {
-  tell(to_string(Status::memory_limit), shortage.what());
-  return exit_code(Status::memory_limit);
 }
 
 }  // namespace coalix::cli

@@ -10,6 +10,7 @@
 
 #include "io/read.hpp"
 #include "io/read_auction.hpp"
+#include "terminal.hpp"
 
 namespace coalix::cli {
 
@@ -111,14 +112,14 @@ using Command = std::variant<SolveCommand, AuctionCommand, VerifyCommand, Verify
 /// Throws InputError for bad usage.
 Command parse_arguments(int argc, const char* const* argv);
 
-int run(const SolveCommand& command);
-int run(const AuctionCommand& command);
-int run(const VerifyCommand& command);
-int run(const VerifyAuctionCommand& command);
-int run(const GenerateCommand& command);
-int run(const BenchCommand& command);
-int run(const InfoCommand& command);
-int run(const PrintCommand& command);
+int run(const SolveCommand& command, Notes& notes);
+int run(const AuctionCommand& command, Notes& notes);
+int run(const VerifyCommand& command, Notes& notes);
+int run(const VerifyAuctionCommand& command, Notes& notes);
+int run(const GenerateCommand& command, Notes& notes);
+int run(const BenchCommand& command, Notes& notes);
+int run(const InfoCommand& command, Notes& notes);
+int run(const PrintCommand& command, Notes& notes);
 
 /// What messages call a file.
 inline std::string file_label(const std::string& path) {

@@ -10,7 +10,7 @@
 
 namespace coalix::cli {
 
-int run(const GenerateCommand& command) {
+int run(const GenerateCommand& command, Notes& /*notes*/) {
   using namespace detail;
   const Recipe& recipe = command.recipe;
   try {

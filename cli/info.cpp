@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <coalix/coalix.hpp>
+#include <optional>
 
 #include "commands.hpp"
 #include "cpu/cpu.hpp"
@@ -9,7 +10,7 @@
 #include "cuda/gpu.hpp"
 #include "dp/job.hpp"
 #include "generators/auctions.hpp"
-#include "io/json.hpp"
+#include "io/json_writer.hpp"
 #include "model/text.hpp"
 #include "terminal.hpp"
 
@@ -24,40 +25,29 @@ int largest_game(double free_bytes) {
   return agents;
 }
 
-void add_memory(Json& device, double free_bytes) {
-  device["free_bytes"] = static_cast<std::uint64_t>(free_bytes);
-  device["largest_n"] = largest_game(free_bytes);
-}
+struct Machine {
+  Machine() {
+    for (const LayoutRunner& layout : builtin_layouts()) layouts.emplace_back(layout.name());
+    try {
+      gpu = gpu_info();
+    } catch (const NoGpu& reason) {
+      why_no_gpu = reason.what();
+    }
+  }
 
-Json describe_cpu() {
-  const VectorUnit unit = vector_unit();
-  Json cpu{{"threads", default_threads()}, {"vectors", unit.name}, {"vector_bits", unit.bits}};
-  add_memory(cpu, free_host_bytes());
-  return cpu;
-}
+  int threads = default_threads();
+  VectorUnit vectors = vector_unit();
+  double free_bytes = free_host_bytes();
+  std::optional<GpuInfo> gpu;
+  std::string why_no_gpu;
+  std::vector<std::string> layouts;
+};
 
-Json describe_gpu() try {
-  const GpuInfo info = gpu_info();
-  Json gpu{{"available", true},
-           {"name", info.name},
-           {"architecture", fmt::format("sm_{}", info.architecture)}};
-  add_memory(gpu, info.free_bytes);
-  return gpu;
-} catch (const NoGpu& reason) {
-  return {{"available", false}, {"message", reason.what()}};
-}
-
-std::string as_text(const Json& info) {
-  const auto text = [](const Json& json) { return json.get<std::string>(); };
-  const auto list = [](const Json& json) {
-    return fmt::format("{}", fmt::join(json.get<std::vector<std::string>>(), ", "));
+std::string as_text(const Machine& machine) {
+  const auto memory = [](double free_bytes) {
+    return fmt::format("{} free, largest n {}", format_bytes(free_bytes), largest_game(free_bytes));
   };
-  const auto memory = [](const Json& device) {
-    return fmt::format("{} free, largest n {}", format_bytes(device["free_bytes"]),
-                       device["largest_n"].get<int>());
-  };
-  const Json& cpu = info["cpu"];
-  const Json& gpu = info["gpu"];
+  const std::optional<GpuInfo>& gpu = machine.gpu;
   return fmt::format(
       "version     {}\n"
       "CPU         {}, {} ({}-bit vectors), {}\n"
@@ -65,26 +55,52 @@ std::string as_text(const Json& info) {
       "layouts     {}\n"
       "generators  {}\n"
       "auctions    {}\n",
-      text(info["version"]), format_count(cpu["threads"], "thread"), text(cpu["vectors"]),
-      cpu["vector_bits"].get<int>(), memory(cpu),
-      gpu["available"]
-          ? fmt::format("{} ({}), {}", text(gpu["name"]), text(gpu["architecture"]), memory(gpu))
-          : "none: " + text(gpu["message"]),
-      list(info["layouts"]), list(info["generators"]), list(info["auction_generators"]));
+      version(), format_count(machine.threads, "thread"), machine.vectors.name,
+      machine.vectors.bits, memory(machine.free_bytes),
+      gpu ? fmt::format("{} (sm_{}), {}", gpu->name, gpu->architecture, memory(gpu->free_bytes))
+          : "none: " + machine.why_no_gpu,
+      fmt::join(machine.layouts, ", "), fmt::join(generator_names(), ", "),
+      fmt::join(kAuctionGenerators, ", "));
+}
+
+std::string as_json(const Machine& machine) {
+  JsonWriter json;
+  const auto add_memory = [&](double free_bytes) {
+    json.field("free_bytes", free_bytes);
+    json.field("largest_n", largest_game(free_bytes));
+  };
+  const auto add_cpu = [&] {
+    json.field("threads", machine.threads);
+    json.field("vectors", machine.vectors.name);
+    json.field("vector_bits", machine.vectors.bits);
+    add_memory(machine.free_bytes);
+  };
+  const auto add_gpu = [&] {
+    json.field("available", machine.gpu.has_value());
+    if (!machine.gpu) {
+      json.field("message", machine.why_no_gpu);
+      return;
+    }
+    json.field("name", machine.gpu->name);
+    json.field("architecture", fmt::format("sm_{}", machine.gpu->architecture));
+    add_memory(machine.gpu->free_bytes);
+  };
+  json.line([&] {
+    json.field("version", version());
+    json.field("cpu", [&] { json.object(add_cpu); });
+    json.field("gpu", [&] { json.object(add_gpu); });
+    json.field("layouts", machine.layouts);
+    json.field("generators", generator_names());
+    json.field("auction_generators", kAuctionGenerators);
+  });
+  return json.take();
 }
 
 }  // namespace
 
-int run(const InfoCommand& command) {
-  Json layouts;
-  for (const LayoutRunner& layout : builtin_layouts()) layouts.push_back(layout.name());
-  const Json info{{"version", version()},
-                  {"cpu", describe_cpu()},
-                  {"gpu", describe_gpu()},
-                  {"layouts", layouts},
-                  {"generators", generator_names()},
-                  {"auction_generators", kAuctionGenerators}};
-  print(command.json ? json_line(info) : as_text(info));
+int run(const InfoCommand& command, Notes& /*notes*/) {
+  const Machine machine;
+  print(command.json ? as_json(machine) : as_text(machine));
   return 0;
 }
 

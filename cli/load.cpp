@@ -5,7 +5,6 @@
 #include <coalix/generate.hpp>
 
 #include "model/text.hpp"
-#include "terminal.hpp"
 
 namespace coalix::cli {
 namespace {
@@ -25,24 +24,19 @@ Reading read_or_generate(const GameArgument& game, const std::function<void()>& 
   return reading;
 }
 
-void tell_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) tell("note", note);
-}
-
 }  // namespace
 
 std::string origin_of(const GameArgument& game) {
   return game.path ? file_label(*game.path) : "--generate";
 }
 
-Reading load(const GameArgument& game, bool quiet, const std::function<void()>& poll) {
+Reading load(const GameArgument& game, const std::function<void()>& poll) {
   Reading reading = read_or_generate(game, poll);
   reading.description += fmt::format(": {}.", format_count(reading.game.agents(), "agent"));
-  if (!quiet) tell_notes(reading.notes);
   return reading;
 }
 
-AuctionReading load(const AuctionArgument& auction, bool quiet, const std::function<void()>& poll) {
+AuctionReading load(const AuctionArgument& auction, const std::function<void()>& poll) {
   AuctionReadOptions options = auction.reading;
   options.poll = poll;
   AuctionReading reading = read_auction(auction.path, options);
@@ -50,7 +44,6 @@ AuctionReading load(const AuctionArgument& auction, bool quiet, const std::funct
       fmt::format("Read {} as {}: {}, {}.", file_label(auction.path), reading.description,
                   format_count(reading.auction.goods().size(), "good"),
                   format_count(reading.auction.bidders().size(), "bidder"));
-  if (!quiet) tell_notes(reading.notes);
   return reading;
 }
 

@@ -21,10 +21,9 @@ auto blaming(const std::string& file, Work work) try {
 /// What messages call the game.
 std::string origin_of(const GameArgument& game);
 
-/// Reads or generates it, and tells the notes unless `quiet`. The description is a whole sentence.
+/// Reads or generates it. The description is a whole sentence.
 /// Throws InputError, with a message that leaves the file's name to the caller.
-detail::Reading load(const GameArgument& game, bool quiet, const std::function<void()>& poll);
-detail::AuctionReading load(const AuctionArgument& auction, bool quiet,
-                            const std::function<void()>& poll);
+detail::Reading load(const GameArgument& game, const std::function<void()>& poll);
+detail::AuctionReading load(const AuctionArgument& auction, const std::function<void()>& poll);
 
 }  // namespace coalix::cli

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "io/json.hpp"
 #include "model/text.hpp"
 #include "outcome_parts.hpp"
 
@@ -13,26 +12,18 @@ namespace {
 
 using namespace detail;
 
-Json coalition_as_json(const Coalition& coalition, const Input& input) {
-  Json json{{"members", names_of(coalition.members, input.names)},
-            {"value", json_number(coalition.value)}};
-  if (coalition.line) json["line"] = *coalition.line;
-  return json;
+void write_coalition(JsonWriter& json, const Coalition& coalition, const Input& input) {
+  json.object([&] {
+    json.field("members", names_of(coalition.members, input.names));
+    json.field("value", coalition.value);
+    if (coalition.line) json.field("line", static_cast<double>(*coalition.line));
+  });
 }
 
-Json coalitions_as_json(const std::vector<Coalition>& coalitions, const Input& input) {
-  Json list = Json::array();
-  for (const Coalition& coalition : coalitions) list.push_back(coalition_as_json(coalition, input));
-  return list;
-}
-
-Json alternatives_as_json(const Result& result, const Input& input) {
-  Json list = Json::array();
-  for (const Alternative& alternative : result.alternatives) {
-    list.push_back({{"value", json_number(alternative.value)},
-                    {"coalitions", coalitions_as_json(alternative.coalitions, input)}});
-  }
-  return list;
+void write_coalitions(JsonWriter& json, const std::vector<Coalition>& coalitions,
+                      const Input& input) {
+  json.list(coalitions,
+            [&](const Coalition& coalition) { write_coalition(json, coalition, input); });
 }
 
 bool has_partition(const Result& result) { return !std::isnan(result.value); }
@@ -43,21 +34,18 @@ bool has_payoffs(const Outcome& outcome) {
          outcome.result.payoffs.size() == outcome.input->names.size();
 }
 
-/// The keys that --top and --payoffs add are there even if the run did not get so far.
-void add_extras(const Outcome& outcome, Json& json) {
+/// These keys are there even if the run did not get so far.
+void write_payoffs(JsonWriter& json, const Outcome& outcome, const Input& input) {
   const Result& result = outcome.result;
-  const Input nobody;
-  const Input& input = outcome.input ? *outcome.input : nobody;
-  if (outcome.options.top) {
-    json["alternatives"] =
-        json["coalitions"].is_null() ? Json() : alternatives_as_json(result, input);
-  }
-  if (outcome.options.payoffs == Payoffs::none) return;
-  json["payoffs"] = has_payoffs(outcome) ? amounts_as_json(result.payoffs, input.names) : Json();
-  if (outcome.options.payoffs != Payoffs::core) return;
-  json["epsilon"] = std::isfinite(result.epsilon) ? json_number(result.epsilon) : Json();
-  json["stable"] = std::isnan(result.epsilon) ? Json() : Json(!result.blocking);
-  json["blocking"] = result.blocking ? coalition_as_json(*result.blocking, input) : Json();
+  const bool core = outcome.options.payoffs == Payoffs::core;
+  json.field("payoff_rule", core ? "core" : "shapley");
+  json.field_or_null("payoffs", has_payoffs(outcome),
+                     [&] { write_amounts(json, result.payoffs, input.names); });
+  if (!core) return;
+  json.field("epsilon", result.epsilon);
+  json.field_or_null("stable", !std::isnan(result.epsilon), !result.blocking);
+  json.field_or_null("blocking", result.blocking.has_value(),
+                     [&] { write_coalition(json, result.blocking.value_or(Coalition{}), input); });
 }
 
 std::string coalition_as_text(const Coalition& coalition, const Input& input) {
@@ -73,10 +61,12 @@ std::string coalitions_as_text(const Result& result, const Input& input) {
   return aligned(lines);
 }
 
-std::string alternatives_as_text(const Outcome& outcome, const Input& input) {
+std::string alternatives_as_text(const Outcome& outcome, const Input& input,
+                                 const std::function<void()>& poll) {
   const Result& result = outcome.result;
   std::vector<Line> lines;
   for (const Alternative& alternative : result.alternatives) {
+    poll();
     Line& line = lines.emplace_back(Line{text_number(alternative.value), {}});
     for (const Coalition& coalition : alternative.coalitions) {
       line.text += (line.text.empty() ? "" : " ") + coalition_as_text(coalition, input);
@@ -113,14 +103,15 @@ std::string payoffs_as_text(const Outcome& outcome, const Input& input) {
 
 }  // namespace
 
-std::string as_text(const Outcome& outcome) {
+std::string as_text(const Outcome& outcome, const std::function<void()>& poll) {
   const Result& result = outcome.result;
   if (!outcome.input) return {};
   std::string text = printable(outcome.input->description) + '\n';
   if (result.status == Status::infeasible) text += "The game is infeasible.\n";
   if (result.method == Method::automatic) return text;
 
-  const bool optimal = result.status == Status::optimal;
+  // A limit may have come only after the partition was proved.
+  const bool optimal = result.status == Status::optimal || result.bound == result.value;
   const std::string_view noun = outcome.options.minimize ? "cost" : "value";
   if (has_partition(result)) {
     text += fmt::format("{} partition{}, with {} {}:\n{}", optimal ? "The optimal" : "The best",
@@ -129,7 +120,7 @@ std::string as_text(const Outcome& outcome) {
   } else if (result.status != Status::infeasible) {
     text += "No partition was found yet.\n";
   }
-  if (!result.alternatives.empty()) text += alternatives_as_text(outcome, *outcome.input);
+  if (!result.alternatives.empty()) text += alternatives_as_text(outcome, *outcome.input, poll);
   if (has_payoffs(outcome)) text += payoffs_as_text(outcome, *outcome.input);
   if (!optimal && !std::isnan(result.bound)) {
     text += fmt::format("Bound: no partition has a {} {} {}.\n", noun,
@@ -138,30 +129,48 @@ std::string as_text(const Outcome& outcome) {
   return text + effort_as_text(result);
 }
 
-std::string as_json(const Outcome& outcome) {
+std::string as_json(const Outcome& outcome, const std::function<void()>& poll) {
   const Result& result = outcome.result;
-  Json json = empty_result(to_string(result.status), "coalitions");
-  json["sense"] = outcome.options.minimize ? "minimize" : "maximize";
-  if (outcome.input) {
-    json["agents"] = outcome.input->names.size();
-    if (has_partition(result) || result.status == Status::infeasible) {
-      json["coalitions"] = coalitions_as_json(result.coalitions, *outcome.input);
+  const Input nobody;
+  const Input& input = outcome.input ? *outcome.input : nobody;
+  const bool answered =
+      outcome.input && (has_partition(result) || result.status == Status::infeasible);
+  CommonKeys keys = CommonKeys::of(outcome);
+  if (outcome.options.minimize) keys.sense = "minimize";
+  if (outcome.input) keys.agents = input.names.size();
+  keys.layout = result.layout;
+
+  JsonWriter json;
+  const auto write_alternative = [&](const Alternative& alternative) {
+    poll();
+    json.object([&] {
+      json.field("value", alternative.value);
+      json.field("coalitions", [&] { write_coalitions(json, alternative.coalitions, input); });
+    });
+  };
+  const auto write_answer = [&] {
+    json.field_or_null("coalitions", answered,
+                       [&] { write_coalitions(json, result.coalitions, input); });
+  };
+  return keys.line(json, write_answer, [&] {
+    if (!result.prices.empty())
+      json.field("prices", [&] { write_amounts(json, result.prices, input.names); });
+    if (outcome.options.top) {
+      json.field_or_null("alternatives", answered,
+                         [&] { json.list(result.alternatives, write_alternative); });
     }
-    json["input"] = outcome.input->description;
-  }
-  if (!result.layout.empty()) json["layout"] = result.layout;
-  if (outcome.input && !result.prices.empty()) {
-    json["prices"] = amounts_as_json(result.prices, outcome.input->names);
-  }
-  add_extras(outcome, json);
-  add_effort(result, outcome.read_seconds, json);
-  return json_line(json);
+    if (outcome.options.payoffs != Payoffs::none) write_payoffs(json, outcome, input);
+  });
 }
 
-std::string error_as_json(std::string_view command, std::string_view message) {
-  Json json = empty_result("error", command == "auction" ? "winners" : "coalitions");
-  json["message"] = message;
-  return json_line(json);
+std::string failure_as_json(std::string_view command, std::string_view status,
+                            std::string_view message, std::span<const std::string> notes) {
+  JsonWriter json;
+  const auto write_answer = [&] {
+    json.field(command == "auction" ? "winners" : "coalitions", nullptr);
+  };
+  return CommonKeys{.status = status, .message = message, .notes = notes}.line(json, write_answer,
+                                                                               [] {});
 }
 
 }  // namespace coalix::cli

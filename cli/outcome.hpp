@@ -2,7 +2,9 @@
 #pragma once
 
 #include <coalix/solve.hpp>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,12 +25,15 @@ struct Outcome {
   /// Empty if the run ended while reading.
   std::optional<Input> input = {};
   double read_seconds = 0;
+  std::vector<std::string> notes = {};
 };
 
-std::string as_text(const Outcome& outcome);
-std::string as_json(const Outcome& outcome);
+/// `poll` is called before each alternative, and may throw.
+std::string as_text(const Outcome& outcome, const std::function<void()>& poll);
+std::string as_json(const Outcome& outcome, const std::function<void()>& poll);
 
 /// An object with the keys of that command's results, for a run that failed.
-std::string error_as_json(std::string_view command, std::string_view message);
+std::string failure_as_json(std::string_view command, std::string_view status,
+                            std::string_view message, std::span<const std::string> notes);
 
 }  // namespace coalix::cli

@@ -7,66 +7,105 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/solve.hpp>
+#include <optional>
+#include <ranges>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "io/json.hpp"
+#include "io/json_writer.hpp"
 #include "model/text.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
 
-inline std::vector<std::string> names_of(std::span<const int> members,
-                                         std::span<const std::string> all) {
-  std::vector<std::string> names;
-  names.reserve(members.size());
-  for (const int member : members) names.push_back(all[member]);
-  return names;
+inline auto names_of(std::span<const int> members, std::span<const std::string> all) {
+  return members | std::views::transform([all](int i) { return std::string_view(all[i]); });
 }
 
-/// `answer` is the key of the coalitions or the winners.
-inline detail::Json empty_result(std::string_view status, const char* answer) {
-  detail::Json json{{"status", status}};
-  for (const char* key : {"sense", "value", "bound", "agents", answer, "method", "device", "layout",
-                          "seconds", "input"}) {
-    json[key] = nullptr;
-  }
-  return json;
-}
+/// The keys that every result has, in their order. What is empty is null.
+struct CommonKeys {
+  std::string_view status;
+  std::string_view sense = {};
+  double value = NAN;
+  double bound = NAN;
+  std::optional<double> agents = {};
+  Method method = Method::automatic;
+  Device device = Device::automatic;
+  std::string_view layout = {};
+  std::optional<double> read_seconds = {};
+  Seconds seconds = {};
+  std::string_view input = {};
+  std::string_view message = {};
+  std::span<const std::string> notes = {};
 
-/// It appends, since to insert by name would search all the names before.
-inline detail::Json amounts_as_json(std::span<const double> amounts,
-                                    std::span<const std::string> names) {
-  detail::Json::object_t by_name;
-  by_name.reserve(amounts.size());
-  for (std::size_t i = 0; i < amounts.size(); ++i) {
-    by_name.emplace_back(names[i], detail::json_number(amounts[i]));
+  template <class AnyOutcome>
+  static CommonKeys of(const AnyOutcome& outcome) {
+    const auto& result = outcome.result;
+    return {.status = to_string(result.status),
+            .sense = "maximize",
+            .value = result.value,
+            .bound = result.bound,
+            .method = result.method,
+            .device = result.device,
+            .read_seconds = outcome.read_seconds,
+            .seconds = result.seconds,
+            .input = outcome.input ? std::string_view(outcome.input->description) : "",
+            .message = result.message,
+            .notes = outcome.notes};
   }
-  return by_name;
-}
 
-/// Adds how far the work came, and what it took.
-template <class AnyResult>
-void add_effort(const AnyResult& result, double read_seconds, detail::Json& json) {
-  json["value"] = detail::json_number(result.value);
-  json["bound"] = detail::json_number(result.bound);
-  if (result.method != Method::automatic) {
-    json["method"] = to_string(result.method);
-    json["device"] = to_string(result.device);
+  /// The functions write the field of the coalitions or the winners, and any further ones.
+  std::string line(detail::JsonWriter& json, const auto& write_answer,
+                   const auto& write_extras) const {
+    const auto text = [&](std::string_view key, std::string_view x) {
+      json.field_or_null(key, !x.empty(), x);
+    };
+    json.line([&] {
+      text("status", status);
+      text("sense", sense);
+      json.field("value", value);
+      json.field("bound", bound);
+      json.field("agents", agents);
+      write_answer();
+      json.field_or_null("method", method != Method::automatic, to_string(method));
+      json.field_or_null("device", method != Method::automatic, to_string(device));
+      text("layout", layout);
+      json.field_or_null("seconds", read_seconds.has_value(), [&] {
+        json.object([&] {
+          json.field("read", read_seconds);
+          json.field("solve", seconds.solve);
+          json.field("upload", seconds.upload);
+        });
+      });
+      text("input", input);
+      write_extras();
+      if (!message.empty()) text("message", message);
+      json.field("notes", notes);
+    });
+    return json.take();
   }
-  json["seconds"] = {
-      {"read", read_seconds}, {"solve", result.seconds.solve}, {"upload", result.seconds.upload}};
-  if (!result.message.empty()) json["message"] = result.message;
+};
+
+inline void write_amounts(detail::JsonWriter& json, std::span<const double> amounts,
+                          std::span<const std::string> names) {
+  json.object([&] {
+    for (std::size_t i = 0; i < amounts.size(); ++i) json.field(names[i], amounts[i]);
+  });
 }
 
 /// The shortest form that reads back the same, with a whole number in full.
 inline std::string text_number(double number) { return fmt::format("{}", number); }
 
-/// For what is divided and shared, where the last digits are rounding.
+/// For what is divided and shared: a decimal in full, and a fraction without its last digits.
 inline std::string short_number(double number) {
-  return number == std::floor(number) ? text_number(number + 0.0) : fmt::format("{:.12g}", number);
+  constexpr std::size_t kLongestDecimal = 16;
+  std::string text = text_number(number + 0.0);
+  return number == std::floor(number) || text.size() <= kLongestDecimal
+             ? text
+             : fmt::format("{:.12g}", number);
 }
 
 struct Line {
@@ -79,7 +118,10 @@ inline std::string aligned(const std::vector<Line>& lines) {
   for (const Line& line : lines) width = std::max(width, line.number.size());
   std::string text;
   for (const Line& line : lines) {
-    text += fmt::format("  {:>{}}  {}\n", line.number, width, line.text);
+    text.append(2 + width - line.number.size(), ' ')
+        .append(line.number)
+        .append("  ")
+        .append(line.text) += '\n';
   }
   return text;
 }

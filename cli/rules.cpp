@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "io/edge_list.hpp"
-#include "io/list_review.hpp"
 #include "io/roster.hpp"
 #include "load.hpp"
 #include "model/text.hpp"
@@ -61,7 +60,7 @@ std::vector<std::pair<int, int>> links_of(EdgeList& graph) {
 
 }  // namespace
 
-void add_named_rules(const NamedRules& rules, const Game& game, bool quiet,
+void add_named_rules(const NamedRules& rules, const Game& game, Notes& notes,
                      const std::function<void()>& poll, Options& options) {
   options.together = find_groups("--together", rules.together, game);
   options.apart = find_groups("--apart", rules.apart, game);
@@ -72,8 +71,7 @@ void add_named_rules(const NamedRules& rules, const Game& game, bool quiet,
     return parse_edges_among(game.names(), as_utf8(open_file(path, poll).bytes), poll);
   });
   options.connected = links_of(graph);
-  if (quiet) return;
-  for (const std::string& note : graph.notes) tell("note", fmt::format("{}: {}", label, note));
+  for (const std::string& note : graph.notes) notes.add(fmt::format("{}: {}", label, note));
 }
 
 }  // namespace coalix::cli

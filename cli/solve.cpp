@@ -9,24 +9,27 @@
 
 namespace coalix::cli {
 
-int run(const SolveCommand& command) {
-  if (command.batch) return run_batch(command);
+int run(const SolveCommand& command, Notes& notes) {
+  if (command.batch) return run_batch(command, notes);
   const std::string origin = origin_of(command.game);
   const auto blaming_game = [&](auto work) {
     return command.game.path ? blaming(origin, work) : work();
   };
   Outcome outcome{.options = command.options};
-  Attempt attempt(outcome, command.quiet);
+  Attempt attempt(outcome, command.quiet, notes);
   return attempt.run(origin, command.json, [&] {
     const detail::Reading reading =
-        blaming_game([&] { return load(command.game, command.quiet, attempt.poll()); });
+        blaming_game([&] { return load(command.game, attempt.poll()); });
+    notes.add(reading.notes);
     Options& options = outcome.options;
     options.minimize = options.minimize || reading.minimize;
-    add_named_rules(command.rules, reading.game, command.quiet, attempt.poll(), options);
+    add_named_rules(command.rules, reading.game, notes, attempt.poll(), options);
     outcome.input = {reading.game.names(), reading.description};
     attempt.solve([&](const Options& watched) {
-      return blaming_game([&] { return solve(reading.game, watched); });
+      return blaming_game(
+          [&] { return on_unchanged(reading, [&] { return solve(reading.game, watched); }); });
     });
+    notes.add(outcome.result.notes);
   });
 }
 

@@ -11,14 +11,33 @@
 #include <cstdio>
 #include <iostream>
 #include <system_error>
+#include <tuple>
+#include <utility>
 
 #include "model/text.hpp"
 
 namespace coalix::cli {
 namespace {
 
-// NOLINTNEXTLINE(*-non-const-global-variables): a signal handler can reach nothing else
+struct LastWords {
+  std::string output;
+  std::string error;
+  int code = 0;
+};
+
+// NOLINTBEGIN(*-non-const-global-variables): a signal handler can reach nothing else
 std::atomic<int> signal_seen = 0;
+LastWords last_words;
+std::atomic_flag is_exiting;
+// NOLINTEND(*-non-const-global-variables)
+
+/// The read cannot go on, and no exception can leave it. Many threads may meet the end at once.
+void say_last_words(int /*signal*/) {
+  while (is_exiting.test_and_set()) pause();
+  std::ignore = write(STDOUT_FILENO, last_words.output.data(), last_words.output.size());
+  std::ignore = write(STDERR_FILENO, last_words.error.data(), last_words.error.size());
+  _exit(last_words.code);
+}
 
 }  // namespace
 
@@ -30,6 +49,15 @@ void print(std::string_view text) {
 
 void tell(std::string_view label, std::string_view text) {
   std::cerr << label << ": " << detail::printable(text) << '\n';
+}
+
+void Notes::add(std::string note) {
+  if (!quiet_) tell("note", note);
+  all_.push_back(std::move(note));
+}
+
+void Notes::add(std::span<const std::string> notes) {
+  for (const std::string& note : notes) add(note);
 }
 
 std::string format_duration(double seconds) {
@@ -72,6 +100,13 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return signal_seen != 0; }
+
+void exit_if_a_file_shrinks(std::string output, std::string error, int code) {
+  last_words = {std::move(output), std::move(error), code};
+  struct sigaction action{};
+  action.sa_handler = say_last_words;
+  sigaction(SIGBUS, &action, nullptr);
+}
 
 void raise_interrupt() {
   static_cast<void>(std::signal(signal_seen, SIG_DFL));

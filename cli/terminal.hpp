@@ -3,8 +3,10 @@
 
 #include <coalix/solve.hpp>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace coalix::cli {
 
@@ -13,6 +15,21 @@ void print(std::string_view text);
 
 /// Writes "label: text" to standard error.
 void tell(std::string_view label, std::string_view text);
+
+/// What the user may not have meant or expected. The JSON has them even if they are not told.
+class Notes {
+ public:
+  void be_quiet(bool quiet) { quiet_ = quiet; }
+
+  void add(std::string note);
+  void add(std::span<const std::string> notes);
+
+  [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
+
+ private:
+  bool quiet_ = false;
+  std::vector<std::string> all_;
+};
 
 /// "0.25 s", "3 min 20 s".
 std::string format_duration(double seconds);
@@ -38,6 +55,10 @@ class ProgressLine {
 /// From now on Ctrl-C and SIGTERM only make `interrupted` true.
 void catch_interrupts();
 bool interrupted();
+
+/// From now on, a read past the end of a mapped file that has shrunk prints these, to standard
+/// output and standard error, and exits with this code.
+void exit_if_a_file_shrinks(std::string output, std::string error, int code);
 
 /// Ends the process by that signal, so that a shell's loop or script stops too.
 void raise_interrupt();

@@ -5,9 +5,10 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "attempt.hpp"
 #include "commands.hpp"
 #include "dp/backend.hpp"
-#include "io/json.hpp"
+#include "io/json_writer.hpp"
 #include "io/result_file.hpp"
 #include "load.hpp"
 #include "model/text.hpp"
@@ -46,20 +47,10 @@ Ending ending_of(const Report& report) {
   return {"interrupted", kExitInterrupted};
 }
 
-void poll() {
-  if (interrupted()) throw Stopped(Status::interrupted);
-}
-
-/// A check has no status for a lack of memory, so that is the file's fault too.
-template <class Work>
-auto blaming_for_all(const std::string& file, Work work) try {
-  return blaming(file, work);
-} catch (const OutOfMemory& shortage) {
-  throw InputError(fmt::format("{}: {}", file, shortage.what()));
-}
+void poll() { reading_poll({}, kInfinity)(); }
 
 Claim load_claim(const VerifyCommand& command) {
-  Claim claim = parse_result(open_file(command.result, poll).bytes);
+  Claim claim = parse_result(open_file(command.result, poll).bytes, poll);
   if (command.options.minimize && !claim.minimize.value_or(true)) {
     throw InputError("its sense is maximize; leave out --minimize, or solve again with it");
   }
@@ -97,28 +88,30 @@ Verdict check(const Game& game, const Claim& claim, const Options& options, bool
                             .progress = watcher.callback()});
 }
 
-void load_and_check(const VerifyCommand& command, Report& report) {
+void load_and_check(const VerifyCommand& command, Notes& notes, Report& report) {
   const std::string result_file = file_label(command.result);
   const std::string game_file = origin_of(command.game);
-  const Claim claim = blaming_for_all(result_file, [&] { return load_claim(command); });
+  const Claim claim = blaming(result_file, [&] { return load_claim(command); });
   Options options = command.options;
   report.minimize = options.minimize = claim.minimize.value_or(options.minimize);
 
-  const Reading reading =
-      blaming_for_all(game_file, [&] { return load(command.game, command.quiet, poll); });
+  const Reading reading = blaming(game_file, [&] { return load(command.game, poll); });
+  notes.add(reading.notes);
   if (reading.minimize && !claim.minimize.value_or(true)) {
     throw InputError(fmt::format("{}: its sense is maximize, but {} holds costs; solve it again",
                                  result_file, game_file));
   }
   report.minimize = options.minimize = options.minimize || reading.minimize;
   report.input = reading.description;
-  add_named_rules(command.rules, reading.game, command.quiet, poll, options);
-  report.verdict = blaming_for_all(
-      game_file, [&] { return check(reading.game, claim, options, command.quiet); });
+  add_named_rules(command.rules, reading.game, notes, poll, options);
+  report.verdict = blaming(game_file, [&] {
+    return on_unchanged(reading,
+                        [&] { return check(reading.game, claim, options, command.quiet); });
+  });
 }
 
 reference::AuctionClaim load_claim(const VerifyAuctionCommand& command) {
-  reference::AuctionClaim claim = parse_auction_result(open_file(command.result, poll).bytes);
+  reference::AuctionClaim claim = parse_auction_result(open_file(command.result, poll).bytes, poll);
   if (command.reserve && claim.reserve && command.reserve != claim.reserve) {
     throw InputError(fmt::format("its reserve is {}; leave out --reserve, or solve again with it",
                                  *claim.reserve));
@@ -126,17 +119,19 @@ reference::AuctionClaim load_claim(const VerifyAuctionCommand& command) {
   return claim;
 }
 
-void load_and_check(const VerifyAuctionCommand& command, Report& report) {
-  const auto claim =
-      blaming_for_all(file_label(command.result), [&] { return load_claim(command); });
+void load_and_check(const VerifyAuctionCommand& command, Notes& notes, Report& report) {
+  const auto claim = blaming(file_label(command.result), [&] { return load_claim(command); });
   report.minimize = false;
-  report.verdict = blaming_for_all(file_label(command.auction.path), [&] {
-    const AuctionReading reading = load(command.auction, command.quiet, poll);
+  report.verdict = blaming(file_label(command.auction.path), [&] {
+    const AuctionReading reading = load(command.auction, poll);
+    notes.add(reading.notes);
     report.input = reading.description;
     Watcher watcher(command.quiet);
-    return reference::verify(reading.auction, claim,
-                             {.reserve = command.reserve.value_or(claim.reserve.value_or(0)),
-                              .progress = watcher.callback()});
+    return on_unchanged(reading, [&] {
+      return reference::verify(reading.auction, claim,
+                               {.reserve = command.reserve.value_or(claim.reserve.value_or(0)),
+                                .progress = watcher.callback()});
+    });
   });
 }
 
@@ -154,37 +149,41 @@ std::string as_text(const Report& report) {
   return text;
 }
 
-std::string as_json(const Report& report) {
+std::string as_json(const Report& report, const Notes& notes) {
   const Verdict verdict = report.verdict.value_or(Verdict{});
-  const auto number = [](std::optional<double> x) { return x ? json_number(*x) : Json(); };
-  Json json{{"status", ending_of(report).status},
-            {"sense", nullptr},
-            {"value", number(verdict.value)},
-            {"bound", number(verdict.bound)},
-            {"message", conclusion_of(report)},
-            {"findings", verdict.findings},
-            {"input", nullptr}};
-  if (report.minimize) json["sense"] = *report.minimize ? "minimize" : "maximize";
-  if (report.input) json["input"] = *report.input;
-  return json_line(json);
+  JsonWriter json;
+  json.line([&] {
+    json.field("status", ending_of(report).status);
+    json.field_or_null("sense", report.minimize.has_value(),
+                       report.minimize == true ? "minimize" : "maximize");
+    json.field("value", verdict.value);
+    json.field("bound", verdict.bound);
+    json.field("message", conclusion_of(report));
+    json.field("findings", verdict.findings);
+    json.field("input", report.input);
+    json.field("notes", notes.all());
+  });
+  return json.take();
 }
 
 template <class AnyCommand>
-int check_and_report(const AnyCommand& command) {
+int check_and_report(const AnyCommand& command, Notes& notes) {
   Report report;
   try {
-    load_and_check(command, report);
+    load_and_check(command, notes, report);
   } catch (const Stopped&) {
     report.verdict.reset();
   }
-  print(command.json ? as_json(report) : as_text(report));
+  print(command.json ? as_json(report, notes) : as_text(report));
   return ending_of(report).exit_code;
 }
 
 }  // namespace
 
-int run(const VerifyCommand& command) { return check_and_report(command); }
+int run(const VerifyCommand& command, Notes& notes) { return check_and_report(command, notes); }
 
-int run(const VerifyAuctionCommand& command) { return check_and_report(command); }
+int run(const VerifyAuctionCommand& command, Notes& notes) {
+  return check_and_report(command, notes);
+}
 
 }  // namespace coalix::cli

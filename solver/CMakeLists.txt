@@ -49,6 +49,7 @@ add_library(
   io/file.cpp
   io/json_list.cpp
   io/json_text.cpp
+  io/json_writer.cpp
   io/key_syntax.cpp
   io/keys.cpp
   io/list_draft.cpp
@@ -91,8 +92,9 @@ add_library(
   model/text.cpp
   model/wide_list.cpp
   payoffs/core.cpp
+  payoffs/least_core.cpp
   payoffs/shapley.cpp
-  payoffs/sharing.cpp
+  payoffs/terms.cpp
   plan/auction.cpp
   plan/batch.cpp
   plan/choose.cpp
@@ -114,12 +116,15 @@ add_library(
   pricing/sample.cpp
   reference/award.cpp
   reference/pair_search.cpp
+  reference/payments.cpp
+  reference/payoffs.cpp
   reference/price_pass.cpp
   reference/rulebook.cpp
   reference/sale.cpp
   reference/solve_again.cpp
   reference/statement.cpp
   reference/subject.cpp
+  reference/survey.cpp
   reference/verify.cpp
   reference/verify_auction.cpp
   reference/wide_pass.cpp

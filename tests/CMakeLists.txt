@@ -17,6 +17,7 @@ add_executable(
   kernels/indexing_test.cpp
   kernels/kernels_test.cpp
   kernels/layouts_test.cpp
+  kernels/machine_test.cpp
   kernels/prune_test.cpp
   kernels/sift_test.cpp
   kernels/unstored_test.cpp
@@ -24,17 +25,21 @@ add_executable(
   solve/auction_test.cpp
   solve/batch_test.cpp
   solve/cover_test.cpp
+  solve/decimals_test.cpp
   solve/exactness_test.cpp
   solve/generators_test.cpp
   solve/library_test.cpp
   solve/lists_test.cpp
   solve/payoffs_test.cpp
+  solve/presolve_test.cpp
   solve/rules_test.cpp
   support/auctions.cpp
   support/batches.cpp
   support/files.cpp
   support/games.cpp
+  support/lists.cpp
   verify/verify_auction_test.cpp
+  verify/verify_money_test.cpp
   verify/verify_rules_test.cpp
   verify/verify_test.cpp)
 target_include_directories(coalix_tests PRIVATE .)

@@ -1,6 +1,7 @@
 // What follows from a race's measurements, for every form of its report.
 #pragma once
 
+#include <array>
 #include <coalix/bench.hpp>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "dp/job.hpp"
 
 namespace coalix::detail {
+
+/// What `write_report` writes.
+inline constexpr std::array kReportFiles{"bench.html", "bench.csv", "bench.json"};
 
 constexpr std::string_view kOverBudget = "over the budget";
 

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/bench.hpp>
+#include <utility>
+#include <variant>
+#include <vector>
 
-#include "io/json.hpp"
+#include "io/json_writer.hpp"
 #include "io/output_file.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
@@ -33,60 +36,81 @@ std::string aligned(const Grid& grid) {
   return text.empty() ? text : text + '\n';
 }
 
-/// The columns of the CSV are the keys of this.
-Json as_json(const Measurement& m) {
+/// NaN and empty text are unknown.
+using Cell = std::variant<double, std::string_view>;
+
+/// The columns of the CSV, and the keys in the JSON.
+std::vector<std::pair<std::string_view, Cell>> cells_of(const Measurement& m) {
   return {{"layout", m.layout},
           {"device", to_string(m.device)},
-          {"agents", m.agents},
-          {"seconds", json_number(m.seconds)},
-          {"least_seconds", json_number(m.least_seconds)},
-          {"most_seconds", json_number(m.most_seconds)},
-          {"solve_seconds", json_number(m.solve_seconds)},
-          {"splittings", json_number(m.splittings)},
-          {"splittings_per_second", json_number(rate_of(m))},
-          {"optimum", json_number(m.optimum)},
-          {"skipped", m.skipped.empty() ? Json() : Json(m.skipped)}};
+          {"agents", static_cast<double>(m.agents)},
+          {"seconds", m.seconds},
+          {"least_seconds", m.least_seconds},
+          {"most_seconds", m.most_seconds},
+          {"solve_seconds", m.solve_seconds},
+          {"splittings", m.splittings},
+          {"splittings_per_second", rate_of(m)},
+          {"optimum", m.optimum},
+          {"skipped", m.skipped}};
 }
 
 std::string as_json(const BenchReport& report) {
   const BenchOptions& options = report.options;
-  Json json{{"version", version()},
-            {"title", options.title},
-            {"mapping", options.mapping == Mapping::block ? "block" : "thread"},
-            {"block_size", options.block_size},
-            {"huge_pages", options.huge_pages},
-            {"repeats", options.repeats},
-            {"budget", json_number(options.budget)},
-            {"sense", options.minimize ? "minimize" : "maximize"},
-            {"optima_agree", report.optima_agree},
-            {"interrupted", report.interrupted},
-            {"notes", report.notes},
-            {"devices", Json::array()},
-            {"measurements", Json::array()}};
-  for (const BenchDevice& device : report.devices) {
-    json["devices"].push_back(
-        {{"device", to_string(device.device)}, {"name", device.name}, {"ceiling", device.ceiling}});
-  }
-  for (const Measurement& m : report.measurements) json["measurements"].push_back(as_json(m));
-  return json_line(json);
+  JsonWriter json;
+  const auto write_device = [&](const BenchDevice& device) {
+    json.object([&] {
+      json.field("device", to_string(device.device));
+      json.field("name", device.name);
+      json.field("ceiling", device.ceiling);
+    });
+  };
+  const auto write_measurement = [&](const Measurement& m) {
+    json.object([&] {
+      for (const auto& [key, cell] : cells_of(m)) {
+        if (const auto* text = std::get_if<std::string_view>(&cell)) {
+          json.field_or_null(key, !text->empty(), *text);
+        } else {
+          json.field(key, std::get<double>(cell));
+        }
+      }
+    });
+  };
+  json.line([&] {
+    json.field("version", version());
+    json.field("title", options.title);
+    json.field("mapping", options.mapping == Mapping::block ? "block" : "thread");
+    json.field("block_size", options.block_size);
+    json.field("huge_pages", options.huge_pages);
+    json.field("repeats", options.repeats);
+    json.field("budget", options.budget);
+    json.field("sense", options.minimize ? "minimize" : "maximize");
+    json.field("optima_agree", report.optima_agree);
+    json.field("interrupted", report.interrupted);
+    json.field("notes", report.notes);
+    json.field("devices", [&] { json.list(report.devices, write_device); });
+    json.field("measurements", [&] { json.list(report.measurements, write_measurement); });
+  });
+  return json.take();
 }
 
 /// An apostrophe keeps a spreadsheet from taking text for a formula.
-std::string csv_cell(const Json& value) {
-  if (!value.is_string()) return value.is_null() ? "" : value.dump();
-  const std::string text = printable(value.get<std::string>());
+std::string csv_cell(const Cell& value) {
+  if (const double* number = std::get_if<double>(&value)) {
+    return std::isfinite(*number) ? fmt::to_string(*number) : "";
+  }
+  const std::string text = printable(std::get<std::string_view>(value));
   std::string cell = !text.empty() && has("=+-@", text.front()) ? "'" : "";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
   return has(text, ',') || has(text, ';') || has(text, '"') ? '"' + cell + '"' : cell;
 }
 
 std::string as_csv(const BenchReport& report) {
-  const Json blank = as_json(Measurement{});
   std::vector<std::string> cells;
-  for (const auto& item : blank.items()) cells.push_back(item.key());
+  for (const auto& [key, cell] : cells_of({})) cells.emplace_back(key);
   std::string csv = fmt::format("{}\n", fmt::join(cells, ","));
   for (const Measurement& m : report.measurements) {
-    std::ranges::transform(as_json(m), cells.begin(), csv_cell);
+    std::ranges::transform(cells_of(m), cells.begin(),
+                           [](const auto& x) { return csv_cell(x.second); });
     csv += fmt::format("{}\n", fmt::join(cells, ","));
   }
   return csv;
@@ -113,9 +137,10 @@ std::string to_text(const BenchReport& report) {
 void write_report(const BenchReport& report, const std::filesystem::path& folder) {
   using namespace detail;
   make_folder(folder);
-  OutputFile csv(folder / "bench.csv");
-  OutputFile json(folder / "bench.json");
-  OutputFile page(folder / "bench.html");
+  const auto [page_name, csv_name, json_name] = kReportFiles;
+  OutputFile csv(folder / csv_name);
+  OutputFile json(folder / json_name);
+  OutputFile page(folder / page_name);
   csv.write(as_csv(report));
   json.write(as_json(report));
   page.write(report_page(report));

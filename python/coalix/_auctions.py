@@ -168,7 +168,9 @@ def as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None)
     return Auction.from_tables(offers, names=names)
 
 
-def _result(fields: Mapping[str, Any], sale: Auction) -> AuctionResult:
+def _result(
+    fields: Mapping[str, Any], sale: Auction, rule: Literal["vcg", "core"] | None
+) -> AuctionResult:
     def known(number: float) -> float | None:
         return None if math.isnan(number) else number
 
@@ -192,6 +194,7 @@ def _result(fields: Mapping[str, Any], sale: Auction) -> AuctionResult:
         alternatives=[Allocation(value, winners(rows)) for value, rows in fields["alternatives"]],
         method=None if fields["method"] == "auto" else fields["method"],
         prices=dict(zip(sale.goods, fields["prices"], strict=True)) if fields["prices"] else None,
+        payment_rule=rule,
         **ending(fields),
     )
 
@@ -235,4 +238,4 @@ def auction(
         time_limit=time_limit,
     )
     sale = as_auction(offers, names, bids)
-    return _result(sale._make().solve(options), sale)
+    return _result(sale._make().solve(options), sale, payments)

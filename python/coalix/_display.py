@@ -20,8 +20,10 @@ def group(names: Sequence[object]) -> str:
 
 
 def number(value: float) -> str:
-    """Give a whole number in full, and any other without the digits that are rounding."""
-    return f"{value + 0.0:.0f}" if value % 1 == 0 and abs(value) < 1e16 else f"{value:.12g}"
+    """Give a whole number or a decimal in full, and a fraction without its last digits."""
+    if value % 1 == 0 and abs(value) < 1e16:
+        return f"{value + 0.0:.0f}"
+    return f"{value:.15g}" if float(f"{value:.15g}") == value else f"{value:.12g}"
 
 
 class Table:

@@ -75,9 +75,11 @@ class Result(_Ending):
         coalitions: Ordered by their first members. Empty if no partition is known.
         prices: By name, if pricing was done. No allowed coalition beats its members' prices.
         alternatives: With `top`: the best partitions, the optimum first.
-        payoffs: With `payoffs`: what each agent gets, or pays when minimising.
+        payoff_rule: The rule that `payoffs` asked for.
+        payoffs: What each agent gets by it, or pays when minimising.
         epsilon: For the core: the most that any coalition would gain by leaving.
         stable: For the core: whether none would gain. If one would, it is `blocking`.
+        notes: What else there is to know, such as why there are no payoffs.
     """
 
     sense: Literal["maximize", "minimize"]
@@ -93,6 +95,8 @@ class Result(_Ending):
     epsilon: float | None
     stable: bool | None
     blocking: Coalition | None
+    payoff_rule: Literal["core", "shapley"] | None = None
+    notes: tuple[str, ...] = ()
 
     def _blocks(self) -> Iterator[Block]:
         noun = "cost" if self.sense == "minimize" else "value"
@@ -111,6 +115,7 @@ class Result(_Ending):
             yield f"Not stable: {leavers} would gain {number(self.epsilon)} by leaving."
         elif self.stable:
             yield "Stable: no coalition would gain by leaving."
+        yield from (f"Note: {text(note)}." for note in self.notes)
         yield from self._closing(self.method)
 
 
@@ -172,7 +177,8 @@ class AuctionResult(_Ending):
         value: The winning bids, plus the reserve for each unsold good.
         bound: No allocation is worth more.
         winners: One for each winning bid, ordered by bidder.
-        revenue: With `payments`: their sum.
+        payment_rule: The rule that `payments` asked for.
+        revenue: The sum of the payments.
         alternatives: With `top`: the best allocations, the optimum first.
         prices: By good, if pricing was done.
     """
@@ -184,6 +190,7 @@ class AuctionResult(_Ending):
     alternatives: list[Allocation]
     method: Literal["dp", "prune", "mip"] | None
     prices: dict[Any, float] | None
+    payment_rule: Literal["vcg", "core"] | None = None
 
     def _blocks(self) -> Iterator[Block]:
         bound = None if self.status == "optimal" else self.bound

@@ -51,6 +51,8 @@ def _result(fields: Mapping[str, Any], names: Names) -> Result:
         epsilon=number("epsilon"),
         stable=fields.get("stable"),
         blocking=coalition(fields["blocking"]) if fields.get("blocking") else None,
+        payoff_rule=fields.get("payoff_rule"),
+        notes=tuple(map(in_python_terms, fields["notes"])),
     )
 
 
@@ -90,7 +92,7 @@ def solve(
         connected: A graph in which each coalition must be connected: pairs of names, an object
             whose `edges` are those, or the path of a list of edges.
         top: List this many of the best partitions, as `alternatives`.
-        payoffs: Share out the optimum, by the least core or by each coalition's Shapley values.
+        payoffs: Share out each coalition's value, by the least core or by Shapley values.
         device: "auto" takes the faster one.
         method: "auto" prunes, and turns to the dynamic program when that would be faster.
         layout: Run the dynamic program on this memory layout.

@@ -12,7 +12,7 @@ from ._errors import InputError, in_python_terms
 from ._games import Entries, Game, as_game
 from ._names import Names, labels
 from ._options import Bids, Missing, Order, Path, auction_flags
-from ._results import Allocation, Alternative, AuctionResult, Result, Verdict, Winner
+from ._results import Allocation, Alternative, AuctionResult, Coalition, Result, Verdict, Winner
 from ._task import Groups, task_of
 
 
@@ -34,8 +34,14 @@ def _claim(result: Result, names: Names) -> str:
     """Write what a result says as the command line does."""
     text = _namer(names, labels(names))
 
+    def coalition(part: Coalition) -> dict[str, object]:
+        return {"members": [*map(text, part.members)], "value": part.value}
+
+    def amounts(by_name: dict[Any, float] | None) -> dict[str, float] | None:
+        return None if by_name is None else {text(name): x for name, x in by_name.items()}
+
     def partition(found: Result | Alternative) -> dict[str, object]:
-        parts = [{"members": [*map(text, c.members)], "value": c.value} for c in found.coalitions]
+        parts = [*map(coalition, found.coalitions)]
         return {"value": found.value, "coalitions": None if found.value is None else parts}
 
     return json.dumps(
@@ -44,7 +50,12 @@ def _claim(result: Result, names: Names) -> str:
             "sense": result.sense,
             "bound": result.bound,
             "agents": result.agents,
-            "prices": result.prices and {text(name): p for name, p in result.prices.items()},
+            "prices": amounts(result.prices),
+            "payoff_rule": result.payoff_rule,
+            "payoffs": amounts(result.payoffs),
+            "epsilon": result.epsilon,
+            "stable": result.stable,
+            "blocking": result.blocking and coalition(result.blocking),
             "alternatives": [partition(other) for other in result.alternatives] or None,
             **partition(result),
         }
@@ -102,6 +113,7 @@ def _auction_claim(result: AuctionResult, sale: Auction, native: _native.Auction
         {
             "status": result.status,
             "bound": result.bound,
+            "payment_rule": result.payment_rule,
             "revenue": result.revenue,
             "prices": result.prices and {goods(good): p for good, p in result.prices.items()},
             "alternatives": [*map(allocation, result.alternatives)] or None,

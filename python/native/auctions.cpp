@@ -21,7 +21,7 @@ AuctionReading read_bids(const nb::bytes& path, const Flags& flags, Names goods)
   cli::AuctionArgument file{path_of(path), flags.as<cli::AuctionCommand>().auction.reading};
   file.reading.names = std::move(goods);
   return interruptibly([&](const Poll& poll) {
-    return cli::blaming(cli::file_label(file.path), [&] { return cli::load(file, true, poll); });
+    return cli::blaming(cli::file_label(file.path), [&] { return cli::load(file, poll); });
   });
 }
 
@@ -57,8 +57,9 @@ nb::list listed(const std::vector<Winner>& winners, const Book& book) {
 
 nb::dict solve_book(const AuctionReading& reading, const Flags& flags) {
   const Book& book = Book::of(reading.auction);
-  const AuctionResult result =
-      interruptibly(solve_auction, reading.auction, flags.as<cli::AuctionCommand>().options);
+  const AuctionResult result = on_unchanged(reading, [&] {
+    return interruptibly(solve_auction, reading.auction, flags.as<cli::AuctionCommand>().options);
+  });
   nb::list alternatives;
   for (const Allocation& allocation : result.alternatives) {
     alternatives.append(nb::make_tuple(allocation.value, listed(allocation.winners, book)));
@@ -77,12 +78,13 @@ nb::dict solve_book(const AuctionReading& reading, const Flags& flags) {
 nb::tuple verify_book(const AuctionReading& reading, const std::string& result,
                       const Flags& flags) {
   for (const auto& table : Book::of(reading.auction).tables) require_on_host(*table);
-  const reference::AuctionClaim claim = parse_auction_result(result);
+  const reference::AuctionClaim claim = parse_auction_result(result, check_signals);
   const double reserve = flags.as<cli::AuctionCommand>().options.reserve;
-  return tuple_of(interruptibly([&](const Poll& poll) {
+  const auto check = [&](const Poll& poll) {
     return reference::verify(reading.auction, claim,
                              {.reserve = reserve, .progress = [&](double) { poll(); }});
-  }));
+  };
+  return tuple_of(on_unchanged(reading, [&] { return interruptibly(check); }));
 }
 
 }  // namespace

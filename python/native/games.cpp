@@ -41,12 +41,12 @@ ReadOptions reading_options(const Flags& flags, Names names) {
 Reading read_file(const nb::bytes& path, const Flags& flags, Names names) {
   const cli::GameArgument file{path_of(path), {}, reading_options(flags, std::move(names))};
   return interruptibly([&](const Poll& poll) {
-    return cli::blaming(cli::origin_of(file), [&] { return cli::load(file, true, poll); });
+    return cli::blaming(cli::origin_of(file), [&] { return cli::load(file, poll); });
   });
 }
 
 Reading generated(const Flags& flags) {
-  return cli::load(flags.as<cli::SolveCommand>().game, true, [] {});
+  return cli::load(flags.as<cli::SolveCommand>().game, [] {});
 }
 
 Reading from_table(const Array& array, const Flags& flags, Names names) {
@@ -119,27 +119,34 @@ std::pair<Links, Names> read_links(const Reading& game, const nb::bytes& file) {
 
 /// A game, and all that is asked of it.
 struct Task {
-  Task(const Reading& reading, const Flags& flags, Groups together, Groups apart,
+  Task(Reading read, const Flags& flags, Groups together, Groups apart,
        std::optional<Links> connected)
-      : game(reading.game), options(flags.as<cli::SolveCommand>().options) {
+      : reading(std::move(read)), options(flags.as<cli::SolveCommand>().options) {
     options.minimize = options.minimize || reading.minimize;
     options.together = std::move(together);
     options.apart = std::move(apart);
     options.connected = std::move(connected);
   }
 
-  Game game;
+  Reading reading;
   Options options;
 };
 
 /// What `solve --json` prints, with numbers for names.
 std::string solve_task(const Task& task) {
-  return cli::as_json({task.options, interruptibly(solve, task.game, task.options),
-                       cli::Input{numbered(task.game.agents()), {}}});
+  const Game& game = task.reading.game;
+  cli::Outcome outcome{
+      task.options,
+      on_unchanged(task.reading, [&] { return interruptibly(solve, game, task.options); }),
+      cli::Input{numbered(game.agents()), {}}};
+  outcome.notes = printable_all(outcome.result.notes);
+  return cli::as_json(outcome, check_signals);
 }
 
 nb::tuple cover_task(const Task& task) {
-  Cover cover = interruptibly(superadditive_cover, task.game, task.options);
+  Cover cover = on_unchanged(task.reading, [&] {
+    return interruptibly(superadditive_cover, task.reading.game, task.options);
+  });
   auto* values = new std::vector(std::move(cover.values));
   const nb::capsule owner(
       values, [](void* owned) noexcept { delete static_cast<std::vector<double>*>(owned); });
@@ -148,13 +155,13 @@ nb::tuple cover_task(const Task& task) {
 }
 
 nb::tuple verify_task(const Task& task, const std::string& result) {
-  require_on_host(GameAccess::source(task.game));
-  const reference::Claim claim = parse_result(result);
+  require_on_host(GameAccess::source(task.reading.game));
+  const reference::Claim claim = parse_result(result, check_signals);
   const Options& rules = task.options;
   // The check reads values one by one, and only a function that is watched keeps them.
-  const std::shared_ptr kept = GameAccess::source(task.game).watched([] {});
-  const Game game = kept ? GameAccess::make(kept, task.game.names()) : task.game;
-  const reference::Verdict verdict = interruptibly([&](const Poll& poll) {
+  const std::shared_ptr kept = GameAccess::source(task.reading.game).watched([] {});
+  const Game game = kept ? GameAccess::make(kept, task.reading.game.names()) : task.reading.game;
+  const auto check = [&](const Poll& poll) {
     return reference::verify(game, claim,
                              {.minimize = rules.minimize,
                               .max_size = rules.max_size,
@@ -166,8 +173,8 @@ nb::tuple verify_task(const Task& task, const std::string& result) {
                               .connected = rules.connected,
                               .threads = choose_threads(rules.threads),
                               .progress = [&](double) { poll(); }});
-  });
-  return tuple_of(verdict);
+  };
+  return tuple_of(on_unchanged(task.reading, [&] { return interruptibly(check); }));
 }
 
 Tables games_in(const Array& array, const Flags& flags) {

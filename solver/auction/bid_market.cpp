@@ -1,7 +1,5 @@
 #include "auction/bid_market.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
@@ -13,6 +11,7 @@
 #include "auction/settle.hpp"
 #include "lists/ranking.hpp"
 #include "model/prices.hpp"
+#include "plan/report.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -33,9 +32,9 @@ std::vector<Choice> among_all(const Lot& lot, std::vector<Choice> best, std::siz
   });
 }
 
-/// How many allocations like the best can be listed in about a second, which no limit cuts short.
-std::size_t most_listed(const BidRows& rows, std::span<const Standing> standings) {
-  constexpr std::size_t kMostWinners = 1'000'000;
+/// What it takes to list an allocation like the best, where a partition's member takes 1.
+std::size_t size_when_listed(const BidRows& rows, std::span<const Standing> standings) {
+  constexpr std::size_t kPerWinner = 10;
   std::size_t winners = 0;
   for (std::size_t i = 0; i < standings.size(); ++i) {
     const Lot& lot = rows.lots[i];
@@ -45,7 +44,7 @@ std::size_t most_listed(const BidRows& rows, std::span<const Standing> standings
     winners +=
         std::max<std::size_t>(1, std::ranges::count_if(standings[i].best.front().rows, is_bid));
   }
-  return std::max<std::size_t>(1, kMostWinners / std::max<std::size_t>(1, winners));
+  return std::max(kPerWinner * winners, rows.goods.size());
 }
 
 }  // namespace
@@ -70,9 +69,9 @@ void BidMarket::clear(const Terms& terms, Clearing& clearing) {
   const bool is_free = (options.method == Method::automatic && options.device != Device::gpu) ||
                        (book_.rule == Bids::inclusive && !terms.fallbacks.empty());
   std::size_t top = terms.top;
-  const auto conclude = [&] {
+  const auto conclude = [&](std::size_t listed) {
     if (whole_ == nullptr) appraise(rows, standings, clearing);
-    top = std::min(top, most_listed(rows, standings));
+    top = std::min(top, alternatives_within(listed, size_when_listed(rows, standings)));
     clearing.best = sales(rows, standings, top);
   };
   try {
@@ -85,13 +84,12 @@ void BidMarket::clear(const Terms& terms, Clearing& clearing) {
     for (std::size_t i = 0; i < standings.size(); ++i) {
       estimate(rows.lots[i].distinct, standings[i]);
     }
-    conclude();
+    conclude(kQuicklyListed);
     throw;
   }
-  conclude();
+  conclude(kMostListed);
   if (top < terms.top && clearing.best.size() == top) {
-    throw OutOfMemory(fmt::format(
-        "a result has room for only the best {} of such large allocations; lower top", top));
+    throw OutOfMemory(describe_no_room(top, "allocations"));
   }
 }
 

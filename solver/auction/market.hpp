@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "model/decimal.hpp"
 #include "model/source.hpp"
-#include "model/sum.hpp"
 
 namespace coalix::detail {
 
@@ -22,19 +22,14 @@ struct Award {
   int dummies = 0;
 
   /// What it brings beyond the reserve.
-  [[nodiscard]] Sum gain(double reserve) const {
-    Sum sum;
-    sum += value;
-    for (int i = 0; i < goods; ++i) sum += -reserve;
-    return sum;
-  }
+  [[nodiscard]] Total gain(double reserve) const { return Total(value).add(reserve, -goods); }
 };
 
 /// Bids that can win together, ordered by bidder and then by bid.
 using Sale = std::vector<Award>;
 
-inline Sum gain_of(const Sale& sale, double reserve) {
-  Sum sum;
+inline Total gain_of(const Sale& sale, double reserve) {
+  Total sum;
   for (const Award& award : sale) sum += award.gain(reserve);
   return sum;
 }

@@ -14,9 +14,12 @@
 namespace coalix::detail {
 namespace {
 
+/// The share of an amount that a few operations on it may leave as noise.
+constexpr double kRounding = 0x1p-50;
+
 /// What the winning bids of each bidder bring beyond the reserve.
-std::map<int, Sum> gains_by_bidder(const Sale& sale, double reserve) {
-  std::map<int, Sum> gains;
+std::map<int, Total> gains_by_bidder(const Sale& sale, double reserve) {
+  std::map<int, Total> gains;
   for (const Award& award : sale) gains[award.bidder] += award.gain(reserve);
   return gains;
 }
@@ -28,15 +31,15 @@ Sale best_under(Market& market, const Terms& terms) {
 }
 
 std::vector<Fallback> vcg_discounts(Market& market, const Sale& best, double reserve) {
-  const Sum optimum = gain_of(best, reserve);
+  const Total optimum = gain_of(best, reserve);
   std::vector<Fallback> discounts;
   for (const auto& [bidder, gain] : gains_by_bidder(best, reserve)) {
     const bool is_in_the_way =
         std::ranges::any_of(std::ranges::equal_range(best, bidder, {}, &Award::bidder),
                             [](const Award& award) { return award.goods + award.dummies > 0; });
-    const Sum added =
+    const Total added =
         is_in_the_way ? optimum - gain_of(best_under(market, {.absent = bidder}), reserve) : gain;
-    const double discount = std::min(added, gain).rounded();
+    const double discount = std::min(added.rounded(), gain.rounded());
     if (discount > 0) discounts.push_back({bidder, discount});
   }
   return discounts;
@@ -45,7 +48,7 @@ std::vector<Fallback> vcg_discounts(Market& market, const Sale& best, double res
 /// Lowers the discounts from VCG's until no group has too much.
 void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& monitor,
                      std::vector<Fallback>& discounts) {
-  const Sum optimum = gain_of(best, reserve);
+  const Total optimum = gain_of(best, reserve);
   std::vector<double> most;
   most.reserve(discounts.size());
   for (const Fallback& discount : discounts) most.push_back(discount.value);
@@ -56,13 +59,13 @@ void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& 
                          [](const Fallback& discount) { return discount.value > 0; });
     const Sale rival = best_under(market, terms);
     std::vector<int> group;
-    Sum taken;
+    Total taken;
     for (int i = 0; i < std::ssize(discounts); ++i) {
       if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &Award::bidder)) continue;
       group.push_back(i);
       taken += discounts[i].value;
     }
-    const Sum added = optimum - gain_of(rival, reserve);
+    const Total added = optimum - gain_of(rival, reserve);
     if (!program.limit(std::move(group), added.rounded(), (taken - added).rounded())) return;
     const std::vector<double> lowered = program.solve(monitor);
     for (std::size_t i = 0; i < lowered.size(); ++i) discounts[i].value = lowered[i];
@@ -72,29 +75,40 @@ void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& 
 
 }  // namespace
 
-std::vector<double> payments_for(Market& market, const Sale& best, Payments rule, double reserve,
-                                 Monitor& monitor) {
-  std::map<int, double> discount_of;
+Bill payments_for(Market& market, const Sale& best, Payments rule, double reserve,
+                  Monitor& monitor) {
+  std::map<int, Total> discount_of;
   market.for_each_part(best, [&](Market& part, const Sale& sale) {
     std::vector<Fallback> discounts = vcg_discounts(part, sale, reserve);
-    if (rule == Payments::core) lower_into_core(part, sale, reserve, monitor, discounts);
-    for (const Fallback& discount : discounts) discount_of[discount.bidder] = discount.value;
+    if (rule == Payments::core) {
+      lower_into_core(part, sale, reserve, monitor, discounts);
+      const double noise = kRounding * gain_of(sale, reserve).rounded();
+      for (Fallback& discount : discounts) discount.value = without_noise(discount.value, noise);
+    }
+    for (const Fallback& discount : discounts) discount_of[discount.bidder] += discount.value;
   });
 
   // A bidder's bids share her discount in proportion to what they bring beyond the reserve. Each
   // takes its share of what is left, so that the last makes up for rounding.
-  std::map<int, Sum> gains = gains_by_bidder(best, reserve);
-  std::vector<double> payments;
+  std::map<int, Total> gains = gains_by_bidder(best, reserve);
+  Bill bill;
+  Total revenue;
   for (const Award& award : best) {
-    double& discount = discount_of[award.bidder];
-    Sum& gain = gains.at(award.bidder);
+    Total& discount = discount_of[award.bidder];
+    Total& gain = gains.at(award.bidder);
     const double share = gain.rounded() > 0 ? award.gain(reserve).rounded() / gain.rounded() : 0;
-    payments.push_back(
-        std::min(award.value, std::max(award.value - discount * share, reserve * award.goods)));
-    discount -= award.value - payments.back();
+    double off = discount.rounded();
+    if (share != 1) off = without_noise(off * share, kRounding * std::abs(off));
+    const double least = Total().add(reserve, award.goods).rounded();
+    const double payment =
+        std::min(award.value, std::max((Total(award.value) -= off).rounded(), least));
+    (discount -= award.value) += payment;
     gain -= award.gain(reserve);
+    bill.payments.push_back(payment);
+    revenue += payment;
   }
-  return payments;
+  bill.revenue = without_noise(revenue.rounded(), kRounding * std::abs(revenue.rounded()));
+  return bill;
 }
 
 }  // namespace coalix::detail

@@ -8,8 +8,14 @@
 
 namespace coalix::detail {
 
-/// What is paid for each award of the market's best sale. Throws as Market::clear does.
-std::vector<double> payments_for(Market& market, const Sale& best, Payments rule, double reserve,
-                                 Monitor& monitor);
+struct Bill {
+  /// One for each award.
+  std::vector<double> payments;
+  double revenue = 0;
+};
+
+/// What is paid for the market's best sale. Throws as Market::clear does.
+Bill payments_for(Market& market, const Sale& best, Payments rule, double reserve,
+                  Monitor& monitor);
 
 }  // namespace coalix::detail

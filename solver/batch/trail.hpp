@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "batch/job.hpp"
+#include "model/decimal.hpp"
 
 namespace coalix::detail {
 
@@ -27,6 +28,7 @@ class Trail {
     const double kept = sum - sum_;
     lost_ += (sum_ - (sum - kept)) + (score - kept);
     sum_ = sum;
+    decimal_.add(score);
   }
 
   /// Whether the partition is forbidden, or so bad that a better one's sum may have been cut short.
@@ -34,7 +36,8 @@ class Trail {
 
   /// The sum of the values, if scores are `factor` times those. NaN if one is forbidden.
   [[nodiscard]] COALIX_HOST_DEVICE double value(double factor) const {
-    return is_allowed() ? (sum_ + lost_) / factor + 0.0 : std::numeric_limits<double>::quiet_NaN();
+    if (!is_allowed()) return std::numeric_limits<double>::quiet_NaN();
+    return (decimal_.is_exact() ? decimal_.sum() : sum_ + lost_) / factor + 0.0;
   }
 
   [[nodiscard]] COALIX_HOST_DEVICE std::int8_t label(int agent) const {
@@ -62,6 +65,7 @@ class Trail {
   /// The scores' sum, and what rounding has taken from it.
   double sum_ = 0;
   double lost_ = 0;
+  DecimalUnits decimal_;
 };
 
 }  // namespace coalix::detail

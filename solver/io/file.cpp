@@ -14,6 +14,7 @@
 #include <cerrno>
 #include <coalix/error.hpp>
 #include <filesystem>
+#include <map>
 #include <system_error>
 
 #include "cpu/memory.hpp"
@@ -26,6 +27,23 @@ namespace {
 [[noreturn]] void fail_to_read() {
   if (errno == ENOMEM) throw OutOfMemory("the file does not fit in this process's address space");
   throw InputError("cannot read it: " + std::generic_category().message(errno));
+}
+
+FileStamp stamp_of(const std::filesystem::path& path, const struct stat& status) {
+  return {path,
+          {status.st_dev, status.st_ino},
+          {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec}};
+}
+
+std::optional<FileStamp> stamp_at(const std::filesystem::path& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 ? std::optional(stamp_of(path, status)) : std::nullopt;
+}
+
+/// The state is kept too, since a new file may get the inode of one that is gone.
+auto& files_read() {
+  thread_local std::map<decltype(FileStamp::identity), decltype(FileStamp::state)> states;
+  return states;
 }
 
 FileBytes map_file(int file, std::size_t size) {
@@ -55,13 +73,32 @@ FileBytes read_stream(int file, const std::function<void()>& poll_caller) {
 
 }  // namespace
 
+void FileStamp::require_unchanged() const {
+  const std::optional<FileStamp> now = stamp_at(path);
+  if (now && now->identity == identity && now->state != state)
+    throw InputError(std::string(kFileChanged));
+}
+
 FileBytes open_file(const std::string& path, const std::function<void()>& poll) {
-  if (path == "-") return read_stream(STDIN_FILENO, poll);
-  const boost::scope::unique_fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  const bool named = path != "-";
+  const boost::scope::unique_fd file(named ? open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+                                           : dup(STDIN_FILENO));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) fail_to_read();
-  if (S_ISREG(status.st_mode) && status.st_size > 0) return map_file(file.get(), status.st_size);
-  return read_stream(file.get(), poll);
+  if (!S_ISREG(status.st_mode)) return read_stream(file.get(), poll);
+  const FileStamp stamp = stamp_of(std::filesystem::absolute(path), status);
+  files_read()[stamp.identity] = stamp.state;
+  if (!named || status.st_size == 0) return read_stream(file.get(), poll);
+  FileBytes bytes = map_file(file.get(), status.st_size);
+  bytes.mapped = stamp;
+  return bytes;
+}
+
+bool was_read(const std::filesystem::path& path) {
+  const std::optional<FileStamp> now = stamp_at(path);
+  if (!now) return false;
+  const auto known = files_read().find(now->identity);
+  return known != files_read().end() && known->second == now->state;
 }
 
 std::string_view as_utf8(std::string_view bytes) {

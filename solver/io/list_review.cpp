@@ -76,16 +76,6 @@ void review_loners(ListDraft& list) {
 
 }  // namespace
 
-std::string format_some_agents(std::span<const int> agents, std::span<const std::string> names) {
-  std::vector<std::string_view> named;
-  for (const int agent : agents.first(std::min(agents.size(), kMostNamed))) {
-    named.emplace_back(names[agent]);
-  }
-  const std::size_t others = agents.size() - named.size();
-  return fmt::format("{{{}{}}}", fmt::join(named, ", "),
-                     others > 0 ? fmt::format(" and {} more", others) : "");
-}
-
 bool is_summary_label(std::string_view name) {
   constexpr std::array<std::string_view, 6> kLabels{"total", "grand total", "subtotal",
                                                     "sum",   "average",     "mean"};

@@ -11,9 +11,6 @@
 
 namespace coalix::detail {
 
-/// "{Ada, Ben}". Of a crowd it names the first few, and counts the rest.
-std::string format_some_agents(std::span<const int> agents, std::span<const std::string> names);
-
 /// Whether a spreadsheet would have this beside its totals.
 bool is_summary_label(std::string_view name);
 

@@ -157,7 +157,8 @@ Reading read_npy_matrix(const FileBytes& file, const ReadOptions& options) {
 }
 
 TablesReading read_tables(const std::string& path, const ReadOptions& options) {
-  return parse_tables(open_file(path, options.poll), options);
+  return read_file_with(path, options.poll,
+                        [&](const FileBytes& file) { return parse_tables(file, options); });
 }
 
 TablesReading parse_tables(const FileBytes& file, const ReadOptions& options) {

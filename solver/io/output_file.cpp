@@ -8,6 +8,7 @@
 #include <random>
 #include <system_error>
 
+#include "io/file.hpp"
 #include "model/text.hpp"
 
 namespace coalix::detail {
@@ -28,7 +29,7 @@ OutputFile::OutputFile(const std::filesystem::path& path, double least_bytes)
   std::error_code error;
   path_ = weakly_canonical(absolute(path), error);  // so as to write through a symbolic link
   if (error) fail(path, error.message());
-  if (exists(path_) && !is_regular_file(path_)) fail(path, "it is not a regular file");
+  require_replaceable(path);
   const auto room = static_cast<double>(space(path_.parent_path(), error).available);
   if (error) fail(path, error.message());
   if (least_bytes > room) {
@@ -43,6 +44,12 @@ OutputFile::OutputFile(const std::filesystem::path& path, double least_bytes)
 OutputFile::~OutputFile() {
   std::error_code ignored;
   remove(temporary_, ignored);
+}
+
+void require_replaceable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (exists(path, ignored) && !is_regular_file(path)) fail(path, "it is not a regular file");
+  if (was_read(path)) fail(path, "it is the input, which would be lost; choose another place");
 }
 
 void make_folder(const std::filesystem::path& folder) {

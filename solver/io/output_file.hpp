@@ -26,6 +26,9 @@ class OutputFile {
   std::unique_ptr<std::FILE, void (*)(std::FILE*)> file_;
 };
 
+/// Throws InputError if something is there that no OutputFile may replace, such as an input.
+void require_replaceable(const std::filesystem::path& path);
+
 /// Makes a folder and those above it, unless they exist. Throws InputError.
 void make_folder(const std::filesystem::path& folder);
 

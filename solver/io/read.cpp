@@ -72,8 +72,9 @@ void check_options(Format format, const ReadOptions& options) {
 
 Reading read_game(const std::string& path, const ReadOptions& options) {
   if (path == "-" && !options.format) throw InputError(std::string(kAskForFormat));
-  const FileBytes file = open_file(path, options.poll);
-  return parse_game(file, options.format ? *options.format : format_of(path), options);
+  return read_file_with(path, options.poll, [&](const FileBytes& file) {
+    return parse_game(file, options.format ? *options.format : format_of(path), options);
+  });
 }
 
 Reading parse_game(const FileBytes& file, Format format, const ReadOptions& options) {

@@ -56,6 +56,8 @@ struct Reading {
   std::vector<std::string> notes;
   /// Whether the format says that the values are costs.
   bool minimize = false;
+  /// The file whose bytes it goes on using, if any.
+  std::optional<FileStamp> mapped = {};
 };
 
 /// Throws InputError for an option that this format would ignore, and for unfit names.

@@ -46,8 +46,9 @@ AuctionReading read_valuations(const FileBytes& file, const AuctionReadOptions& 
 
 AuctionReading read_auction(const std::string& path, const AuctionReadOptions& options) {
   if (path == "-" && !options.format) throw InputError(std::string(kAskForAuctionFormat));
-  const FileBytes file = open_file(path, options.poll);
-  return parse_auction(file, options.format ? *options.format : auction_format_of(path), options);
+  return read_file_with(path, options.poll, [&](const FileBytes& file) {
+    return parse_auction(file, options.format ? *options.format : auction_format_of(path), options);
+  });
 }
 
 AuctionReading parse_auction(const FileBytes& file, AuctionFormat format,

@@ -30,6 +30,8 @@ struct AuctionReading {
   std::string description;
   /// What the user may not have meant.
   std::vector<std::string> notes;
+  /// The file whose bytes it goes on using, if any.
+  std::optional<FileStamp> mapped = {};
 };
 
 /// Reads a file, or standard input for "-". Throws InputError, with a message that leaves the

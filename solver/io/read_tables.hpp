@@ -16,6 +16,8 @@ struct TablesReading {
   std::vector<std::string> names;
   /// How the file was understood, to follow "read as".
   std::string description;
+  /// The file whose bytes it goes on using, if any.
+  std::optional<FileStamp> mapped = {};
 };
 
 /// Maps a file, or reads standard input for "-". A vector is one table. No value is looked at.

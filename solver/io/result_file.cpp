@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/iterator/transform_iterator.hpp>
 #include <coalix/error.hpp>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "io/json_text.hpp"
 #include "model/source.hpp"
 #include "model/text.hpp"
+#include "plan/limits.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -19,8 +21,10 @@ using nlohmann::json;
 using reference::AuctionClaim, reference::Claim;
 
 constexpr std::size_t kMostBytes = 1 << 27;
+constexpr double kTreeBytesPerByte = 16;
+constexpr std::ptrdiff_t kBytesPerPoll = 1 << 16;
 
-json parse(std::string_view bytes) try {
+json parse(std::string_view bytes, const std::function<void()>& poll) try {
   if (bytes.size() > kMostBytes) {
     throw InputError(
         fmt::format("a result may take {}, and this is larger; the game or auction comes first, "
@@ -29,7 +33,14 @@ json parse(std::string_view bytes) try {
   }
   const std::string_view text = as_utf8(bytes);
   check_json_depth(text);
-  return json::parse(text);
+  // The tree takes memory even to free itself, so it must not be what runs out.
+  require_host_bytes(kTreeBytesPerByte * static_cast<double>(text.size()), "reading the result");
+  const auto polling = [&](const char& byte) {
+    if ((&byte - text.data()) % kBytesPerPoll == 0) poll();
+    return byte;
+  };
+  return json::parse(boost::make_transform_iterator(text.begin(), polling),
+                     boost::make_transform_iterator(text.end(), polling));
 } catch (const json::exception& error) {
   throw InputError(
       fmt::format("this is not JSON ({}); write a result with solve --json or auction --json",
@@ -112,23 +123,48 @@ std::optional<std::vector<AuctionClaim::Winner>> winners_in(const json& object) 
   return winners;
 }
 
-reference::NamedPrices prices_in(const json& result) {
-  reference::NamedPrices named;
-  if (const json* prices = field(result, "prices", &json::is_object, "an object")) {
-    for (const auto& [name, price] : prices->items()) {
-      if (!price.is_number()) {
-        throw InputError(fmt::format("the price of {} must be a number", quote(name)));
-      }
-      named.emplace_back(name, price.get<double>());
+std::optional<reference::NamedAmounts> amounts_at(const json& result, const char* key,
+                                                  std::string_view noun) {
+  const json* amounts = field(result, key, &json::is_object, "an object");
+  if (amounts == nullptr) return std::nullopt;
+  reference::NamedAmounts named;
+  for (const auto& [name, amount] : amounts->items()) {
+    if (!amount.is_number()) {
+      throw InputError(fmt::format("the {} of {} must be a number", noun, quote(name)));
     }
+    named.emplace_back(name, amount.get<double>());
   }
   return named;
 }
 
+reference::NamedAmounts prices_in(const json& result) {
+  return amounts_at(result, "prices", "price").value_or(reference::NamedAmounts());
+}
+
+/// Each kind has the core, and one other rule.
+template <class Rule>
+Rule rule_at(const json& result, const char* key, std::string_view other_name, Rule other) {
+  const std::string name = text_at(result, key);
+  if (name.empty()) return Rule::none;
+  if (name == "core") return Rule::core;
+  if (name == other_name) return other;
+  throw InputError(fmt::format("\"{}\" must be core or {}, not {}", key, other_name, quote(name)));
+}
+
+void add_payoffs_in(const json& result, Claim& claim) {
+  claim.payoff_rule = rule_at(result, "payoff_rule", "shapley", Payoffs::shapley);
+  claim.payoffs = amounts_at(result, "payoffs", "payoff");
+  claim.epsilon = number_at(result, "epsilon");
+  if (const json* stable = field(result, "stable", &json::is_boolean, "true or false"))
+    claim.stable = stable->get<bool>();
+  if (const json* blocking = field(result, "blocking", &json::is_object, "an object"))
+    claim.blocking = coalition_of(*blocking);
+}
+
 }  // namespace
 
-Claim parse_result(std::string_view bytes) {
-  const json result = parse(bytes);
+Claim parse_result(std::string_view bytes, const std::function<void()>& poll) {
+  const json result = parse(bytes, poll);
   if (result.contains("winners")) throw InputError("this is an auction's result; give --auction");
   Claim claim{kind_of(text_at(result, "status")), minimizes(text_at(result, "sense")),
               number_at(result, "agents"), number_at(result, "value"), number_at(result, "bound")};
@@ -137,11 +173,12 @@ Claim parse_result(std::string_view bytes) {
     for (const json& entry : *list) claim.alternatives.push_back(alternative_of(entry));
   }
   claim.prices = prices_in(result);
+  add_payoffs_in(result, claim);
   return claim;
 }
 
-AuctionClaim parse_auction_result(std::string_view bytes) {
-  const json result = parse(bytes);
+AuctionClaim parse_auction_result(std::string_view bytes, const std::function<void()>& poll) {
+  const json result = parse(bytes, poll);
   AuctionClaim claim{kind_of(text_at(result, "status")),
                      number_at(result, "value"),
                      number_at(result, "bound"),
@@ -152,6 +189,7 @@ AuctionClaim parse_auction_result(std::string_view bytes) {
   if (result.contains("coalitions")) {
     throw InputError("this is a game's result; leave out --auction");
   }
+  claim.payment_rule = rule_at(result, "payment_rule", "vcg", Payments::vcg);
   if (claim.reserve && (*claim.reserve < 0 || *claim.reserve > kLargestValue)) {
     throw InputError(fmt::format("\"reserve\" must be from 0 to {}", kLargestValue));
   }

@@ -60,8 +60,8 @@ bool may_favour_mip(int agents, std::size_t rows, std::size_t members) {
   return agents >= kLeastAgentsForMip && members <= 3 * rows;
 }
 
-Dispatch::Dispatch(const Options& options, Monitor& monitor, Result& record)
-    : options_(options), monitor_(monitor), record_(record), top_(options.top.value_or(1)) {}
+Dispatch::Dispatch(const Options& options, std::size_t top, Monitor& monitor, Result& record)
+    : options_(options), monitor_(monitor), record_(record), top_(top) {}
 
 bool Dispatch::is_free(const Options& options) {
   return options.method == Method::automatic && !options.layout && options.device != Device::gpu;
@@ -137,7 +137,7 @@ bool Dispatch::solve_by_masks(const Component& component, Standing& standing) {
                         .time_limit = std::max(0.0, monitor_.seconds_to_limit()),
                         .progress = relay,
                         .layout = options_.layout,
-                        .top = options_.top};
+                        .top = static_cast<int>(top_)};
   const Sense sense = sense_of(options_);
   Tuning tuning;
   if (is_free(options_) &&

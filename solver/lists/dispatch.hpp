@@ -24,8 +24,8 @@ bool may_favour_mip(int agents, std::size_t rows, std::size_t members);
 /// Chooses a method for each component, and runs it.
 class Dispatch {
  public:
-  /// `record` is told what is at work.
-  Dispatch(const Options& options, Monitor& monitor, Result& record);
+  /// It finds the best `top` partitions of each. `record` is told what is at work.
+  Dispatch(const Options& options, std::size_t top, Monitor& monitor, Result& record);
 
   /// Whether the options leave the method open, and allow the CPU.
   static bool is_free(const Options& options);

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/error.hpp>
-#include <new>
 #include <numeric>
 #include <utility>
 
@@ -15,8 +14,8 @@
 #include "lists/mip.hpp"
 #include "lists/ranking.hpp"
 #include "model/text.hpp"
-#include "payoffs/sharing.hpp"
 #include "plan/choose.hpp"
+#include "plan/limits.hpp"
 #include "plan/plan.hpp"
 #include "plan/report.hpp"
 
@@ -89,51 +88,58 @@ class ListSolve {
   ListSolve(const Game& game, const Options& options)
       : game_(game),
         options_(options),
+        room_(alternatives_within(kMostListed, game.agents())),
         sense_(sense_of(options)),
-        top_(options.top.value_or(1)),
+        top_(std::min<std::size_t>(options.top.value_or(1), room_ + 1)),
         count_{std::max(options.min_coalitions.value_or(1), 1),
                std::min(options.max_coalitions.value_or(game.agents()), game.agents())},
         monitor_(options),
-        dispatch_(options, monitor_, result_) {}
+        dispatch_(options, top_, monitor_, result_) {}
 
   Result run() {
-    const Source& source = GameAccess::source(game_);
     try {
-      rows_ = rows_of(source, sense_);
-      check_values(game_, rows_, sense_);
-      allowed_ = allowed_rows(game_.agents(), rows_, options_);
-      optimise();
-      result_.status = Status::optimal;
-      if (source.wide_list() != nullptr) share_out();
-      monitor_.finish();
-    } catch (const Stopped& stop) {
-      end_with(stop.status, describe_stop(stop.status, result_.status == Status::optimal
-                                                           ? "payoffs were found"
-                                                           : "optimum was proved"));
-      if (best_.empty()) salvage();
+      within_limits(result_, "optimum was proved", without_gpu({}), [&] {
+        prepare();
+        optimise();
+        result_.status = Status::optimal;
+        monitor_.finish();
+      });
     } catch (const Refusal& refusal) {
-      end_with(refusal.status, refusal.what());
-    } catch (const std::bad_alloc&) {
-      end_with(Status::memory_limit, "memory ran out while solving the list");
+      result_.status = refusal.status;
+      result_.message = refusal.what();
     }
+    if (result_.status == Status::time_limit || result_.status == Status::interrupted) {
+      top_ = std::min(top_, alternatives_within(kQuicklyListed, game_.agents()));
+      if (is_listing_) result_.message = describe_stop(result_.status, "runners-up were listed");
+      if (best_.empty()) salvage();
+    } else if (result_.status == Status::memory_limit) {
+      top_ = is_listing_ && best_.size() > room_ ? room_ : 1;
+    }
+    best_.resize(std::min(best_.size(), top_));
     report();
     result_.seconds.solve = monitor_.seconds();
     return std::move(result_);
   }
 
  private:
-  void end_with(Status status, std::string message) {
-    result_.status = status;
-    result_.message = std::move(message);
+  /// It is patient, since no bound is known before it ends.
+  void prepare() {
+    monitor_.be_patient(true);
+    rows_ = rows_of(GameAccess::source(game_), sense_);
+    check_values(game_, rows_, sense_);
+    monitor_.advance(0);
+    allowed_ = allowed_rows(game_.agents(), rows_, options_);
+    if (const auto reason = describe_stranded(game_, rows_, allowed_, options_)) {
+      throw Refusal(Status::infeasible, *reason);
+    }
+    monitor_.advance(0);
+    components_ = split(game_.agents(), allowed_);
+    standings_.resize(components_.size());
+    monitor_.be_patient(false);
   }
 
   /// Leaves the best partitions in `best_`, or throws.
   void optimise() {
-    if (const auto reason = describe_stranded(game_, rows_, allowed_, options_)) {
-      throw Refusal(Status::infeasible, *reason);
-    }
-    components_ = split(game_.agents(), allowed_);
-    standings_.resize(components_.size());
     if (const Component* stuck = dispatch_.run(components_, standings_)) {
       throw Refusal(Status::infeasible,
                     fmt::format("no partition of the {} whom the list links to {} uses only "
@@ -144,7 +150,7 @@ class ListSolve {
     collect_prices();
     if (!combine()) optimise_with_count();
     if (best_.empty()) throw InputError(describe_overflow(sense_));
-    bound_ = best_.front().value;
+    if (best_.size() > room_) throw OutOfMemory(describe_no_room(room_, "partitions"));
   }
 
   /// A limit on the count ties the components together, so they become one.
@@ -155,6 +161,7 @@ class ListSolve {
     result_.device = Device::cpu;
     result_.layout.clear();
     best_.clear();
+    is_listing_ = false;
     components_.assign(1, {std::vector<int>(game_.agents()), allowed_});
     std::iota(components_[0].agents.begin(), components_[0].agents.end(), 0);
     standings_.assign(1, {});
@@ -178,6 +185,7 @@ class ListSolve {
 
   /// Makes what it can of the standings after a stop.
   void salvage() {
+    if (components_.empty()) return;
     for (std::size_t i = 0; i < components_.size(); ++i) estimate(components_[i], standings_[i]);
     if (result_.prices.empty()) collect_prices();
     combine();
@@ -206,7 +214,12 @@ class ListSolve {
         std::min(bound_, bound.remainder() > 0 ? next_above(bound.rounded()) : bound.rounded());
     bool complete = true;
     const auto combinations = best_combinations(standings_, top_);
-    for (const std::vector<std::size_t>& ranks : combinations) {
+    const std::size_t quick = alternatives_within(kQuicklyListed, game_.agents());
+    for (std::size_t count = 0; const auto& ranks : combinations) {
+      if (++count > quick) {
+        is_listing_ = complete;
+        monitor_.advance(0);
+      }
       Alternative partition = partition_at(ranks);
       if (!count_.holds(partition.coalitions.size())) {
         complete = false;
@@ -219,36 +232,18 @@ class ListSolve {
 
   [[nodiscard]] Alternative partition_at(std::span<const std::size_t> ranks) const {
     Alternative partition;
-    Sum value;
     for (std::size_t c = 0; c < components_.size(); ++c) {
       for (const std::size_t j : standings_[c].best[ranks[c]].rows) {
         const Row row = components_[c].rows[j];
         Coalition coalition{{row.members.begin(), row.members.end()}, row.value, row.line};
         for (int& member : coalition.members) member = components_[c].agents[member];
         partition.coalitions.push_back(std::move(coalition));
-        value += row.value;
       }
     }
-    std::ranges::sort(partition.coalitions, {}, &Coalition::members);
-    partition.value = value.rounded();
+    std::ranges::sort(partition.coalitions, {},
+                      [](const Coalition& x) { return x.members.front(); });
+    partition.value = total_of(partition.coalitions);
     return partition;
-  }
-
-  void share_out() {
-    const std::vector<Coalition>& optimum = best_.front().coalitions;
-    if (options_.payoffs == Payoffs::shapley) {
-      result_.payoffs = shapley_payoffs(game_, rows_, optimum, monitor_);
-    } else if (options_.payoffs == Payoffs::core) {
-      LeastCore core = least_core(game_.agents(), allowed_, optimum, monitor_);
-      result_.payoffs = std::move(core.payoffs);
-      result_.epsilon = core.epsilon;
-      if (core.blocking) {
-        const Row row = allowed_[*core.blocking];
-        result_.blocking = {
-            {row.members.begin(), row.members.end()}, as_given(row.value), row.line};
-      }
-    }
-    for (double& payoff : result_.payoffs) payoff = as_given(payoff);
   }
 
   /// Turns values to maximise back into the user's.
@@ -256,6 +251,10 @@ class ListSolve {
     if (result_.status == Status::infeasible) {
       result_.prices.clear();
       return;
+    }
+    if (!best_.empty()) {
+      const bool proved = result_.status == Status::optimal || is_listing_;
+      bound_ = proved ? best_.front().value : std::max(bound_, best_.front().value);
     }
     if (std::isfinite(bound_)) result_.bound = as_given(bound_);
     if (best_.empty()) return;
@@ -272,6 +271,8 @@ class ListSolve {
 
   const Game& game_;
   const Options& options_;
+  /// For alternatives. One more is looked for, to know whether any are left out.
+  std::size_t room_;
   Sense sense_;
   std::size_t top_;
   CountRange count_;
@@ -285,6 +286,8 @@ class ListSolve {
   std::vector<Standing> standings_;
   std::vector<Alternative> best_;
   double bound_ = kInfinity;
+  /// Whether the optimum is proved, and only many runners-up remain to be written out.
+  bool is_listing_ = false;
 };
 
 }  // namespace

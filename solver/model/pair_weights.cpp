@@ -6,10 +6,20 @@
 #include <cmath>
 #include <utility>
 
+#include "model/decimal.hpp"
+
 namespace coalix::detail {
 
 PairWeights::PairWeights(int agents, std::vector<double> weights, double divisor)
-    : Source(agents), weights_(std::move(weights)), divisor_(divisor) {}
+    : Source(agents), weights_(std::move(weights)), divisor_(divisor) {
+  DecimalUnits magnitude;
+  for (const double weight : weights_) {
+    if (std::isfinite(weight)) magnitude.add(std::abs(weight));
+  }
+  if (divisor_ != 1 || !magnitude.is_exact()) return;
+  divisor_ = magnitude.scale();
+  for (double& weight : weights_) weight = std::rint(weight * divisor_);
+}
 
 double PairWeights::most_per_member(Sense sense) const {
   double most = 0;

@@ -14,7 +14,8 @@ class PairWeights final : public Source {
  public:
   /// `weights` is a symmetric matrix, row by row, for up to kMaskBits agents. Each pair counts
   /// once, and the diagonal holds what each agent adds to any coalition. Sums are divided by
-  /// `divisor`, so that weights which are fractions can be kept as whole numbers.
+  /// `divisor`, so that weights which are fractions can be kept as whole numbers. Decimals of a few
+  /// places are put in that form here, so that their sums are exact.
   PairWeights(int agents, std::vector<double> weights, double divisor = 1);
 
   [[nodiscard]] double weight(int a, int b) const { return weights_[a * agents() + b]; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/nowide/utf/utf.hpp>
 #include <vector>
@@ -34,6 +35,17 @@ std::string format_coalition(Mask coalition, std::span<const std::string> names)
     members.emplace_back(names[lowest_agent(coalition)]);
   }
   return fmt::format("{{{}}}", fmt::join(members, ", "));
+}
+
+std::string format_some_agents(std::span<const int> agents, std::span<const std::string> names) {
+  constexpr std::size_t kMostNamed = 10;
+  std::vector<std::string_view> named;
+  for (const int agent : agents.first(std::min(agents.size(), kMostNamed))) {
+    named.emplace_back(names[agent]);
+  }
+  const std::size_t others = agents.size() - named.size();
+  return fmt::format("{{{}{}}}", fmt::join(named, ", "),
+                     others > 0 ? fmt::format(" and {} more", others) : "");
 }
 
 std::string printable(std::string_view text) {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "payoffs/sharing.hpp"
+#include "payoffs/least_core.hpp"
+#include "payoffs/terms.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -73,11 +74,13 @@ class CoreRows {
 
 }  // namespace
 
-Core find_least_core(std::span<const Coalition> optimum, Pricer& pricer, Monitor& monitor) {
+Core find_least_core(const Game& game, std::span<const Coalition> optimum, Pricer& pricer,
+                     Monitor& monitor) {
   std::vector<Mask> first;
   for (const Coalition& coalition : optimum) first.push_back(mask_of(coalition.members));
   for (int agent = 0; agent < pricer.agents(); ++agent) first.push_back(bit(agent));
   const std::vector<double> values = pricer.values(first);
+  require_enough_to_share(game, optimum, std::span(values).subspan(optimum.size()));
   CoreRows rows(pricer, monitor);
   for (std::size_t i = 0; i < first.size(); ++i) rows.add({first[i], values[i]});
   return rows.solve(optimum);

@@ -18,6 +18,8 @@ struct Core {
 
 /// The least core around an optimal partition, with values to maximise. Payoffs are prices, so
 /// passes find the coalitions that are most discontent, and only those enter the linear program.
-Core find_least_core(std::span<const Coalition> optimum, Pricer& pricer, Monitor& monitor);
+/// Throws NoPayoffs.
+Core find_least_core(const Game& game, std::span<const Coalition> optimum, Pricer& pricer,
+                     Monitor& monitor);
 
 }  // namespace coalix::detail

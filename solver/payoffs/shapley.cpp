@@ -3,10 +3,15 @@
 // are compensated, and nothing is rounded until their differences have been taken.
 #include "payoffs/shapley.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <coalix/layouts/rank.hpp>
 
 #include "model/sum.hpp"
+#include "model/text.hpp"
+#include "payoffs/terms.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -69,6 +74,42 @@ std::vector<double> shapley_value(
     shares.push_back(means.rounded() / members);
   }
   return shares;
+}
+
+std::vector<double> shapley_payoffs(const Game& game, std::span<const Coalition> partition,
+                                    const SubsetValues& read) {
+  const auto show = [&](std::span<const int> agents) {
+    return format_some_agents(agents, game.names());
+  };
+  std::vector<double> payoffs(game.agents());
+  for (const Coalition& coalition : partition) {
+    const std::vector<int>& members = coalition.members;
+    if (members.size() > kMostShapleyMembers) {
+      throw NoPayoffs(fmt::format(
+          "there are no Shapley values: they are for coalitions of up to {} members, but {} has {}",
+          kMostShapleyMembers, show(members), members.size()));
+    }
+    const auto read_finite = [&](Mask first, std::span<double> values) {
+      read(members, first, values);
+      for (Mask subset = std::max<Mask>(first, 1); subset < first + values.size(); ++subset) {
+        if (std::isfinite(values[subset - first])) continue;
+        throw NoPayoffs(
+            fmt::format("there are no Shapley values: they need a value for every subset of {}, "
+                        "but {} has none; give it one, or ask for the core",
+                        show(members), show(subset_of(members, subset))));
+      }
+    };
+    const std::vector<double> shares = shapley_value(static_cast<int>(members.size()), read_finite);
+    for (std::size_t i = 0; i < members.size(); ++i) payoffs[members[i]] = shares[i];
+  }
+  tidy_payoffs(payoffs, partition);
+  return payoffs;
+}
+
+std::vector<int> subset_of(std::span<const int> members, Mask places) {
+  std::vector<int> subset;
+  for (; places != 0; places &= places - 1) subset.push_back(members[lowest_agent(places)]);
+  return subset;
 }
 
 }  // namespace coalix::detail

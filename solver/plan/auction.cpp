@@ -46,7 +46,7 @@ std::unique_ptr<Market> market_of(const Book& book, Venue& venue) {
 /// Throws std::logic_error if the bids cannot win together.
 Allocation allocation_of(const Book& book, const Sale& sale, double reserve) {
   Allocation allocation;
-  Sum value;
+  Total value;
   std::vector<int> goods;
   std::vector<int> dummies;
   for (const Award& award : sale) {
@@ -68,9 +68,7 @@ Allocation allocation_of(const Book& book, const Sale& sale, double reserve) {
     throw std::logic_error("the bids that were found cannot win together");
   }
   const auto unsold = static_cast<double>(book.goods.size() - goods.size());
-  value += reserve * unsold;
-  value += std::fma(reserve, unsold, -reserve * unsold);
-  allocation.value = value.rounded();
+  allocation.value = value.add(reserve, unsold).rounded();
   return allocation;
 }
 
@@ -91,12 +89,10 @@ void report(const Book& book, const Clearing& clearing, const AuctionOptions& op
   }
 }
 
-void charge(std::span<const double> payments, AuctionResult& result) {
-  Sum revenue;
-  for (std::size_t i = 0; i < payments.size(); ++i) {
-    revenue += result.winners[i].payment = payments[i];
-  }
-  result.revenue = revenue.rounded();
+void charge(const Bill& bill, AuctionResult& result) {
+  for (std::size_t i = 0; i < bill.payments.size(); ++i)
+    result.winners[i].payment = bill.payments[i];
+  result.revenue = bill.revenue;
 }
 
 std::string describe(const Book& book, const InvalidBid& invalid) {

@@ -13,6 +13,8 @@
 
 namespace coalix::detail {
 
+constexpr const char* kOutOfMemory = "memory ran out";
+
 /// Runs `work`, and gives `outcome` the status and message of any limit that ends it. A stop comes
 /// "before the `goal`", and `without_gpu` says what to try if there is none.
 template <class Outcome, class Work>
@@ -31,7 +33,7 @@ void within_limits(Outcome& outcome, std::string_view goal, std::string_view wit
     outcome.message = shortage.what();
   } catch (const std::bad_alloc&) {
     outcome.status = Status::memory_limit;
-    outcome.message = "memory that was free at the start could not be had";
+    outcome.message = kOutOfMemory;
   }
 }
 

@@ -4,105 +4,162 @@
 
 #include <algorithm>
 #include <coalix/error.hpp>
+#include <utility>
 
+#include "lists/filter.hpp"
 #include "model/pair_weights.hpp"
 #include "model/text.hpp"
 #include "payoffs/core.hpp"
+#include "payoffs/least_core.hpp"
 #include "payoffs/shapley.hpp"
+#include "payoffs/terms.hpp"
+#include "plan/choose.hpp"
+#include "plan/limits.hpp"
 #include "plan/plan.hpp"
 #include "plan/report.hpp"
 
 namespace coalix::detail {
 namespace {
 
-/// Pairs share their weight equally.
-std::vector<double> shapley_of_pairs(const PairWeights& weights, std::span<const int> members,
-                                     Sense sense) {
-  std::vector<double> shares;
-  for (const int a : members) {
-    Sum share;
-    for (const int b : members) share += weights.weight(a, b) / (a == b ? 1 : 2);
-    shares.push_back(sign_of(sense) * share.rounded() / weights.divisor());
-  }
-  return shares;
+/// Forbidden if it is not among the rows, which are distinct and ordered by members.
+double listed_value(const Rows& rows, std::span<const int> members) {
+  const auto all = rows.all();
+  const auto found =
+      std::ranges::lower_bound(all, members, std::ranges::lexicographical_compare, &Row::members);
+  if (found == all.end() || !std::ranges::equal((*found).members, members)) return kForbidden;
+  return (*found).value;
 }
 
-std::vector<double> shapley_of_subsets(const Game& game, Mask coalition, Pricer& pricer) {
-  constexpr int kBatchBits = 18;
-  const Blocks batches({0, lowest_members(coalition, kMostShapleyMembers)}, kBatchBits);
-  const auto show = [&](Mask agents) { return format_coalition(agents, game.names()); };
-  std::vector<double> batch;
-  const auto read_batch = [&](std::uint64_t index) {
-    std::vector<Mask> subsets(batches.block_size());
-    for_each_coalition(batches[index], [&](std::uint64_t i, Mask subset) { subsets[i] = subset; });
-    batch = pricer.values(subsets);
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (subsets[i] == 0 || std::abs(batch[i]) < kInfinity) continue;
-      throw InputError(
-          fmt::format("Shapley values need a value for every subset of {}, but {} has none; give "
-                      "it one, or ask "
-                      "for the core",
-                      show(coalition), show(subsets[i])));
+/// Works in values to maximise, and turns only the finished payoffs into the user's.
+class Sharing {
+ public:
+  Sharing(const Game& game, const Options& options, Monitor& monitor, Result& result)
+      : game_(game),
+        source_(GameAccess::source(game)),
+        options_(options),
+        sense_(sense_of(options)),
+        monitor_(monitor),
+        result_(result),
+        partition_(result.coalitions) {
+    for (Coalition& coalition : partition_) coalition.value *= sign_of(sense_);
+  }
+
+  void run() {
+    std::vector<double> payoffs = share();
+    if (const Coalition* swamped = find_swamped(payoffs, partition_)) {
+      throw InputError(fmt::format(
+          "the payoffs of {} cannot add up to {}, since other coalitions' values make them too "
+          "large; write {} to forbid a coalition, in place of a large penalty",
+          format_some_agents(swamped->members, game_.names()), as_given(swamped->value, sense_),
+          forbidding_value(sense_)));
     }
-  };
-  read_batch(0);
-  if (size_of(coalition) > kMostShapleyMembers) {
-    throw InputError(
-        fmt::format("Shapley values are for coalitions of up to {} members, but {} has {}",
-                    kMostShapleyMembers, show(coalition), size_of(coalition)));
+    for (double& payoff : payoffs) payoff = as_given(payoff, sense_);
+    result_.payoffs = std::move(payoffs);
   }
-  return shapley_value(size_of(coalition), [&](Mask first, std::span<double> values) {
-    if (first > 0 && first % batch.size() == 0) read_batch(first / batch.size());
-    std::copy_n(&batch[first % batch.size()], values.size(), values.begin());
-  });
-}
 
-std::vector<double> shapley_payoffs(const Game& game, Sense sense, const Result& result,
-                                    Pricer& pricer) {
-  const PairWeights* weights = GameAccess::source(game).pair_weights();
-  std::vector<double> payoffs(game.agents());
-  for (const Coalition& coalition : result.coalitions) {
-    const std::vector<double> shares =
-        weights != nullptr ? shapley_of_pairs(*weights, coalition.members, sense)
-                           : shapley_of_subsets(game, mask_of(coalition.members), pricer);
-    for (std::size_t i = 0; i < shares.size(); ++i) payoffs[coalition.members[i]] = shares[i];
+ private:
+  [[nodiscard]] bool wants_core() const { return options_.payoffs == Payoffs::core; }
+
+  std::vector<double> share() {
+    if (const WideList* list = source_.wide_list()) {
+      const Rows rows = list->best_rows(sense_);
+      monitor_.advance(0);
+      return wants_core() ? core_of(allowed_rows(game_.agents(), rows, options_))
+                          : shapley_of(rows);
+    }
+    if (!wants_core() && source_.pair_weights() != nullptr)
+      return shapley_of(*source_.pair_weights());
+    const View view(source_, wants_core() ? rules_of(options_, game_.agents()) : kNoRules,
+                    monitor_);
+    const DpJob job{game_.agents()};
+    Result unused;
+    Plan plan(view.source(), job, options_, monitor_, unused);
+    Effort effort(monitor_, [](const Work&) { return true; });
+    const std::unique_ptr<Pricer> pricer = plan.pricer(effort);
+    return wants_core() ? core_of(*pricer) : shapley_of(*pricer);
   }
-  return payoffs;
-}
+
+  std::vector<double> core_of(const Rows& allowed) {
+    require_enough_to_share(game_, partition_, values_alone(game_.agents(), allowed));
+    LeastCore core = least_core(game_.agents(), allowed, partition_, monitor_);
+    result_.epsilon = core.epsilon + 0.0;
+    if (core.blocking) {
+      const Row row = allowed[*core.blocking];
+      result_.blocking = {
+          {row.members.begin(), row.members.end()}, as_given(row.value, sense_), row.line};
+    }
+    return std::move(core.payoffs);
+  }
+
+  std::vector<double> core_of(Pricer& pricer) {
+    Core core = find_least_core(game_, partition_, pricer, monitor_);
+    result_.epsilon = core.epsilon + 0.0;
+    if (core.blocking) result_.blocking = as_given(*core.blocking, source_, sense_);
+    return std::move(core.payoffs);
+  }
+
+  /// Pairs share their weight equally.
+  [[nodiscard]] std::vector<double> shapley_of(const PairWeights& weights) const {
+    std::vector<double> payoffs(game_.agents());
+    for (const Coalition& coalition : partition_) {
+      for (const int a : coalition.members) {
+        Sum share;
+        for (const int b : coalition.members) share += weights.weight(a, b) / (a == b ? 1 : 2);
+        payoffs[a] = sign_of(sense_) * share.rounded() / weights.divisor();
+      }
+    }
+    tidy_payoffs(payoffs, partition_);
+    return payoffs;
+  }
+
+  std::vector<double> shapley_of(const Rows& rows) {
+    const auto read = [&](std::span<const int> members, Mask places, std::span<double> values) {
+      monitor_.advance(0);
+      for (double& value : values) value = listed_value(rows, subset_of(members, places++));
+    };
+    return shapley_payoffs(game_, partition_, read);
+  }
+
+  std::vector<double> shapley_of(Pricer& pricer) {
+    constexpr int kBatchBits = 18;
+    std::vector<double> batch;
+    const auto read = [&](std::span<const int> members, Mask first, std::span<double> values) {
+      const Blocks batches({0, mask_of(members)}, kBatchBits);
+      const Mask place = first % batches.block_size();
+      if (place == 0) {
+        std::vector<Mask> subsets(batches.block_size());
+        for_each_coalition(batches[first / subsets.size()],
+                           [&](std::uint64_t i, Mask subset) { subsets[i] = subset; });
+        batch = pricer.values(subsets);
+      }
+      std::copy_n(&batch[place], values.size(), values.begin());
+    };
+    return shapley_payoffs(game_, partition_, read);
+  }
+
+  const Game& game_;
+  const Source& source_;
+  const Options& options_;
+  Sense sense_;
+  Monitor& monitor_;
+  Result& result_;
+  std::vector<Coalition> partition_;
+};
 
 }  // namespace
 
 void add_payoffs(const Game& game, const Options& options, Result& result) {
   if (game.agents() == 0) return;
-  const Source& source = GameAccess::source(game);
-  const Sense sense = sense_of(options);
   Options rest = options;
   rest.time_limit -= result.seconds.solve;
   Monitor monitor(rest);
-  const View view(source,
-                  options.payoffs == Payoffs::core ? rules_of(options, game.agents()) : kNoRules,
-                  monitor);
-  const DpJob job{game.agents()};
-  Result unused;
-  Plan plan(view.source(), job, rest, monitor, unused);
-  Effort effort(monitor, [](const Work&) { return true; });
   try {
-    const std::unique_ptr<Pricer> pricer = plan.pricer(effort);
-    if (options.payoffs == Payoffs::shapley) {
-      result.payoffs = shapley_payoffs(game, sense, result, *pricer);
-    } else {
-      std::vector<Coalition> optimum = result.coalitions;
-      for (Coalition& coalition : optimum) coalition.value *= sign_of(sense);
-      Core core = find_least_core(optimum, *pricer, monitor);
-      result.payoffs = std::move(core.payoffs);
-      result.epsilon = core.epsilon + 0.0;
-      if (core.blocking) result.blocking = as_given(*core.blocking, source, sense);
-    }
-    for (double& payoff : result.payoffs) payoff = as_given(payoff, sense);
-    monitor.finish();
-  } catch (const Stopped& stop) {
-    result.status = stop.status;
-    result.message = describe_stop(stop.status, "payoffs were found");
+    within_limits(result, "payoffs were found", without_gpu({}), [&] {
+      Sharing(game, rest, monitor, result).run();
+      monitor.finish();
+    });
+  } catch (const NoPayoffs& reason) {
+    result.notes.emplace_back(reason.what());
   }
   result.seconds.solve += monitor.seconds();
 }

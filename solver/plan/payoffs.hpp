@@ -4,8 +4,8 @@
 
 namespace coalix::detail {
 
-/// Adds the payoffs that the options ask for to an optimal result, for a game of up to kMaskBits
-/// agents. A stop changes the status. Throws InputError if a Shapley value is not defined.
+/// Shares out an optimal result, in the time that is left. A limit changes its status, and payoffs
+/// that do not exist add a note. Throws InputError if penalties keep the payoffs from adding up.
 void add_payoffs(const Game& game, const Options& options, Result& result);
 
 }  // namespace coalix::detail

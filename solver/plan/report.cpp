@@ -6,14 +6,13 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "model/decimal.hpp"
 #include "model/text.hpp"
 #include "plan/view.hpp"
 
 namespace coalix {
 namespace detail {
 namespace {
-
-std::string_view forbidding_value(Sense sense) { return sense == Sense::maximize ? "-inf" : "inf"; }
 
 void check_is_partition(const Partition& partition, int agents) {
   Mask covered = 0;
@@ -29,15 +28,22 @@ void check_is_partition(const Partition& partition, int agents) {
 
 Alternative as_given(const Partition& partition, const Source& source, Sense sense) {
   check_is_partition(partition, source.agents());
-  Alternative given{detail::as_given(partition.value().rounded(), sense), {}};
+  Alternative given;
   for (const Part& part : partition.parts) {
     given.coalitions.push_back(detail::as_given(part, source, sense));
   }
   std::ranges::sort(given.coalitions, {}, &Coalition::members);
+  given.value = total_of(given.coalitions);
   return given;
 }
 
 }  // namespace
+
+double total_of(std::span<const Coalition> coalitions) {
+  Total total;
+  for (const Coalition& coalition : coalitions) total += coalition.value;
+  return total.rounded() + 0.0;
+}
 
 Coalition as_given(const Part& part, const Source& source, Sense sense) {
   return {members_of(part.coalition), as_given(part.value, sense),
@@ -58,7 +64,7 @@ void report(const Findings& findings, const Source& source, const Options& optio
     Alternative best = as_given(*findings.best, source, sense);
     result.value = best.value;
     result.coalitions = std::move(best.coalitions);
-    const double value = findings.best->value().rounded();
+    const double value = sign_of(sense) * best.value;
     bound = result.status == Status::optimal ? value : std::max(bound, value);
   }
   if (std::isfinite(bound)) result.bound = as_given(bound, sense);
@@ -71,6 +77,11 @@ void report(const Findings& findings, const Source& source, const Options& optio
 std::string describe_stop(Status status, std::string_view goal) {
   return fmt::format("{} before the {}",
                      status == Status::time_limit ? "the time limit came" : "interrupted", goal);
+}
+
+std::string describe_no_room(std::size_t room, std::string_view things) {
+  return fmt::format("a result has room for only the best {} of such large {}; lower top", room,
+                     things);
 }
 
 std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,

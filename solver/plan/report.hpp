@@ -2,7 +2,9 @@
 #pragma once
 
 #include <coalix/solve.hpp>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "model/partition.hpp"
 
@@ -15,10 +17,20 @@ void report(const Findings& findings, const Source& source, const Options& optio
 /// Adding 0 turns −0 into 0.
 inline double as_given(double value, Sense sense) { return sign_of(sense) * value + 0.0; }
 
+inline std::string_view forbidding_value(Sense sense) {
+  return sense == Sense::maximize ? "-inf" : "inf";
+}
+
+/// The sum of their values, as a result states it.
+double total_of(std::span<const Coalition> coalitions);
+
 Coalition as_given(const Part& part, const Source& source, Sense sense);
 
 /// "the time limit came before the `goal`".
 std::string describe_stop(Status status, std::string_view goal);
+
+/// For a `top` that asks for more of these than a result holds.
+std::string describe_no_room(std::size_t room, std::string_view things);
 
 std::string describe_invalid(const Game& game, Sense sense, Part part);
 std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,

@@ -60,8 +60,7 @@ Result solve(const Game& game, const Options& options) {
       return solve_tuned(game, rules, {}).result.status == Status::optimal;
     });
   }
-  if (result.status == Status::optimal && options.payoffs != Payoffs::none &&
-      GameAccess::source(game).wide_list() == nullptr) {
+  if (result.status == Status::optimal && options.payoffs != Payoffs::none) {
     add_payoffs(game, options, result);
   }
   return result;

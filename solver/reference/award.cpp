@@ -132,7 +132,7 @@ Award Registry::award(std::span<const AuctionClaim::Winner> winners,
   return award;
 }
 
-std::vector<double> Registry::prices(const NamedPrices& prices) const {
+std::vector<double> Registry::prices(const NamedAmounts& prices) const {
   std::vector<double> by_good(sale_.goods());
   for (const auto& [name, price] : prices) by_good[good(name)] = price;
   if (prices.size() != by_good.size()) {
@@ -140,45 +140,6 @@ std::vector<double> Registry::prices(const NamedPrices& prices) const {
                               detail::format_count(by_good.size(), "good")));
   }
   return by_good;
-}
-
-bool check_payments(const Sale& sale, std::span<const AuctionClaim::Winner> winners,
-                    const Award& award, std::optional<double> revenue) {
-  if (!revenue &&
-      std::ranges::none_of(winners, [](auto& winner) { return winner.payment.has_value(); })) {
-    return false;
-  }
-  struct Account {
-    Wide reserve = 0;
-    Wide paid = 0;
-    Wide bid = 0;
-  };
-  std::map<std::string_view, Account> accounts;
-  for (std::size_t i = 0; const AuctionClaim::Winner& winner : winners) {
-    if (!winner.payment) {
-      throw Refuted(fmt::format("it has payments, but none for {}", spell(winner)));
-    }
-    Account& account = accounts[winner.bidder];
-    account.reserve += Wide{sale.options.reserve} * winner.goods.size();
-    account.paid += *winner.payment;
-    account.bid += award.bids[i++].value;
-  }
-  const Wide doubt = kBenefitOfDoubt * sale.rounding(award.magnitude, winners.size());
-  Wide sum = 0;
-  for (const auto& [bidder, account] : accounts) {
-    if (account.paid < account.reserve - doubt || account.paid > account.bid + doubt) {
-      throw Refuted(
-          fmt::format("{} pays {}, which is not between the reserve of {} and her bid of {}",
-                      quote(bidder), static_cast<double>(account.paid),
-                      static_cast<double>(account.reserve), static_cast<double>(account.bid)));
-    }
-    sum += account.paid;
-  }
-  if (revenue && std::abs(*revenue - sum) > doubt) {
-    throw Refuted(fmt::format("it claims the revenue {}, but the payments add up to {}", *revenue,
-                              static_cast<double>(sum)));
-  }
-  return true;
 }
 
 }  // namespace coalix::reference

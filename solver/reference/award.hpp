@@ -36,7 +36,7 @@ class Registry {
                             std::optional<double> value) const;
 
   /// One for each good.
-  [[nodiscard]] std::vector<double> prices(const NamedPrices& prices) const;
+  [[nodiscard]] std::vector<double> prices(const NamedAmounts& prices) const;
 
  private:
   using Numbers = boost::unordered_flat_map<std::string_view, int>;
@@ -51,10 +51,5 @@ class Registry {
   Numbers bidders_;
   boost::unordered_flat_map<std::pair<int, std::string_view>, std::uint64_t> bids_;
 };
-
-/// Checks that each bidder pays from the reserve of her goods to her bids, and that the revenue is
-/// the sum. Returns whether there are payments.
-bool check_payments(const Sale& sale, std::span<const AuctionClaim::Winner> winners,
-                    const Award& award, std::optional<double> revenue);
 
 }  // namespace coalix::reference

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <coalix/auction.hpp>
+#include <coalix/solve.hpp>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,7 +11,7 @@
 namespace coalix::reference {
 
 /// By name. Empty if the result has none.
-using NamedPrices = std::vector<std::pair<std::string, double>>;
+using NamedAmounts = std::vector<std::pair<std::string, double>>;
 
 /// What a result says of a game, with values as the user gave them. None of it is trusted.
 struct Claim {
@@ -31,8 +33,14 @@ struct Claim {
   std::optional<double> value = {};
   std::optional<double> bound = {};
   std::optional<std::vector<Coalition>> coalitions = {};
-  NamedPrices prices = {};
+  NamedAmounts prices = {};
   std::vector<Alternative> alternatives = {};
+  /// Payoffs are checked only if the result names their rule.
+  Payoffs payoff_rule = Payoffs::none;
+  std::optional<NamedAmounts> payoffs = {};
+  std::optional<double> epsilon = {};
+  std::optional<bool> stable = {};
+  std::optional<Coalition> blocking = {};
 };
 
 /// The same of an auction.
@@ -56,8 +64,9 @@ struct AuctionClaim {
   std::optional<double> reserve = {};
   std::optional<double> revenue = {};
   std::optional<std::vector<Winner>> winners = {};
-  NamedPrices prices = {};
+  NamedAmounts prices = {};
   std::vector<Alternative> alternatives = {};
+  Payments payment_rule = Payments::none;
 };
 
 }  // namespace coalix::reference

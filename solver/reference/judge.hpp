@@ -18,6 +18,11 @@ struct Refuted : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Something can be neither proved nor refuted, and the message says why.
+struct PastLimits : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// A solver rounds too, so a claim is refuted only by this many times the rounding that a proof
 /// allows. What lies between is left unproved.
 constexpr int kBenefitOfDoubt = 4;
@@ -33,6 +38,18 @@ Verdict judge(Check check) {
     verdict.message = fmt::format("wrong: {}", refuted.what());
   }
   return verdict;
+}
+
+/// Runs a check of the payoffs or the payments. If it is past its limits, no proof of the optimum
+/// proves the whole result.
+template <class Check>
+void check_also(Verdict& verdict, std::string_view what, Check check) try {
+  check();
+} catch (const PastLimits& reason) {
+  verdict.findings.push_back(fmt::format("Its {} are not proved: {}.", what, reason.what()));
+  if (verdict.conclusion != Conclusion::optimal) return;
+  verdict.conclusion = Conclusion::valid;
+  verdict.message += fmt::format(", but its {} are not proved", what);
 }
 
 inline std::string say_proved(bool exactly, std::string_view means) {

@@ -50,12 +50,13 @@ std::vector<int> search_order(const Subject& game) {
 
 class PairSearch {
  public:
-  PairSearch(const Subject& game, std::span<const double> prices)
+  PairSearch(const Subject& game, std::span<const double> prices, Aim aim)
       : game_(game),
         agents_(game.agents()),
         order_(search_order(game)),
         weights_(agents_),
-        hopes_(agents_ + 1) {
+        hopes_(agents_ + 1),
+        aim_(aim) {
     Wide magnitude = 0;
     for (int i = agents_ - 1; i >= 0; --i) {
       for (int j = 0; j < agents_; ++j) {
@@ -77,7 +78,7 @@ class PairSearch {
         .covered = first_agents(agents_),
         .whole = game_.has_whole_weights() && game_.source().pair_weights()->divisor() == 1};
     for (int size = game_.rules().min_size(); size <= game_.rules().max_size(); ++size) {
-      surpluses.by_size[size].most = size * share_ + 3 * slip_;
+      surpluses.by_size[size].most = size * share_ + bar_ + 3 * slip_;
     }
     surpluses.by_size[size_of(best_)].coalition = best_;
     return surpluses;
@@ -85,9 +86,14 @@ class PairSearch {
 
  private:
   void offer(Mask coalition, Wide surplus) {
-    if (surplus <= share_ * size_of(coalition)) return;
+    const int size = size_of(coalition);
+    if (surplus <= share_ * size + bar_ || (aim_ == Aim::most_surplus && size == agents_)) return;
     if (!is_possible(surplus) || !game_.rules().allows(coalition)) return;
-    share_ = surplus / size_of(coalition);
+    if (aim_ == Aim::bound) {
+      share_ = surplus / size;
+    } else {
+      bar_ = surplus;
+    }
     best_ = coalition;
   }
 
@@ -102,7 +108,7 @@ class PairSearch {
       if (steps_ % kReportInterval == 0) {
         game_.options().progress(static_cast<double>(steps_) / static_cast<double>(limit));
       }
-      Wide hope = surplus - size * share_;
+      Wide hope = surplus - size * share_ - bar_;
       for (int i = next; i < agents_; ++i) {
         hope += std::max<Wide>(0, gains[i] - share_ + hopes_[next][i]);
       }
@@ -126,15 +132,19 @@ class PairSearch {
   Row alone_{};
   /// The most by which a surplus near the best can be off. Penalties take no part in those.
   Wide slip_ = 0;
-  Wide share_ = kNever;
+  Aim aim_;
+  /// A better coalition has a surplus above its members' shares plus the bar. One of the two is 0.
+  Wide share_ = aim_ == Aim::bound ? kNever : 0;
+  Wide bar_ = aim_ == Aim::bound ? 0 : kNever;
   Mask best_ = 0;
   std::uint64_t steps_ = 0;
 };
 
 }  // namespace
 
-std::optional<Surpluses> search_pairs(const Subject& game, std::span<const double> prices) {
-  return PairSearch(game, prices).run();
+std::optional<Surpluses> search_pairs(const Subject& game, std::span<const double> prices,
+                                      Aim aim) {
+  return PairSearch(game, prices, aim).run();
 }
 
 }  // namespace coalix::reference

@@ -87,10 +87,25 @@ struct Offer {
 /// For each set of bits, the most that the groups so far gain from all or part of it.
 class GainTable {
  public:
-  GainTable(const Sale& sale, int bits, double steps)
-      : sale_(sale), best_(bit(bits)), steps_(steps) {}
+  GainTable(const Sale& sale, int bits, double steps, std::span<const Wide> tolls)
+      : sale_(sale), best_(bit(bits)), steps_(steps), tolls_(tolls) {}
 
-  /// At most one of them wins.
+  /// Of each of her groups, at most one offer wins.
+  void add_bidder(std::size_t bidder, std::span<const std::vector<Offer>> groups) {
+    const Wide toll = tolls_.empty() ? 0 : tolls_[bidder];
+    if (toll == kAbsent) return;
+    const std::vector<Wide> without_her = toll > 0 ? best_ : std::vector<Wide>();
+    for (const std::vector<Offer>& group : groups) add(group);
+    for (std::size_t set = 0; set < without_her.size(); ++set) {
+      best_[set] = std::max(without_her[set], best_[set] - toll);
+    }
+  }
+
+  [[nodiscard]] Wide optimum() const {
+    return best_.back() + Wide{sale_.options.reserve} * sale_.goods();
+  }
+
+ private:
   void add(std::span<const Offer> group) {
     if (group.size() > 1) before_ = best_;
     const std::vector<Wide>& before = group.size() > 1 ? before_ : best_;
@@ -106,22 +121,19 @@ class GainTable {
     }
   }
 
-  [[nodiscard]] Wide optimum() const {
-    return best_.back() + Wide{sale_.options.reserve} * sale_.goods();
-  }
-
- private:
   const Sale& sale_;
   std::vector<Wide> best_;
   std::vector<Wide> before_;
   double steps_;
+  std::span<const Wide> tolls_;
   double done_ = 0;
 };
 
-std::optional<Ceiling> solve_tables(const Sale& sale) {
+std::optional<Ceiling> solve_tables(const Sale& sale, double most_steps,
+                                    std::span<const Wide> tolls) {
   const double steps = static_cast<double>(sale.book.tables.size()) * std::pow(3.0, sale.goods());
-  if (steps > sale.options.dp_steps) return std::nullopt;
-  GainTable table(sale, sale.goods(), steps);
+  if (steps > most_steps) return std::nullopt;
+  GainTable table(sale, sale.goods(), steps, tolls);
   bool whole = is_whole(sale.options.reserve);
   for (std::size_t bidder = 0; bidder < sale.book.tables.size(); ++bidder) {
     std::vector<Offer> offers;
@@ -133,12 +145,13 @@ std::optional<Ceiling> solve_tables(const Sale& sale) {
         whole = whole && is_whole(value);
       }
     });
-    table.add(offers);
+    table.add_bidder(bidder, {&offers, 1});
   }
   return Ceiling{table.optimum(), whole};
 }
 
-std::optional<Ceiling> solve_list(const Sale& sale) {
+std::optional<Ceiling> solve_list(const Sale& sale, double most_steps,
+                                  std::span<const Wide> tolls) {
   std::map<int, int> bit_of_dummy;
   for (const Bid& bid : sale.book.bids) {
     for (const int dummy : bid.dummies) {
@@ -148,10 +161,12 @@ std::optional<Ceiling> solve_list(const Sale& sale) {
   const int bits = sale.goods() + static_cast<int>(bit_of_dummy.size());
   if (bits > sale.options.dp_bits) return std::nullopt;
 
-  std::vector<std::vector<Offer>> groups;
-  double steps = 0;
+  std::vector<std::vector<std::vector<Offer>>> groups(sale.book.bidders.size());
+  double steps =
+      2 * std::ldexp(std::ranges::count_if(tolls, [](Wide toll) { return toll > 0; }), bits);
   for (const std::vector<const Bid*>& bids : groups_of(sale.book)) {
-    std::vector<Offer>& offers = groups.emplace_back();
+    if (bids.empty()) continue;
+    std::vector<Offer>& offers = groups[bids.front()->bidder].emplace_back();
     for (const Bid* bid : bids) {
       Offer offer{0, bid->value - Wide{sale.options.reserve} * bid->goods.size()};
       if (offer.gain <= 0) continue;
@@ -162,9 +177,10 @@ std::optional<Ceiling> solve_list(const Sale& sale) {
     }
     if (offers.size() > 1) steps += std::ldexp(1, bits);
   }
-  if (steps > sale.options.dp_steps) return std::nullopt;
-  GainTable table(sale, bits, steps);
-  for (const std::vector<Offer>& offers : groups) table.add(offers);
+  if (steps > most_steps) return std::nullopt;
+  GainTable table(sale, bits, steps, tolls);
+  for (std::size_t bidder = 0; bidder < groups.size(); ++bidder)
+    table.add_bidder(bidder, groups[bidder]);
   return Ceiling{table.optimum(), has_whole_bids(sale)};
 }
 
@@ -211,9 +227,11 @@ std::optional<Ceiling> bound_by_prices(const Sale& sale, std::span<const double>
   return ceiling;
 }
 
-std::optional<Ceiling> solve_again(const Sale& sale) {
+std::optional<Ceiling> solve_again(const Sale& sale, double most_steps,
+                                   std::span<const Wide> tolls) {
   if (sale.goods() > sale.options.dp_bits) return std::nullopt;
-  return sale.book.tables.empty() ? solve_list(sale) : solve_tables(sale);
+  return sale.book.tables.empty() ? solve_list(sale, most_steps, tolls)
+                                  : solve_tables(sale, most_steps, tolls);
 }
 
 }  // namespace coalix::reference

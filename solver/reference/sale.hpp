@@ -27,8 +27,12 @@ struct Sale {
 /// of each OR bid. Nothing if there are too many values to read.
 std::optional<Ceiling> bound_by_prices(const Sale& sale, std::span<const double> claimed);
 
+/// A toll that keeps a bidder out.
+constexpr Wide kAbsent = -kNever;
+
 /// The optimum, by a table of the most that each set of goods can bring. Nothing if that would take
-/// too long.
-std::optional<Ceiling> solve_again(const Sale& sale);
+/// more than `most_steps`. If there are tolls, each bidder who wins brings so much less.
+std::optional<Ceiling> solve_again(const Sale& sale, double most_steps,
+                                   std::span<const Wide> tolls = {});
 
 }  // namespace coalix::reference

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "model/text.hpp"
@@ -13,6 +13,8 @@ namespace coalix::reference {
 namespace {
 
 using detail::quote;
+
+constexpr std::size_t kCoalitionsPerReport = 1 << 12;
 
 /// Takes the names in one part of a result, which must name each agent once.
 class RollCall {
@@ -39,6 +41,14 @@ class RollCall {
     return known->second;
   }
 
+  Members enrol(const Claim::Coalition& coalition) {
+    if (coalition.members.empty()) throw Refuted("one of its coalitions is empty");
+    Members members;
+    for (const std::string& name : coalition.members) members.push_back(enrol(name));
+    std::ranges::sort(members);
+    return members;
+  }
+
   void require_everyone() const {
     Members missing;
     for (int agent = 0; agent < game_.agents(); ++agent) {
@@ -50,18 +60,18 @@ class RollCall {
 
  private:
   const Subject& game_;
-  std::unordered_map<std::string_view, int> agents_;
+  boost::unordered_flat_map<std::string_view, int> agents_;
   std::string_view part_;
   std::vector<bool> seen_;
 };
 
-std::vector<double> prices_of(const Subject& game, const Claim& claim, RollCall& roll) {
-  if (claim.prices.empty()) return {};
-  std::vector<double> prices(game.agents());
-  roll.begin("prices");
-  for (const auto& [name, price] : claim.prices) prices[roll.enrol(name)] = game.turned(price);
+std::vector<double> by_agent(const Subject& game, const NamedAmounts& named, std::string_view part,
+                             RollCall& roll) {
+  std::vector<double> amounts(game.agents());
+  roll.begin(part);
+  for (const auto& [name, amount] : named) amounts[roll.enrol(name)] = game.turned(amount);
   roll.require_everyone();
-  return prices;
+  return amounts;
 }
 
 /// Returns false if the coalition is not allowed.
@@ -100,18 +110,15 @@ Appraisal check_partition(const Subject& game, const std::vector<Claim::Coalitio
                           std::optional<double> stated, RollCall& roll) {
   std::vector<Members> partition;
   roll.begin("coalitions");
-  for (const Claim::Coalition& coalition : coalitions) {
-    if (coalition.members.empty()) throw Refuted("one of its coalitions is empty");
-    Members& members = partition.emplace_back();
-    for (const std::string& name : coalition.members) members.push_back(roll.enrol(name));
-    std::ranges::sort(members);
-  }
+  partition.reserve(coalitions.size());
+  for (const Claim::Coalition& coalition : coalitions) partition.push_back(roll.enrol(coalition));
   roll.require_everyone();
   if (const auto objection = game.rules().objection_to_count(partition.size())) {
     throw Refuted("it " + *objection);
   }
   Appraisal actual;
   for (std::size_t i = 0; i < partition.size(); ++i) {
+    if (i % kCoalitionsPerReport == 0) game.options().progress(0);
     check_coalition(game, partition[i], coalitions[i].value);
     add_to(actual, game, std::move(partition[i]));
   }
@@ -164,6 +171,18 @@ void check_bound(const Subject& game, const Claim& claim, const Appraisal& parti
   }
 }
 
+Shares shares_of(const Subject& game, const Claim& claim, RollCall& roll) {
+  Shares shares{.rule = claim.payoff_rule, .epsilon = claim.epsilon, .stable = claim.stable};
+  if (shares.rule == Payoffs::none) return {.are_unnamed = claim.payoffs.has_value()};
+  if (claim.payoffs) shares.payoffs = by_agent(game, *claim.payoffs, "payoffs", roll);
+  if (claim.blocking) {
+    roll.begin("blocking coalition's members");
+    shares.blocking = roll.enrol(*claim.blocking);
+    check_coalition(game, *shares.blocking, claim.blocking->value);
+  }
+  return shares;
+}
+
 }  // namespace
 
 std::optional<Appraisal> appraise(const Subject& game, std::vector<Members> partition) {
@@ -181,7 +200,8 @@ Statement examine(const Subject& game, const Claim& claim) {
         fmt::format("it counts {} agents, and the game has {}", *claim.agents, game.agents()));
   }
   RollCall roll(game);
-  Statement statement{.kind = claim.kind, .prices = prices_of(game, claim, roll)};
+  Statement statement{.kind = claim.kind, .shares = shares_of(game, claim, roll)};
+  if (!claim.prices.empty()) statement.prices = by_agent(game, claim.prices, "prices", roll);
   if (claim.bound) statement.bound = game.turned(*claim.bound);
 
   // An empty list is a partition only of no agents.

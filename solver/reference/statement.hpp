@@ -25,6 +25,19 @@ struct Appraisal {
 /// Nothing if a coalition is not allowed, or their number is not.
 std::optional<Appraisal> appraise(const Subject& game, std::vector<Members> partition);
 
+/// What is said of payoffs.
+struct Shares {
+  Payoffs rule = Payoffs::none;
+  /// One for each agent.
+  std::optional<std::vector<double>> payoffs = {};
+  std::optional<double> epsilon = {};
+  std::optional<bool> stable = {};
+  /// It is allowed, and has the value that it is given.
+  std::optional<Members> blocking = {};
+  /// Whether there are payoffs, but no rule to check them by.
+  bool are_unnamed = false;
+};
+
 /// A claim that agrees with itself, in the game's terms.
 struct Statement {
   Claim::Kind kind = Claim::Kind::unfinished;
@@ -34,6 +47,7 @@ struct Statement {
   std::vector<double> prices = {};
   /// How many partitions it ranks.
   std::size_t alternatives = 0;
+  Shares shares = {};
 };
 
 /// Checks the names, the partition, its values, and that the status, the bound and any alternatives

@@ -19,6 +19,13 @@ Subject::Subject(const Game& game, const VerifyOptions& options)
       sense_(options.minimize ? detail::Sense::minimize : detail::Sense::maximize),
       rules_(names_, options) {}
 
+Subject::Subject(const Subject& other, const VerifyOptions& options)
+    : source_(other.source_),
+      names_(other.names_),
+      options_(options),
+      sense_(other.sense_),
+      rules_(names_, options) {}
+
 double Subject::checked(std::span<const int> coalition, double given,
                         std::optional<std::size_t> line) const {
   const double value = sign_of(sense_) * given;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/decimal.hpp"
 #include "model/source.hpp"
 #include "reference/rulebook.hpp"
 #include "reference/verify.hpp"
@@ -32,11 +33,25 @@ inline Wide raised(Wide term) { return term + kSlip * std::abs(term); }
 
 inline bool is_whole(double value) { return value == std::floor(value); }
 
+inline Wide magnitude_of(std::span<const double> amounts) {
+  Wide sum = 0;
+  for (const double amount : amounts) sum += std::abs(amount);
+  return sum;
+}
+
+/// A sum as a report shows it: 30.3, if that is within the rounding of its terms.
+inline double shown(Wide sum, Wide magnitude) {
+  return detail::without_noise(static_cast<double>(sum), static_cast<double>(0x1p-52L * magnitude));
+}
+
 /// A game under its rules, with values to maximise.
 class Subject {
  public:
   /// Both must outlive it.
   Subject(const Game& game, const VerifyOptions& options);
+
+  /// The same game under other options.
+  Subject(const Subject& other, const VerifyOptions& options);
 
   [[nodiscard]] int agents() const { return source_.agents(); }
   [[nodiscard]] const Rulebook& rules() const { return rules_; }

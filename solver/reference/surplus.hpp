@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -33,6 +34,16 @@ struct Survey {
   std::vector<Members> closest = {};
 };
 
+enum class Aim : std::uint8_t {
+  bound,
+  /// Of all coalitions but the grand one, the one with the most surplus must be among the closest.
+  /// The ceiling may then be wrong.
+  most_surplus,
+};
+
+/// By the quickest of the means below. Throws PastLimits.
+Survey survey_at(const Subject& game, std::span<const double> prices, Aim aim);
+
 /// For a wide list: reads each row once. The ceiling heeds no limit on the number of coalitions.
 Survey pass_over_wide_list(const Subject& game, std::span<const double> prices);
 
@@ -42,8 +53,8 @@ double pass_cost(const Subject& game);
 /// Reads the value of every coalition that could be allowed, once.
 Surpluses pass_over_values(const Subject& game, std::span<const double> prices);
 
-/// For a game of pair weights: searches depth first for the most surplus a member. Returns nothing
-/// if that takes more steps than the limit.
-std::optional<Surpluses> search_pairs(const Subject& game, std::span<const double> prices);
+/// For a game of pair weights: searches depth first for the most surplus, which for a bound is the
+/// most a member. Returns nothing if that takes more steps than the limit.
+std::optional<Surpluses> search_pairs(const Subject& game, std::span<const double> prices, Aim aim);
 
 }  // namespace coalix::reference

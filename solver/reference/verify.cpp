@@ -11,6 +11,7 @@
 
 #include "model/pair_weights.hpp"
 #include "model/text.hpp"
+#include "reference/payoffs.hpp"
 #include "reference/solve_again.hpp"
 #include "reference/statement.hpp"
 #include "reference/surplus.hpp"
@@ -23,44 +24,6 @@ using detail::format_count;
 /// A result does not say what rules it was solved under.
 constexpr std::string_view kHintAtRules =
     "if it was solved with --max-size or other rules, give them all here too";
-
-Wide magnitude_of(std::span<const double> prices) {
-  Wide sum = 0;
-  for (const double price : prices) sum += std::abs(price);
-  return sum;
-}
-
-/// The most surplus in any allowed number of sizes that add up to all the agents.
-Wide most_surplus(const Subject& game, const Surpluses& surpluses) {
-  std::vector<Wide> most(game.agents() + 1, kNever);  // by agents, in `count` coalitions
-  most[0] = 0;
-  Wide best = kNever;
-  for (int count = 0; count <= game.rules().max_coalitions(); ++count) {
-    if (count >= game.rules().min_coalitions()) best = std::max(best, most.back());
-    for (int agents = game.agents(); agents >= 0; --agents) {
-      most[agents] = kNever;
-      for (int size = 1; size <= agents; ++size) {
-        most[agents] =
-            std::max(most[agents], most[agents - size] + raised(surpluses.by_size[size].most));
-      }
-    }
-  }
-  return best;
-}
-
-Survey survey_of(const Subject& game, std::span<const double> prices, const Surpluses& surpluses) {
-  Survey survey{{kNever}};
-  for (const Surplus& surplus : surpluses.by_size) {
-    if (surplus.coalition != 0) survey.closest.push_back(members_of(surplus.coalition));
-  }
-  if (surpluses.covered != first_agents(game.agents())) return survey;
-  Wide total = 0;
-  for (const double price : prices) total += price;
-  survey.ceiling = {
-      raised(most_surplus(game, surpluses) + total) + 2 * kSlip * magnitude_of(prices),
-      surpluses.whole};
-  return survey;
-}
 
 /// Comes down to the next value that a partition could have.
 Ceiling floored(const Subject& game, Ceiling ceiling) {
@@ -105,6 +68,10 @@ class Check {
                       claim_.alternatives));
     }
     conclude();
+    if (claim_.shares.are_unnamed)
+      find("It names no payoff_rule, so its payoffs were not checked.");
+    if (claim_.shares.rule == Payoffs::none) return;
+    check_also(verdict_, "payoffs", [&] { check_payoffs(game_, claim_, verdict_.findings); });
   }
 
  private:
@@ -116,10 +83,11 @@ class Check {
   void find(std::string finding) { verdict_.findings.push_back(std::move(finding)); }
 
   void report_partition(const Appraisal& partition) {
-    verdict_.value = game_.turned(partition.value);
+    verdict_.value =
+        shown(game_.turned(partition.value), partition.whole ? 0 : partition.magnitude);
     find(fmt::format("It partitions the agents into {}, with {} {}.",
                      format_count(partition.coalitions.size(), "allowed coalition"), noun(),
-                     game_.turned(partition.value)));
+                     *verdict_.value));
   }
 
   [[nodiscard]] bool is_exact() const {
@@ -147,22 +115,10 @@ class Check {
   }
 
   /// Says why, if the game is too large.
-  std::optional<Survey> survey(std::span<const double> prices) {
-    if (game_.source().wide_list() != nullptr) return pass_over_wide_list(game_, prices);
-    const double cost = pass_cost(game_);
-    const bool search =
-        game_.source().pair_weights() != nullptr && cost > std::ldexp(1, limits().quick_pass_bits);
-    if (search) {
-      if (auto surpluses = search_pairs(game_, prices)) return survey_of(game_, prices, *surpluses);
-    }
-    if (cost <= std::ldexp(1, limits().pass_bits)) {
-      return survey_of(game_, prices, pass_over_values(game_, prices));
-    }
-    find(fmt::format(
-        "The other coalitions were not checked: {}a pass would read more than 2^{} values, its "
-        "limit.",
-        search ? fmt::format("a search gave up after {} steps, and ", limits().search_steps) : "",
-        limits().pass_bits));
+  std::optional<Survey> survey(std::span<const double> prices) try {
+    return survey_at(game_, prices, Aim::bound);
+  } catch (const PastLimits& reason) {
+    find(fmt::format("The other coalitions were not checked: {}.", reason.what()));
     return std::nullopt;
   }
 
@@ -202,7 +158,8 @@ class Check {
     lower_ceiling(solution.ceiling, "solving the game again");
     if (!is_possible(solution.ceiling.most)) return;
     if (const auto best = appraise(game_, std::move(solution.partition))) {
-      find(fmt::format("A plain dynamic program finds the optimum {}.", game_.turned(best->value)));
+      find(fmt::format("A plain dynamic program finds the optimum {}.",
+                       shown(game_.turned(best->value), best->whole ? 0 : best->magnitude)));
       confront(*best);
     }
   }

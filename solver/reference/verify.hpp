@@ -22,6 +22,8 @@ struct Limits {
   int pass_bits = 36;
   /// Pair weights are searched instead, if a pass would read more than 2^quick_pass_bits values.
   int quick_pass_bits = 24;
+  /// Shapley values may take 2^shapley_bits values in all.
+  int shapley_bits = 26;
   std::uint64_t search_steps = 100'000'000;
 };
 

@@ -10,6 +10,7 @@
 #include "model/text.hpp"
 #include "reference/award.hpp"
 #include "reference/judge.hpp"
+#include "reference/payments.hpp"
 
 namespace coalix::reference {
 namespace {
@@ -41,6 +42,7 @@ class AuctionCheck {
                       claim_.alternatives.size()));
     }
     conclude();
+    check_payments();
   }
 
  private:
@@ -54,25 +56,35 @@ class AuctionCheck {
 
   void examine(std::span<const AuctionClaim::Winner> winners) {
     award_ = registry_.award(winners, claim_.value);
-    verdict_.value = narrow(award_.value);
+    verdict_.value = shown(award_.value, award_.doubt > 0 ? award_.magnitude : 0);
     const double reserve = sale_.options.reserve;
     find(fmt::format("It has {} that can win together, with value {}{}.",
-                     detail::format_count(winners.size(), "real bid"), narrow(award_.value),
+                     detail::format_count(winners.size(), "real bid"), *verdict_.value,
                      reserve > 0 ? fmt::format(" at a reserve of {} a good", reserve) : ""));
     if (claim_.bound && (*claim_.bound < award_.value - award_.doubt ||
                          (is_claimed_optimal() && *claim_.bound > award_.value + award_.doubt))) {
       throw Refuted(fmt::format("its bound, {}, does not go with its status and its value, {}",
                                 *claim_.bound, narrow(award_.value)));
     }
-    if (check_payments(sale_, winners, award_, claim_.revenue)) {
-      if (!is_claimed_optimal()) {
-        throw Refuted("it has payments for an allocation that it did not prove");
-      }
-      find(
-          "Each winner pays from the reserve to her bid. That these are the VCG or core payments "
-          "is not proved.");
-    }
+    discounts_ = discounts_in(sale_, claim_, award_);
+    if (discounts_ && !is_claimed_optimal())
+      throw Refuted("it has payments for an allocation that it did not prove");
     examine_alternatives();
+  }
+
+  void check_payments() {
+    if (claim_.payment_rule == Payments::none) {
+      if (!discounts_) return;
+      find(
+          "Each winner pays from the reserve to her bid. It names no payment_rule, so that these "
+          "are the VCG or core payments is not proved.");
+    } else if (discounts_) {
+      const Discounts& discounts = *discounts_;
+      check_also(verdict_, "payments",
+                 [&] { find(check_rule(sale_, award_, discounts, claim_.payment_rule)); });
+    } else if (is_claimed_optimal()) {
+      throw Refuted("it names a payment_rule, but has no payments");
+    }
   }
 
   void examine_alternatives() const {
@@ -122,14 +134,15 @@ class AuctionCheck {
   }
 
   void use_dp() {
-    const std::optional<Ceiling> optimum = solve_again(sale_);
+    const std::optional<Ceiling> optimum = solve_again(sale_, sale_.options.dp_steps);
     if (!optimum) {
       find(fmt::format("It was not solved again, which is done for up to {} goods and {} steps.",
                        sale_.options.dp_bits, sale_.options.dp_steps));
       return;
     }
     set_ceiling(*optimum, "solving the auction again");
-    find(fmt::format("A plain dynamic program finds the optimum {}.", narrow(optimum->most)));
+    find(fmt::format("A plain dynamic program finds the optimum {}.",
+                     shown(optimum->most, optimum->whole ? 0 : optimum->most)));
     const Wide doubt = is_exact() && optimum->most < 0x1p53L
                            ? 0
                            : kBenefitOfDoubt * rounding(std::max(optimum->most, award_.magnitude));
@@ -163,6 +176,7 @@ class AuctionCheck {
   const AuctionClaim& claim_;
   Verdict& verdict_;
   Award award_;
+  std::optional<Discounts> discounts_;
   /// The lowest so far, and what gave it.
   std::optional<Ceiling> ceiling_;
   std::string_view means_;

@@ -11,9 +11,12 @@ namespace coalix::reference {
 
 struct AuctionCheckOptions {
   double reserve = 0;
-  /// The plain DP takes 32 bytes for each set of goods and dummies, and seconds for these steps.
+  /// The plain DP takes up to 48 bytes for each set of goods and dummies, and seconds for these
+  /// steps.
   int dp_bits = 22;
   double dp_steps = 3e9;
+  /// For payments it runs once more for each winner.
+  double payment_steps = 2e10;
   /// Of complete valuations, the pass for the prices' bound reads no more values than this.
   double pass_values = 0x1p32;
   /// As in VerifyOptions.

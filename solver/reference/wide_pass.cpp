@@ -20,6 +20,7 @@ Survey pass_over_wide_list(const Subject& game, std::span<const double> prices) 
   Survey survey;
   std::vector<Wide> shares(game.agents(), kNever);
   Wide most = kNever;
+  std::span<const int> best;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (i % kReportInterval == 0) {
       game.options().progress(static_cast<double>(i) / static_cast<double>(rows.size()));
@@ -37,11 +38,14 @@ Survey pass_over_wide_list(const Subject& game, std::span<const double> prices) 
     const Wide share = (surplus + slip_of(members.size()) * magnitude) / members.size();
     for (const int agent : members) shares[agent] = std::max(shares[agent], share);
     survey.ceiling.whole = survey.ceiling.whole && is_whole(value);
-    if (surplus > most) {
+    if (std::ssize(members) == game.agents()) {
+      survey.closest.emplace_back(members.begin(), members.end());
+    } else if (surplus > most) {
       most = surplus;
-      survey.closest.assign(1, Members(members.begin(), members.end()));
+      best = members;
     }
   }
+  if (!best.empty()) survey.closest.emplace_back(best.begin(), best.end());
   Wide magnitude = 0;
   for (int agent = 0; agent < game.agents(); ++agent) {
     survey.ceiling.most += prices[agent] + shares[agent];

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "support/files.hpp"
 #include "support/games.hpp"
@@ -46,7 +47,7 @@ TEST_CASE("solve --json prints one object") {
   result.erase("input");
   CHECK(result == Json::parse(R"({"status": "optimal", "sense": "minimize", "value": 4, "bound": 4,
       "agents": 2, "coalitions": [{"members": ["Ada", "Ben"], "value": 4, "line": 4}],
-      "method": "dp", "device": "cpu", "layout": "tiled"})"));
+      "method": "dp", "device": "cpu", "layout": "tiled", "notes": []})"));
 }
 
 TEST_CASE("solve --layout runs the DP on that layout") {
@@ -167,13 +168,19 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
   const char* data = std::getenv("COALIX_TEST_DATA");
   if (data == nullptr) SKIP("COALIX_TEST_DATA is not set");
   const std::filesystem::path folder = std::filesystem::absolute(data);
-  std::ifstream table(folder / "expected.tsv");
+  std::stringstream table;
+  table << std::ifstream(folder / "expected.tsv").rdbuf();
+  std::ifstream wanted(folder / "wanted.tsv");
+  for (std::string row; std::getline(wanted, row);) {
+    if (row.starts_with("faults\t")) table << row << '\n';
+  }
   int checked = 0;
   for (std::string group, arguments, field, expected;
        std::getline(table, group, '\t') && std::getline(table, arguments, '\t') &&
        std::getline(table, field, '\t') && std::getline(table, expected);) {
     // Branch and bound, and HiGHS, run on the CPU alone.
-    const bool on_cpu_alone = group == "prune" || arguments.find("exmas") != std::string::npos;
+    const bool on_cpu_alone = group == "prune" || arguments.find("presolve") != std::string::npos ||
+                              arguments.find("exmas") != std::string::npos;
     if (group == "group" || (on_cpu_alone && device == Device::gpu)) continue;
     CAPTURE(arguments);
     const auto run_on = [&](Device where) {

@@ -1,4 +1,6 @@
 // Lists of allowed coalitions of any width, against trying every partition.
+#include "support/lists.hpp"
+
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
@@ -7,138 +9,16 @@
 #include <map>
 #include <numeric>
 #include <random>
-#include <set>
 #include <thread>
 
 #include "lists/mip.hpp"
 #include "payoffs/shapley.hpp"
-#include "support/games.hpp"
 
 namespace coalix::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring, Catch::Matchers::WithinAbs;
 using detail::kInfinity;
-using List = std::vector<Coalition>;
-using Members = std::vector<int>;
-
-/// Too many for masks.
-constexpr int kWide = 70;
-
-Members run_of(int first, int end) {
-  Members members(end - first);
-  std::iota(members.begin(), members.end(), first);
-  return members;
-}
-
-Members members_of(Mask mask, int first = 0) {
-  Members members;
-  for (; mask != 0; mask &= mask - 1) members.push_back(first + detail::lowest_agent(mask));
-  return members;
-}
-
-/// Adds a singleton worth 0 for each of the agents from `first` on.
-Game padded(List list, int first, int agents = kWide) {
-  for (const int agent : run_of(first, agents)) list.push_back({{agent}, 0});
-  return Game::from_list(agents, list);
-}
-
-/// Singletons, and random coalitions of 2 to 5 that are worth about their size.
-List tangle(int agents, int rows) {
-  std::mt19937 random(agents);
-  List list;
-  for (int agent = 0; agent < agents; ++agent) list.push_back({{agent}, 0});
-  while (std::ssize(list) < rows) {
-    std::set<int> members;
-    for (const std::size_t size = 2 + random() % 4; members.size() < size;) {
-      members.insert(static_cast<int>(random() % agents));
-    }
-    const auto value = static_cast<double>(1000 * members.size() + random() % 100);
-    list.push_back({{members.begin(), members.end()}, value});
-  }
-  return list;
-}
-
-bool obeys(const Members& members, const Options& rules) {
-  const auto has = [&](int agent) { return std::ranges::count(members, agent) > 0; };
-  const auto size = std::ssize(members);
-  if (size < rules.min_size.value_or(0) || size > rules.max_size.value_or(size)) return false;
-  for (const Members& group : rules.together) {
-    if (std::ranges::any_of(group, has) && !std::ranges::all_of(group, has)) return false;
-  }
-  for (const Members& group : rules.apart) {
-    if (std::ranges::count_if(group, has) > 1) return false;
-  }
-  if (!rules.connected) return true;
-  std::set reached{members.front()};
-  for (std::size_t before = 0; std::exchange(before, reached.size()) < reached.size();) {
-    for (const auto& [a, b] : *rules.connected) {
-      if (has(a) && has(b) && (reached.contains(a) || reached.contains(b))) reached.insert({a, b});
-    }
-  }
-  return reached.size() == members.size();
-}
-
-/// The value of every partition that obeys the rules, best first. Each coalition is listed once.
-std::vector<double> all_values(int agents, List list, const Options& rules) {
-  std::erase_if(list, [&](const Coalition& row) { return !obeys(row.members, rules); });
-  std::vector<double> values;
-  std::vector<bool> taken(agents);
-  const auto extend = [&](auto self, int count, double value) -> void {
-    const auto next = std::ranges::find(taken, false) - taken.begin();
-    if (next == agents && count >= rules.min_coalitions.value_or(0) &&
-        count <= rules.max_coalitions.value_or(agents)) {
-      values.push_back(value);
-    }
-    for (const Coalition& row : list) {
-      if (row.members.front() != next) continue;
-      if (std::ranges::any_of(row.members, [&](int i) { return taken[i]; })) continue;
-      for (const int i : row.members) taken[i] = true;
-      self(self, count + 1, value + row.value);
-      for (const int i : row.members) taken[i] = false;
-    }
-  };
-  extend(extend, 0, 0);
-  std::ranges::sort(values);
-  if (!rules.minimize) std::ranges::reverse(values);
-  return values;
-}
-
-/// Checks that these are rows of the list that partition the agents, obey the rules, and add up.
-std::set<Members> check_rows(const List& chosen, double value, int agents, const List& list,
-                             const Options& rules = {}) {
-  std::set<Members> partition;
-  Members everyone;
-  for (const Coalition& coalition : chosen) {
-    const Coalition& row = list.at(coalition.line.value_or(0) - 1);
-    REQUIRE((row.members == coalition.members && row.value == coalition.value));
-    REQUIRE(obeys(row.members, rules));
-    everyone.insert(everyone.end(), row.members.begin(), row.members.end());
-    partition.insert(row.members);
-    value -= row.value;
-  }
-  std::ranges::sort(everyone);
-  REQUIRE((everyone == run_of(0, agents) && value == 0));
-  return partition;
-}
-
-void check_against_brute_force(int agents, const List& list, const Options& options) {
-  std::vector<double> expected = all_values(agents, list, options);
-  const Result result = solve(Game::from_list(agents, list), options);
-  REQUIRE(result.status == (expected.empty() ? Status::infeasible : Status::optimal));
-  if (expected.empty()) return;
-  REQUIRE((result.value == expected.front() && result.bound == result.value));
-  check_rows(result.coalitions, result.value, agents, list, options);
-
-  expected.resize(std::min<std::size_t>(expected.size(), options.top.value_or(0)));
-  std::vector<double> values;
-  std::set<std::set<Members>> distinct;
-  for (const Alternative& other : result.alternatives) {
-    values.push_back(other.value);
-    distinct.insert(check_rows(other.coalitions, other.value, agents, list, options));
-  }
-  REQUIRE((values == expected && distinct.size() == expected.size()));
-}
 
 /// Two components of 3 agents, and one in which `core` agents choose freely, while all the agents
 /// after them go wherever the last of those does.
@@ -147,7 +27,7 @@ List three_components(int core, int agents, std::mt19937& random) {
   for (const auto& [first, size] : {std::pair(0, 3), {3, 3}, {6, core}}) {
     for (Mask mask = 1; mask < bit(size); ++mask) {
       if (random() % 8 == 0) continue;
-      Members members = members_of(mask, first);
+      Members members = members_from(mask, first);
       if (members.back() == 5 + core) {
         std::ranges::copy(run_of(6 + core, agents), std::back_inserter(members));
       }
@@ -227,7 +107,7 @@ TEST_CASE("HiGHS is right on the games that have broken solvers") {
       const Values values = nasty_game(kind, agents, seed);
       detail::Component component{run_of(0, agents), {}};
       for (Mask mask = 1; mask < values.size(); ++mask) {
-        if (std::isfinite(values[mask])) component.rows.add(members_of(mask), values[mask], 0);
+        if (std::isfinite(values[mask])) component.rows.add(members_from(mask), values[mask], 0);
       }
       const Options options;
       detail::Monitor monitor(options);
@@ -253,7 +133,7 @@ TEST_CASE("A list too long for one look keeps its optimum, and its prices cover 
   const Values values = nasty_game("integer ties", 12, 1);
   List list;
   for (Mask mask = 1; mask < values.size(); ++mask) {
-    list.push_back({members_of(mask), values[mask]});
+    list.push_back({members_from(mask), values[mask]});
     if (mask >= bit(11)) std::ranges::copy(run_of(12, kWide), back_inserter(list.back().members));
   }
   const Result result = solve(Game::from_list(kWide, list));
@@ -350,13 +230,12 @@ TEST_CASE("A stop leaves a partition of a wide list, and a bound") {
 TEST_CASE("The least core of a wide list is found at any scale, for values and for costs") {
   for (const double scale : {1.0, -1.0, 1e-12, 1e15}) {
     CAPTURE(scale);
-    // Any two of three can earn 6. The others' singletons can each be short by epsilon too.
+    // Any two of three can earn 6, and the third would join either of them for less.
     const Game game = padded({{{0, 1}, 6 * scale}, {{1, 2}, 6 * scale}, {{0, 2}, 6 * scale}}, 0);
     const Result result = solve(game, {.minimize = scale < 0, .payoffs = Payoffs::core});
-    const double epsilon = 3 / (1.5 + kWide - 3);
-    CHECK_THAT(result.epsilon / std::abs(scale), WithinAbs(epsilon, 1e-14));
-    CHECK_THAT(result.payoffs.at(0) / scale, WithinAbs(3 - epsilon / 2, 1e-14));
-    CHECK_THAT(result.payoffs.at(9) / scale, WithinAbs(-epsilon, 1e-14));
+    CHECK_THAT(result.epsilon / std::abs(scale), WithinAbs(3, 1e-14));
+    CHECK(std::ranges::count(result.payoffs, 3 * scale) == 2);
+    CHECK(std::ranges::count(result.payoffs, 0) == kWide - 2);
     CHECK(result.blocking.has_value());
   }
 }
@@ -376,8 +255,8 @@ TEST_CASE("Shapley payoffs use the values before the rules, and name a subset th
   const Options options{.together = {{0, 1}}, .payoffs = Payoffs::shapley};
   const Result result = solve(padded({{{0, 1}, 10}, {{0}, 4}}, 1), options);
   CHECK((result.payoffs.at(0) == 7 && result.payoffs.at(1) == 3 && result.payoffs.at(2) == 0));
-  CHECK_THROWS_WITH(solve(padded({{run_of(0, kWide), 1}}, 0), options),
-                    ContainsSubstring("but {0, 1} has none"));
+  CHECK_THAT(solve(padded({{run_of(0, kWide), 1}}, 0), options).notes.at(0),
+             ContainsSubstring("but {0, 1} has none"));
 }
 
 TEST_CASE("The Shapley value shares each dividend equally among those who earn it") {
@@ -394,7 +273,7 @@ TEST_CASE("The Shapley value shares each dividend equally among those who earn i
     });
     Values expected(members);
     for (const auto& [set, dividend] : dividends) {
-      for (const int member : members_of(set)) expected[member] += dividend / size_of(set);
+      for (const int member : members_from(set)) expected[member] += dividend / size_of(set);
     }
     CHECK_THAT(shares.at(0), WithinAbs(1e15 + expected[0], 0.25));
     for (int i = 1; i < members; ++i) CHECK_THAT(shares.at(i), WithinAbs(expected[i], 1e-13));

@@ -7,13 +7,13 @@
 #include <numeric>
 
 #include "model/partition.hpp"
-#include "payoffs/sharing.hpp"
+#include "payoffs/least_core.hpp"
 #include "support/rules.hpp"
 
 namespace coalix::test {
 namespace {
 
-using Catch::Matchers::WithinAbs;
+using Catch::Matchers::ContainsSubstring, Catch::Matchers::WithinAbs;
 using detail::kForbidden, detail::kInfinity;
 
 TEST_CASE("The least core of small games is what a pencil gives") {
@@ -37,6 +37,43 @@ TEST_CASE("The least core of small games is what a pencil gives") {
   CHECK((alone.epsilon == -kInfinity && alone.payoffs == Values{5}));
 }
 
+TEST_CASE("No money passes between coalitions, and nobody gets less than she has alone") {
+  // Any two of the first three earn 100, and the last can only stay alone.
+  const Game loner = Game::from_list(
+      4, {{{0}, 0}, {{1}, 0}, {{2}, 0}, {{3}, 0}, {{0, 1}, 100}, {{0, 2}, 100}, {{1, 2}, 100}});
+  Result result = solve(loner, {.payoffs = Payoffs::core});
+  CHECK((result.epsilon == 50 && result.payoffs.at(3) == 0));
+  std::ranges::sort(result.payoffs);
+  CHECK(result.payoffs == Values{0, 0, 50, 50});
+
+  // Taking from agent 0 would calm the other two, but she has 4 alone.
+  const Result held = solve(Game::from_table({0, 4, 0, 0, 0, 0, 9, 14}),
+                            {.max_coalitions = 1, .payoffs = Payoffs::core});
+  CHECK(held.payoffs.at(0) == 4.5);
+  const Result floored = solve(Game::from_table({0, 4, 0, 0, 0, 0, 9, 10}),
+                               {.max_coalitions = 1, .payoffs = Payoffs::core});
+  CHECK((floored.payoffs.at(0) == 4 && floored.epsilon == 3));
+}
+
+TEST_CASE("Where a coalition is worth less than its members alone, a note replaces the payoffs") {
+  const Result result =
+      solve(Game::from_table({0, 2, 3, 4}), {.max_coalitions = 1, .payoffs = Payoffs::core});
+  CHECK((result.status == Status::optimal && result.value == 4 && result.payoffs.empty()));
+  CHECK(std::isnan(result.epsilon));
+  CHECK_THAT(result.notes.at(0), ContainsSubstring("{0, 1} would be 1 better off alone"));
+}
+
+TEST_CASE("Payoffs add up in spite of penalties, or the message says to write -inf") {
+  const auto game = [](double no) { return Game::from_table({0, no, no, no, no, 5, 13, 9}); };
+  for (const Payoffs rule : {Payoffs::core, Payoffs::shapley}) {
+    const Values payoffs = solve(game(-1e3), {.payoffs = rule}).payoffs;
+    CHECK_THAT(std::reduce(payoffs.begin(), payoffs.end()), WithinAbs(9, 1e-11));
+    CHECK_THROWS_WITH(solve(game(-1e18), {.payoffs = rule}), ContainsSubstring("write -inf"));
+  }
+  const Values payoffs = solve(game(kForbidden), {.payoffs = Payoffs::core}).payoffs;
+  CHECK(std::reduce(payoffs.begin(), payoffs.end()) == 9);
+}
+
 TEST_CASE("Epsilon has a floor just when the proper coalitions can cover everyone evenly") {
   Values values = nasty_game("uniform", 13, 1);
   for (Mask mask = 1; mask + 1 < values.size(); mask += 2) values[mask] = kForbidden;
@@ -53,6 +90,14 @@ void check_core(const Game& game, Options options) {
   const Result result = solve(game, options);
   if (result.status == Status::infeasible) return;
   const Values values = allowed_values(game, options);
+  if (result.payoffs.empty()) {
+    REQUIRE(std::ranges::any_of(result.coalitions, [&](const Coalition& coalition) {
+      double alone = 0;
+      for (const int agent : coalition.members) alone += values[bit(agent)];
+      return alone > coalition.value;
+    }));
+    return;
+  }
   detail::Rows rows;
   std::vector<long double> paid(values.size());
   long double most = -kInfinity;
@@ -64,7 +109,13 @@ void check_core(const Game& game, Options options) {
   }
   double rounding = 1e-300;
   for (const double payoff : result.payoffs) rounding += 1e-13 * std::abs(payoff);
-  REQUIRE(std::abs(paid.back() - result.value) <= rounding);
+  for (const Coalition& coalition : result.coalitions) {
+    REQUIRE(std::abs(paid[mask_of(coalition)] - coalition.value) <= rounding);
+  }
+  for (int agent = 0; const double payoff : result.payoffs) {
+    REQUIRE(payoff >= values[bit(agent++)]);
+    REQUIRE((payoff == 0 || std::abs(payoff) > rounding / 1e4));
+  }
   detail::Monitor monitor(options);
   const double expected = least_core(game.agents(), rows, result.coalitions, monitor).epsilon;
   if (expected == -kInfinity) {
@@ -130,8 +181,9 @@ TEST_CASE("Shapley payoffs of pair weights, of a large coalition, and of a game 
     for (double& value : values) value = std::pow(size_of(mask++), 2);
   });
   CHECK(solve(squares, options).payoffs == Values(19, 19));
-  CHECK_THROWS_WITH(solve(Game::from_table({0, 1, kForbidden, 4}), options),
-                    Catch::Matchers::ContainsSubstring("every subset of {0, 1}, but {1} has none"));
+  const Result gaps = solve(Game::from_table({0, 1, kForbidden, 4}), options);
+  CHECK((gaps.value == 4 && gaps.payoffs.empty()));
+  CHECK_THAT(gaps.notes.at(0), ContainsSubstring("every subset of {0, 1}, but {1} has none"));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ enum class Method : std::uint8_t {
 /// How to share out the optimum among the agents.
 enum class Payoffs : std::uint8_t {
   none,
-  core,     ///< A point of the least core.
+  core,     ///< Each coalition's value, so that the most that any would gain by leaving is least.
   shapley,  ///< Each coalition's value, by the Shapley value of its own subgame.
 };
 
@@ -53,7 +53,7 @@ struct Options {
   bool minimize = false;
   Method method = Method::automatic;
   Device device = Device::automatic;
-  /// CPU threads, up to 1024. With 0, one for each core.
+  /// CPU threads, up to 1024. With 0, one for each core that the process may use.
   int threads = 0;
   /// In seconds.
   double time_limit = std::numeric_limits<double>::infinity();
@@ -110,13 +110,17 @@ struct Result {
   /// if no more exist, and they are only the best so far unless the status is `optimal`.
   std::vector<Alternative> alternatives;
   /// With `payoffs`, once the optimum is proved: what each agent gets, or pays when minimising.
+  /// Each coalition shares its own value. Empty, with a note, if there are no such payoffs.
   std::vector<double> payoffs;
   /// For the core: the most that an allowed coalition, other than that of all agents, would gain by
-  /// leaving. No payoffs make it less. It is −infinity if it has no floor, and NaN if unknown.
+  /// leaving. No payoffs that give each agent what she has alone make it less. It is −infinity if
+  /// it has no floor, and NaN if unknown.
   double epsilon = std::numeric_limits<double>::quiet_NaN();
   /// A coalition that would gain that much, if that is more than rounding. Then the outcome is not
   /// stable.
   std::optional<Coalition> blocking = {};
+  /// What else there is to know, such as why the payoffs that were asked for do not exist.
+  std::vector<std::string> notes = {};
 };
 
 /// Finds the partition of the agents whose coalitions' values have the best sum.

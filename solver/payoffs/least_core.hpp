@@ -1,0 +1,33 @@
+// The least core among the rows of a list of any width. Values and payoffs are to maximise.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "dp/monitor.hpp"
+#include "model/wide_list.hpp"
+
+namespace coalix::detail {
+
+struct LeastCore {
+  std::vector<double> payoffs;
+  /// The most that any row but the grand coalition is worth above its payoffs, or −infinity if
+  /// other payoffs could lower that without limit.
+  double epsilon = -kInfinity;
+  /// The row that attains it, if it is more than rounding.
+  std::optional<std::size_t> blocking = {};
+};
+
+/// What each agent is worth in a row of her own, or kForbidden.
+std::vector<double> values_alone(int agents, const Rows& allowed);
+
+/// Each coalition of the partition shares out its own value, which must be enough to give nobody
+/// less than she is worth alone. On those terms epsilon is least. If it has no floor, the payoffs
+/// are some at which no row blocks. Throws Stopped.
+LeastCore least_core(int agents, const Rows& allowed, std::span<const Coalition> partition,
+                     Monitor& monitor);
+
+}  // namespace coalix::detail

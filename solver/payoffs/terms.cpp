@@ -1,0 +1,89 @@
+#include "payoffs/terms.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "model/decimal.hpp"
+#include "model/source.hpp"
+#include "model/text.hpp"
+
+namespace coalix::detail {
+namespace {
+
+double magnitude_of(std::span<const double> amounts, const Coalition& coalition) {
+  double sum = 0;
+  for (const int agent : coalition.members) sum += std::abs(amounts[agent]);
+  return sum;
+}
+
+/// What is left of the coalition's value once its members have these amounts.
+Total left_after(std::span<const double> amounts, const Coalition& coalition) {
+  Total left(coalition.value);
+  for (const int agent : coalition.members) left -= amounts[agent];
+  return left;
+}
+
+}  // namespace
+
+void require_enough_to_share(const Game& game, std::span<const Coalition> partition,
+                             std::span<const double> alone) {
+  for (const Coalition& coalition : partition) {
+    const auto may_be_alone = [&](int agent) { return alone[agent] > kForbidden; };
+    if (!std::ranges::all_of(coalition.members, may_be_alone)) continue;
+    const double lack = -left_after(alone, coalition).rounded();
+    if (lack <= 0x1p-50 * magnitude_of(alone, coalition)) continue;
+    throw NoPayoffs(fmt::format(
+        "there are no core payoffs: the members of {} would be {} better off alone, and only "
+        "the limit on the number of coalitions keeps them together",
+        format_some_agents(coalition.members, game.names()), lack));
+  }
+}
+
+double noise_in(std::span<const double> payoffs, std::span<const Coalition> partition) {
+  double most = 0;
+  for (const Coalition& coalition : partition)
+    most = std::max(most, magnitude_of(payoffs, coalition));
+  return 0x1p-50 * most;
+}
+
+void tidy_payoffs(std::span<double> payoffs, std::span<const Coalition> partition,
+                  std::span<const double> least) {
+  const double noise = noise_in(payoffs, partition);
+  const auto least_of = [&](int agent) { return least.empty() ? kForbidden : least[agent]; };
+  for (const Coalition& coalition : partition) {
+    for (const int agent : coalition.members) {
+      const double payoff = without_noise(payoffs[agent], noise);
+      payoffs[agent] = payoff > least_of(agent) + noise ? payoff : least_of(agent);
+    }
+    const double left = left_after(payoffs, coalition).rounded();
+    const double own_rounding =
+        coalition.members.size() > 1 ? 0x1p-52 * magnitude_of(payoffs, coalition) : 0;
+    if (std::abs(left) <= own_rounding) continue;
+    // The rest goes where it shows least.
+    std::optional<int> taker;
+    for (const int agent : coalition.members) {
+      if (payoffs[agent] + left < least_of(agent)) continue;
+      if (!taker || std::abs(payoffs[agent]) > std::abs(payoffs[*taker])) taker = agent;
+    }
+    if (!taker) continue;
+    payoffs[*taker] = 0;
+    payoffs[*taker] = left_after(payoffs, coalition).rounded();
+  }
+}
+
+const Coalition* find_swamped(std::span<const double> payoffs,
+                              std::span<const Coalition> partition) {
+  constexpr double kMostError = 1e-9;
+  double scale = 0;
+  for (const Coalition& coalition : partition) scale += std::abs(coalition.value);
+  for (const Coalition& coalition : partition) {
+    const double error = std::abs(left_after(payoffs, coalition).rounded());
+    if (!(error <= kMostError * (scale > 0 ? scale : 1))) return &coalition;
+  }
+  return nullptr;
+}
+
+}  // namespace coalix::detail

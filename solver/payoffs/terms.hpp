@@ -1,0 +1,33 @@
+// What every rule for payoffs must honour. Values are to maximise.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+namespace coalix::detail {
+
+/// The payoffs that were asked for do not exist, and the message says why. The optimum stands.
+struct NoPayoffs : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws NoPayoffs if some coalition is worth less than its members are alone. `alone` is
+/// kForbidden for an agent who may not be.
+void require_enough_to_share(const Game& game, std::span<const Coalition> partition,
+                             std::span<const double> alone);
+
+/// How far rounding may have moved a payoff, when all were solved for together.
+double noise_in(std::span<const double> payoffs, std::span<const Coalition> partition);
+
+/// Takes that noise out, so that each coalition still shares its own value and nobody gets less
+/// than `least`, which may be empty.
+void tidy_payoffs(std::span<double> payoffs, std::span<const Coalition> partition,
+                  std::span<const double> least = {});
+
+/// A coalition whose payoffs are so large that its value is lost in their rounding, if any.
+const Coalition* find_swamped(std::span<const double> payoffs,
+                              std::span<const Coalition> partition);
+
+}  // namespace coalix::detail

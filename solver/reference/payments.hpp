@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "reference/award.hpp"
+
+namespace coalix::reference {
+
+/// By winning bidder: what she pays less than she bid.
+using Discounts = std::map<int, Wide>;
+
+/// Checks that each bidder pays from the reserve of her goods to her bids, and that the revenue is
+/// the sum. Nothing if there are no payments. Throws Refuted.
+std::optional<Discounts> discounts_in(const Sale& sale, const AuctionClaim& claim,
+                                      const Award& award);
+
+/// Checks the discounts for an optimal award by this rule, and says what that proves. Throws
+/// Refuted and PastLimits.
+std::string check_rule(const Sale& sale, const Award& award, const Discounts& discounts,
+                       Payments rule);
+
+}  // namespace coalix::reference
