@@ -56,6 +56,8 @@ function(add_pytest name)
 endfunction()
 
 if(COALIX_TESTS)
-  add_pytest("The Python package passes its tests" --ignore python/tests/docs_test.py)
+  add_pytest("The Python package passes its tests" --ignore python/tests/docs_test.py
+             --ignore python/tests/limits_test.py)
+  add_pytest("Every command keeps to its limits" python/tests/limits_test.py)
   add_pytest("The examples in the documentation run" python/tests/docs_test.py)
 endif()

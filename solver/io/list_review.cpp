@@ -85,10 +85,11 @@ bool is_summary_label(std::string_view name) {
 
 void note_alike_names(const std::vector<std::string>& names, std::vector<std::string>& notes,
                       std::string_view noun) {
-  boost::unordered_flat_map<std::u32string, std::string_view> first_spellings;
+  boost::unordered_flat_map<std::size_t, std::string_view> first_spellings(names.size());
   for (std::size_t noted = 0; const std::string& name : names) {
-    const auto [first, is_new] = first_spellings.emplace(outline(name), name);
-    if (is_new) continue;
+    const std::u32string letters = outline(name);
+    const auto [first, is_new] = first_spellings.emplace(boost::hash_value(letters), name);
+    if (is_new || outline(first->second) != letters) continue;
     notes.push_back(
         fmt::format("{} and {} were read as two {}s", quote(first->second), quote(name), noun));
     if (++noted == kMostNamed) return;
@@ -96,7 +97,7 @@ void note_alike_names(const std::vector<std::string>& names, std::vector<std::st
 }
 
 void check_no_compound(const ListDraft& list, const ReadOptions& options) {
-  const NameSet names(list.names.begin(), list.names.end());
+  const NameSet names(list.names.begin(), list.names.end(), list.names.size());
   for (int agent = 0; const std::string& name : list.names) {
     if (is_compound(name, names)) {
       throw InputError(fmt::format(
@@ -117,8 +118,10 @@ std::string comment_note(const Key& row) {
 void review_agents(ListDraft& list, const ReadOptions& options) {
   if (!options.names.empty()) return;
   if (!options.keys) check_no_compound(list, options);
+  options.poll();
   review_loners(list);
   note_alike_names(list.names, list.notes);
+  options.poll();
 }
 
 }  // namespace coalix::detail

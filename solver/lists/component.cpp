@@ -71,17 +71,22 @@ std::vector<Component> split(int agents, const Rows& rows) {
   for (const Row row : rows.all()) {
     for (const int agent : row.members.subspan(1)) linked.union_set(row.members.front(), agent);
   }
-  std::vector<Component> components;
-  std::vector<int> component_of_root(agents, -1);
+  std::vector<int> sizes(agents);
+  std::vector<int> roots;
+  for (int agent = 0; agent < agents; ++agent) {
+    const auto root = static_cast<int>(linked.find_set(agent));
+    if (sizes[root]++ == 0) roots.push_back(root);
+  }
+  std::ranges::stable_sort(roots, {}, [&](int root) { return sizes[root]; });
+  std::vector<int> component_of_root(agents);
+  for (int index = 0; const int root : roots) component_of_root[root] = index++;
+
+  std::vector<Component> components(roots.size());
   std::vector<int> place(agents);
   for (int agent = 0; agent < agents; ++agent) {
-    int& index = component_of_root[linked.find_set(agent)];
-    if (index < 0) {
-      index = static_cast<int>(components.size());
-      components.emplace_back();
-    }
-    place[agent] = components[index].size();
-    components[index].agents.push_back(agent);
+    Component& component = components[component_of_root[linked.find_set(agent)]];
+    place[agent] = component.size();
+    component.agents.push_back(agent);
   }
   std::vector<int> members;
   for (const Row row : rows.all()) {
@@ -90,7 +95,6 @@ std::vector<Component> split(int agents, const Rows& rows) {
     Component& component = components[component_of_root[linked.find_set(row.members.front())]];
     component.rows.add(members, row.value, row.line);
   }
-  std::ranges::stable_sort(components, {}, &Component::size);
   return components;
 }
 

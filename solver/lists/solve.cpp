@@ -122,9 +122,9 @@ class ListSolve {
   }
 
  private:
-  /// It is patient, since no bound is known before it ends.
+  /// No bound is known before it ends. So it is patient, if that leaves time to write the answer.
   void prepare() {
-    monitor_.be_patient(true);
+    monitor_.be_patient(std::cmp_less(game_.agents(), kQuicklyListed));
     rows_ = rows_of(GameAccess::source(game_), sense_);
     check_values(game_, rows_, sense_);
     monitor_.advance(0);
@@ -133,7 +133,9 @@ class ListSolve {
       throw Refusal(Status::infeasible, *reason);
     }
     monitor_.advance(0);
-    components_ = split(game_.agents(), allowed_);
+    std::vector<Component> components = split(game_.agents(), allowed_);
+    monitor_.advance(0);
+    components_ = std::move(components);
     standings_.resize(components_.size());
     monitor_.be_patient(false);
   }

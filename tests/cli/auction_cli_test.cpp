@@ -107,17 +107,5 @@ TEST_CASE("auction's names cannot act on the terminal") {
                           !ContainsSubstring("\033"));
 }
 
-TEST_CASE("auction's results pass verify, for each generator and payment rule") {
-  const std::string recipe = GENERATE("bundles -o a.csv", "xor -o a.txt", "synergies -o a.npy");
-  const std::string options = GENERATE("--payments vcg --top 3", "--payments core --reserve 60.5");
-  CAPTURE(recipe, options);
-  const Run run = shell(Folder(), "coalix generate -n 8 --bidders 6 " + recipe +
-                                      " && coalix auction a.* --json " + options +
-                                      " | coalix verify --auction a.* -");
-  CAPTURE(run.out, run.err);
-  CHECK(run.exit == 0);
-  CHECK_THAT(run.out, ContainsSubstring("Each winner pays from the reserve to her bid"));
-}
-
 }  // namespace
 }  // namespace coalix::test

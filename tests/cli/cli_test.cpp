@@ -135,6 +135,62 @@ TEST_CASE("Output that cannot be written is an error") {
   CHECK(folder.list().empty());
 }
 
+TEST_CASE("No command writes over a file that it reads, by any name") {
+  const std::string command = GENERATE("coalix bench race/bench.csv -o race",
+                                       "cd race; coalix bench ./bench.csv -o ../race/",
+                                       "ln -s race/bench.csv a.csv; coalix bench a.csv -o race",
+                                       "ln -s race there; coalix bench race/bench.csv -o there",
+                                       "coalix bench - --format csv -o race < race/bench.csv");
+  CAPTURE(command);
+  const Folder folder;
+  std::filesystem::create_directory(folder.path() / "race");
+  folder.write("race/bench.csv", kTeams);
+  const Run run = shell(folder, command);
+  CHECK(run.exit == 2);
+  CHECK_THAT(run.err, ContainsSubstring("bench.csv"));
+  CHECK(folder.read("race/bench.csv") == kTeams);
+}
+
+TEST_CASE("A mapped file that shrinks or changes during a solve is bad input") {
+  const std::string change = GENERATE(": > a.raw", "printf 1234 | dd of=a.raw seek=9 conv=notrunc");
+  CAPTURE(change);
+  // The note on the empty coalition's value says that reading is over.
+  const Run run = shell(Folder(), fmt::format(R"(
+      printf '\1' > a.raw; head -c 33554431 /dev/urandom | tr '\200-\377' '\0-\177' >> a.raw
+      touch -d yesterday a.raw; mkfifo notes
+      {{ read -r note; kill -STOP $$; {}; kill -CONT $$; cat; }} < notes >&2 &
+      exec coalix solve a.raw --format raw --dtype int32 --method dp --device cpu --json 2> notes)",
+                                              change));
+  CHECK(run.exit == 2);
+  CHECK_THAT(Json::parse(run.out)["message"], ContainsSubstring("a.raw: the file changed"));
+}
+
+TEST_CASE("Notes reach the JSON, even with --quiet and after an error") {
+  const Folder folder;
+  folder.write("a.csv", "coalition,value\na+b,1\na+b,2\n");
+  const std::string solve = "coalix solve a.csv --payoffs shapley --json";
+  const Run loud = shell(folder, solve);
+  const Json notes = Json::parse(loud.out)["notes"];
+  REQUIRE(notes.size() == 2);
+  CHECK(loud.err == fmt::format("note: {}\nnote: {}\n", notes[0].get<std::string>(),
+                                notes[1].get<std::string>()));
+  CHECK(Json::parse(shell(folder, solve + " --quiet").out)["notes"] == notes);
+  CHECK(Json::parse(shell(folder, solve + " --apart a,z").out)["notes"] == Json::array({notes[0]}));
+  const Run check = shell(folder, solve + " | coalix verify a.csv - --json");
+  CHECK(Json::parse(check.out)["notes"] == Json::array({notes[0]}));
+}
+
+TEST_CASE("A GPU that can run none of the kernels leaves the work to the CPU", "[gpu]") {
+  skip_without_gpu();
+  // Together, these make the driver refuse both machine code and PTX.
+  const std::string solve =
+      "CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 coalix solve --generate uniform -n 24 "
+      "--method dp --json";
+  const Json automatic = Json::parse(shell(Folder(), solve).out);
+  CHECK((automatic["status"] == "optimal" && automatic["device"] == "cpu"));
+  CHECK(Json::parse(shell(Folder(), solve + " --device gpu").out)["status"] == "no_device");
+}
+
 TEST_CASE("Names cannot act on the terminal") {
   const Folder folder;
   folder.write("a.csv", "coalition,value\n\"\033c\u202E,\u009Bb\",1\n\"\033c\u202E,\u009Bb\",2\n");

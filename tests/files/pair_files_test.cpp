@@ -163,7 +163,7 @@ TEST_CASE("A matrix's diagonal and asymmetry are noted, but rounding is not asym
   CHECK_THAT(notes_of(read_bytes("a.csv", "1 2\n3 1", kMatrix)),
              ContainsSubstring("diagonal was ignored") && ContainsSubstring("both directions"));
   const Reading rounded = read_bytes("a.csv", "0 0.3\n0.30000000000000004 0", kMatrix);
-  CHECK(weights_of(rounded.game).weight(0, 1) == 0.3);
+  CHECK(weights_of(rounded.game).weight(0, 1) / weights_of(rounded.game).divisor() == 0.3);
   CHECK(rounded.notes.empty());
 }
 

@@ -9,6 +9,7 @@
 #include "cuda/runtime.hpp"
 #include "support/files.hpp"
 #include "support/games.hpp"
+#include <future>
 
 namespace coalix::test {
 namespace {
@@ -80,6 +81,25 @@ TEST_CASE("A table on the GPU is checked like any other", "[gpu]") {
   CHECK_THROWS_WITH(solve(game), Catch::Matchers::ContainsSubstring("{0, 1, 17} is NaN"));
   CHECK_THROWS_AS(solve(game, {.device = Device::cpu}), InputError);
   CHECK_THROWS_AS(Game::from_device(table.get(), 3), InputError);
+}
+
+TEST_CASE("A solve leaves its thread with the context that it had, or with none", "[gpu]") {
+  skip_without_gpu();
+  const Buffer<double> table = upload(Values{0, 2, 3, 4});
+  void* address = nullptr;
+  check(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &address, CUDART_VERSION,
+                                         cudaEnableDefault));
+  const auto context_after_solving = [&] {
+    solve(Game::from_device(table.get(), 4), {.payoffs = Payoffs::core});
+    solve(generate("uniform", 12), {.device = Device::gpu});
+    solve_batch(Tables::from_device(table.get(), 4, 1));
+    solve_auction(Auction::from_tables(Tables::from_device(table.get(), 4, 1)));
+    void* context = nullptr;
+    reinterpret_cast<int (*)(void**)>(address)(&context);
+    return context;
+  };
+  CHECK(context_after_solving() != nullptr);
+  CHECK(std::async(std::launch::async, context_after_solving).get() == nullptr);
 }
 
 TEST_CASE("Generators give the same bits on both devices", "[gpu]") {

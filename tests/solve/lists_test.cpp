@@ -255,8 +255,10 @@ TEST_CASE("Shapley payoffs use the values before the rules, and name a subset th
   const Options options{.together = {{0, 1}}, .payoffs = Payoffs::shapley};
   const Result result = solve(padded({{{0, 1}, 10}, {{0}, 4}}, 1), options);
   CHECK((result.payoffs.at(0) == 7 && result.payoffs.at(1) == 3 && result.payoffs.at(2) == 0));
-  CHECK_THAT(solve(padded({{run_of(0, kWide), 1}}, 0), options).notes.at(0),
+  CHECK_THAT(solve(padded({{run_of(0, 5), 1}}, 0), options).notes.at(0),
              ContainsSubstring("but {0, 1} has none"));
+  CHECK_THAT(solve(padded({{run_of(0, kWide), 1}}, 0), options).notes.at(0),
+             ContainsSubstring("up to 32 members"));
 }
 
 TEST_CASE("The Shapley value shares each dividend equally among those who earn it") {

@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 
+#include "model/decimal.hpp"
 #include "model/partition.hpp"
 #include "support/games.hpp"
 
@@ -114,8 +115,9 @@ void check_payments(const BidList& list, Payments rule, const Census& census,
   long double revenue = 0;
   for (const Winner& winner : result.winners) {
     REQUIRE(winner.payment <= winner.value);
-    REQUIRE(winner.payment >=
-            std::min(winner.value, list.reserve * static_cast<double>(winner.goods.size())));
+    const double reserve =
+        detail::Total().add(list.reserve, static_cast<double>(winner.goods.size())).rounded();
+    REQUIRE(winner.payment >= std::min(winner.value, reserve));
     discount_of[winner.bidder] += static_cast<long double>(winner.value) - winner.payment;
     revenue += winner.payment;
   }

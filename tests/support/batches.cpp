@@ -6,6 +6,7 @@
 #include <cmath>
 #include <random>
 
+#include "model/decimal.hpp"
 #include "model/partition.hpp"
 #include "reference/reference.hpp"
 
@@ -19,7 +20,7 @@ void solve_plainly(std::span<const double> values, int agents, BatchResult& resu
   const Values best =
       reference::best_values<double>(values.first((values.size() + 1) / 2), kForbidden);
   std::vector<Mask> coalitions;
-  detail::Sum sum;
+  detail::Total sum;
   for (Mask left = first_agents(agents); left != 0; left ^= coalitions.back()) {
     const auto worth = [&](Mask own) { return values[own] + best[left ^ own]; };
     Mask chosen = std::bit_floor(left);

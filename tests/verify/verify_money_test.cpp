@@ -100,7 +100,7 @@ TEST_CASE("Payoffs and payments that were solved for pass, whatever the game") {
         for file in "bundles -o a.txt" "xor -o a.txt" "synergies -o a.npy"; do
           coalix generate $file -n 7 --bidders 9 --seed $seed
           set -- ${file##* } --reserve 0.$seed
-          coalix auction "$@" --payments $rule --json | coalix verify --auction "$@" -
+          coalix auction "$@" --payments $rule --top 3 --json | coalix verify --auction "$@" -
         done
       done
     done)");
@@ -122,8 +122,18 @@ TEST_CASE("Results of 0.1.0, which name no rule, get the checks that they had") 
   const Folder folder;
   folder.write("game.csv", kMajority);
   folder.write("bids.csv", kLocalBids);
-  folder.write("game.json", R"(@GAME@)");
-  folder.write("bids.json", R"(@BIDS@)");
+  folder.write("game.json",
+               R"({"status":"optimal","sense":"maximize","value":125,"bound":125,"agents":4,
+      "coalitions":[{"members":["a","b","c"],"value":120,"line":9},{"members":["d"],"value":5,"line":5}],
+      "method":"dp","device":"cpu","layout":"tiled","seconds":{"read":0.01,"solve":0.01,"upload":0.0},
+      "payoffs":{"a":44,"b":44,"c":44,"d":-7.000000000000002},"epsilon":12.000000000000002,
+      "stable":false,"blocking":{"members":["d"],"value":5,"line":5}})");
+  folder.write("bids.json",
+               R"({"status":"optimal","sense":"maximize","value":14,"bound":14,"agents":2,
+      "winners":[{"bidder":"Ada","bid":"0","goods":["a"],"value":6,"payment":2},
+                 {"bidder":"Ben","bid":"1","goods":["b"],"value":8,"payment":4}],
+      "method":"prune","device":"cpu","layout":null,"seconds":{"read":0.01,"solve":0.01,"upload":0.0},
+      "revenue":6,"prices":{"a":6,"b":8}})");
   CHECK(shell(folder, "coalix verify game.csv game.json").exit == 0);
   CHECK(shell(folder, "coalix verify --auction bids.csv bids.json").exit == 0);
   CHECK(shell(folder, "sed s/14/15/g bids.json | coalix verify --auction bids.csv -").exit == 6);
