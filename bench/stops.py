@@ -161,7 +161,8 @@ def main(coalix: str, word: str = "") -> None:
                 overruns.append((ending.overrun, delay))
                 if ending.overrun < 0:
                     break
-            print("{:7.2f}  {:5}  {}".format(*max(overruns), run), flush=True)
+            overrun, delay = max(overruns)
+            print(f"{overrun:7.2f}  {delay:5}  {run}", flush=True)
 
 
 if __name__ == "__main__":

@@ -131,8 +131,9 @@ std::string as_json(const AuctionOutcome& outcome, const std::function<void()>& 
       json.field_or_null("alternatives", answered,
                          [&] { json.list(result.alternatives, write_alternative); });
     }
-    if (!result.prices.empty())
+    if (!result.prices.empty()) {
       json.field("prices", [&] { write_amounts(json, result.prices, book.goods); });
+    }
   });
 }
 

@@ -21,8 +21,9 @@ using namespace detail;
 std::vector<Game> generate_games(const BenchCommand& command) {
   std::vector<Game> games;
   games.reserve(command.sizes.size());
-  for (const int agents : command.sizes)
+  for (const int agents : command.sizes) {
     games.push_back(generate(command.generator, agents, command.seed));
+  }
   return games;
 }
 
@@ -49,8 +50,9 @@ BenchReport race(const BenchCommand& command, Notes& notes) {
   ReadOptions how = command.reading;
   how.poll = reading_poll({}, kInfinity);
   const Reading reading = blaming(options.title, [&] { return read_game(*command.path, how); });
-  for (const char* name : kReportFiles)
+  for (const char* name : kReportFiles) {
     require_replaceable(std::filesystem::path(command.folder) / name);
+  }
   print(printable(fmt::format("Read {} as {}.", options.title, reading.description)) + '\n');
   notes.add(reading.notes);
   options.games.push_back(reading.game);

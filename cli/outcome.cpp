@@ -153,8 +153,9 @@ std::string as_json(const Outcome& outcome, const std::function<void()>& poll) {
                        [&] { write_coalitions(json, result.coalitions, input); });
   };
   return keys.line(json, write_answer, [&] {
-    if (!result.prices.empty())
+    if (!result.prices.empty()) {
       json.field("prices", [&] { write_amounts(json, result.prices, input.names); });
+    }
     if (outcome.options.top) {
       json.field_or_null("alternatives", answered,
                          [&] { json.list(result.alternatives, write_alternative); });

@@ -124,7 +124,7 @@ class ThreadPool {
       this_thread().number = static_cast<int>(seen & kSeats);
       (*work_)();
       table_ &= ~kSeats;
-      if ((table_ -= kAtWork) == 0) done_.wake(1);
+      if (table_.fetch_sub(kAtWork) == kAtWork) done_.wake(1);
     }
   }
 

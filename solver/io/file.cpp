@@ -75,8 +75,9 @@ FileBytes read_stream(int file, const std::function<void()>& poll_caller) {
 
 void FileStamp::require_unchanged() const {
   const std::optional<FileStamp> now = stamp_at(path);
-  if (now && now->identity == identity && now->state != state)
+  if (now && now->identity == identity && now->state != state) {
     throw InputError(std::string(kFileChanged));
+  }
 }
 
 FileBytes open_file(const std::string& path, const std::function<void()>& poll) {

@@ -155,10 +155,12 @@ void add_payoffs_in(const json& result, Claim& claim) {
   claim.payoff_rule = rule_at(result, "payoff_rule", "shapley", Payoffs::shapley);
   claim.payoffs = amounts_at(result, "payoffs", "payoff");
   claim.epsilon = number_at(result, "epsilon");
-  if (const json* stable = field(result, "stable", &json::is_boolean, "true or false"))
+  if (const json* stable = field(result, "stable", &json::is_boolean, "true or false")) {
     claim.stable = stable->get<bool>();
-  if (const json* blocking = field(result, "blocking", &json::is_object, "an object"))
+  }
+  if (const json* blocking = field(result, "blocking", &json::is_object, "an object")) {
     claim.blocking = coalition_of(*blocking);
+  }
 }
 
 }  // namespace

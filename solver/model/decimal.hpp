@@ -25,12 +25,14 @@ class DecimalUnits {
         scale_ = 0;
         return;
       }
-      for (; scale_ <= kFinestDecimalScale && !is_multiple(term, scale_); scale_ *= 10)
+      for (; scale_ <= kFinestDecimalScale && !is_multiple(term, scale_); scale_ *= 10) {
         units_ *= 10;
+      }
     }
     const double units = std::rint(term * scale_) * times;
-    if (scale_ > kFinestDecimalScale || !(std::abs(units_) + std::abs(units) < kMostUnits))
+    if (scale_ > kFinestDecimalScale || !(std::abs(units_) + std::abs(units) < kMostUnits)) {
       scale_ = 0;
+    }
     units_ += units;
   }
 

@@ -175,8 +175,9 @@ class CoreSearch {
       const double most = alone_[i] > kForbidden ? kInfinity : 0;
       program.add({.cost = cost(rows + i), .most = most, .seed = true}, std::array{i});
     }
-    for (const Coalition& coalition : partition_)
+    for (const Coalition& coalition : partition_) {
       program.add({.entry = -1, .seed = true}, coalition.members);
+    }
     for (int i = 0; i < agents_ && inertia > 0; ++i) {
       for (const double sign : {1, -1}) {
         program.add({.most = inertia, .entry = sign, .seed = true}, std::array{i});
@@ -207,8 +208,9 @@ std::vector<double> values_alone(int agents, const Rows& allowed) {
 LeastCore least_core(int agents, const Rows& allowed, std::span<const Coalition> partition,
                      Monitor& monitor) {
   CoreSearch search(agents, allowed, partition, monitor);
-  if ((partition.size() == 1 && allowed.size() == 1) || search.lower(false))
+  if ((partition.size() == 1 && allowed.size() == 1) || search.lower(false)) {
     return search.conclude();
+  }
   search.lower(true);
   return {search.conclude().payoffs};
 }

@@ -44,8 +44,9 @@ void require_enough_to_share(const Game& game, std::span<const Coalition> partit
 
 double noise_in(std::span<const double> payoffs, std::span<const Coalition> partition) {
   double most = 0;
-  for (const Coalition& coalition : partition)
+  for (const Coalition& coalition : partition) {
     most = std::max(most, magnitude_of(payoffs, coalition));
+  }
   return 0x1p-50 * most;
 }
 

@@ -90,8 +90,9 @@ void report(const Book& book, const Clearing& clearing, const AuctionOptions& op
 }
 
 void charge(const Bill& bill, AuctionResult& result) {
-  for (std::size_t i = 0; i < bill.payments.size(); ++i)
+  for (std::size_t i = 0; i < bill.payments.size(); ++i) {
     result.winners[i].payment = bill.payments[i];
+  }
   result.revenue = bill.revenue;
 }
 

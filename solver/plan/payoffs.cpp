@@ -67,8 +67,9 @@ class Sharing {
       return wants_core() ? core_of(allowed_rows(game_.agents(), rows, options_))
                           : shapley_of(rows);
     }
-    if (!wants_core() && source_.pair_weights() != nullptr)
+    if (!wants_core() && source_.pair_weights() != nullptr) {
       return shapley_of(*source_.pair_weights());
+    }
     const View view(source_, wants_core() ? rules_of(options_, game_.agents()) : kNoRules,
                     monitor_);
     const DpJob job{game_.agents()};

@@ -30,8 +30,9 @@ std::optional<Discounts> discounts_in(const Sale& sale, const AuctionClaim& clai
   const auto is_paid = [](const AuctionClaim::Winner& winner) {
     return winner.payment.has_value();
   };
-  if (!claim.winners || (!claim.revenue && std::ranges::none_of(*claim.winners, is_paid)))
+  if (!claim.winners || (!claim.revenue && std::ranges::none_of(*claim.winners, is_paid))) {
     return std::nullopt;
+  }
   struct Account {
     Wide reserve = 0;
     Wide paid = 0;

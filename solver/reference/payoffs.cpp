@@ -43,8 +43,9 @@ std::optional<Shapley> shapley_of_subsets(const Subject& game, const Members& me
   constexpr Mask kSubsetsPerReport = 1 << 14;
   const int count = static_cast<int>(members.size());
   std::vector<Wide> chance(count + 1);  // that just a certain set of so many comes before her
-  for (int size = 0; size < count; ++size)
+  for (int size = 0; size < count; ++size) {
     chance[size] = 1 / (Wide{1} * count * detail::binomial(count - 1, size));
+  }
 
   Shapley shapley{std::vector<Wide>(count)};
   Wide losses = 0;
@@ -52,13 +53,15 @@ std::optional<Shapley> shapley_of_subsets(const Subject& game, const Members& me
   for (Mask places = 1; places < bit(count); ++places) {
     if (places % kSubsetsPerReport == 1) game.options().progress(std::ldexp(places, -count));
     subset.clear();
-    for (Mask rest = places; rest != 0; rest &= rest - 1)
+    for (Mask rest = places; rest != 0; rest &= rest - 1) {
       subset.push_back(members[lowest_agent(rest)]);
+    }
     const double value = game.value(subset);
     if (value == kForbidden) return std::nullopt;
     const Wide term = (chance[subset.size() - 1] + chance[subset.size()]) * value;
-    for (Mask rest = places; rest != 0; rest &= rest - 1)
+    for (Mask rest = places; rest != 0; rest &= rest - 1) {
       shapley.shares[lowest_agent(rest)] += term;
+    }
     losses += chance[subset.size()] * value;
     shapley.magnitude += std::abs(term);
   }
@@ -127,15 +130,18 @@ class PayoffCheck {
 
   void check_shapley() {
     const auto values = shapley_values(game_, partition_);
-    if (!values)
+    if (!values) {
       throw Refuted("it has Shapley values, but some coalition of its partition has none");
+    }
     for (std::size_t c = 0; c < values->size(); ++c) {
       const Members& members = partition_.coalitions[c];
       const auto& [shares, magnitude] = (*values)[c];
       for (std::size_t i = 0; i < members.size(); ++i) {
         const double payoff = payoffs_[members[i]];
-        if (is_nothing(std::abs(payoff - shares[i]), doubt(members.size(), magnitude + magnitude_)))
+        if (is_nothing(std::abs(payoff - shares[i]),
+                       doubt(members.size(), magnitude + magnitude_))) {
           continue;
+        }
         throw Refuted(fmt::format("it gives {} the payoff {}, and her Shapley value is {}",
                                   name_of(members[i]), game_.turned(payoff),
                                   shown(game_.turned(shares[i]), magnitude)));
@@ -147,8 +153,9 @@ class PayoffCheck {
     for (int agent = 0; agent < game_.agents(); ++agent) {
       const double alone = game_.value(Members{agent});
       if (alone == kForbidden ||
-          is_nothing(Wide{alone} - payoffs_[agent], doubt(1, std::abs(alone))))
+          is_nothing(Wide{alone} - payoffs_[agent], doubt(1, std::abs(alone)))) {
         continue;
+      }
       throw Refuted(
           fmt::format("it gives {} the payoff {}, which is worse than the {} that she has alone",
                       name_of(agent), game_.turned(payoffs_[agent]), game_.turned(alone)));
@@ -188,9 +195,10 @@ class PayoffCheck {
 
   /// Call it last, since a fault that is found later counts for more.
   void require_precision() const {
-    if (blurred_)
+    if (blurred_) {
       throw PastLimits(
           "they are too large, beside the partition's value, for rounding to allow that");
+    }
   }
 
  private:

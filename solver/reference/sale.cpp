@@ -179,8 +179,9 @@ std::optional<Ceiling> solve_list(const Sale& sale, double most_steps,
   }
   if (steps > most_steps) return std::nullopt;
   GainTable table(sale, bits, steps, tolls);
-  for (std::size_t bidder = 0; bidder < groups.size(); ++bidder)
+  for (std::size_t bidder = 0; bidder < groups.size(); ++bidder) {
     table.add_bidder(bidder, groups[bidder]);
+  }
   return Ceiling{table.optimum(), has_whole_bids(sale)};
 }
 

@@ -51,11 +51,13 @@ Survey survey_at(const Subject& game, std::span<const double> prices, Aim aim) {
   const bool search =
       game.source().pair_weights() != nullptr && cost > std::ldexp(1, limits.quick_pass_bits);
   if (search) {
-    if (auto surpluses = search_pairs(game, prices, aim))
+    if (auto surpluses = search_pairs(game, prices, aim)) {
       return survey_of(game, prices, *surpluses);
+    }
   }
-  if (cost <= std::ldexp(1, limits.pass_bits))
+  if (cost <= std::ldexp(1, limits.pass_bits)) {
     return survey_of(game, prices, pass_over_values(game, prices));
+  }
   throw PastLimits(fmt::format(
       "{}a pass would read more than 2^{} values, its limit",
       search ? fmt::format("a search gave up after {} steps, and ", limits.search_steps) : "",

@@ -68,8 +68,9 @@ class Check {
                       claim_.alternatives));
     }
     conclude();
-    if (claim_.shares.are_unnamed)
+    if (claim_.shares.are_unnamed) {
       find("It names no payoff_rule, so its payoffs were not checked.");
+    }
     if (claim_.shares.rule == Payoffs::none) return;
     check_also(verdict_, "payoffs", [&] { check_payoffs(game_, claim_, verdict_.findings); });
   }

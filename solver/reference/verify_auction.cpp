@@ -67,8 +67,9 @@ class AuctionCheck {
                                 *claim_.bound, narrow(award_.value)));
     }
     discounts_ = discounts_in(sale_, claim_, award_);
-    if (discounts_ && !is_claimed_optimal())
+    if (discounts_ && !is_claimed_optimal()) {
       throw Refuted("it has payments for an allocation that it did not prove");
+    }
     examine_alternatives();
   }
 

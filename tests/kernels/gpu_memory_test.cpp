@@ -3,13 +3,13 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <chrono>
 #include <cmath>
+#include <future>
 #include <thread>
 
 #include "cuda/feed.hpp"
 #include "cuda/runtime.hpp"
 #include "support/files.hpp"
 #include "support/games.hpp"
-#include <future>
 
 namespace coalix::test {
 namespace {
