@@ -32,7 +32,7 @@ class JsonWriter {
   void write(const std::ranges::range auto& items)
     requires(!std::convertible_to<decltype(items), std::string_view>)
   {
-    list(items, [this](const auto& item) { write(item); });
+    list(items, [&](const auto& item) { write(item); });
   }
 
   void list(const auto& items, const auto& write_item) {
