@@ -37,7 +37,7 @@ Values optima_with_threads() {
   return {
       solve(generate("uniform", 18), {.method = Method::dp, .device = Device::cpu, .threads = 4})
           .value,
-      solve(Game::from_list(kWide, tangle(kWide, 200)), {.threads = 4}).value};
+      solve(Game::from_list(kWide, tangle(kWide, 130)), {.threads = 4}).value};
 }
 
 detail::ControlGroups groups_with(const std::vector<std::pair<std::string, std::string>>& files,

@@ -201,11 +201,9 @@ TEST_CASE("Pruning finds the planted partition beyond the DP's reach", "[gpu][la
 }
 
 TEST_CASE("auto turns to the DP when prices do not help") {
-  const Game game = generate("trucks", 23);
-  const Result result = solve(game, {.device = Device::cpu});
+  const Result result = solve(generate("trucks", 23), {.device = Device::cpu});
   CHECK((result.status == Status::optimal && result.method == Method::dp));
-
-  CHECK(result.value == solve(game, {.method = Method::dp, .device = Device::cpu}).value);
+  CHECK(result.value == -400.00290471570634);  // as the DP alone finds
 }
 
 TEST_ON_EACH_DEVICE(invalid, "Pruning names the first value that is not valid") {

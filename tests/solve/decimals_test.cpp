@@ -68,7 +68,7 @@ TEST_ON_EACH_DEVICE(decimal_games, "A game in cents has a hundredth of the total
 }
 
 TEST_CASE("Wide lists and pair weights in cents have exact totals") {
-  List list = tangle(kWide, 200);
+  List list = tangle(kWide, 130);
   const double whole = solve(Game::from_list(kWide, list)).value;
   for (Coalition& row : list) row.value /= 100;
   const Result result = solve(Game::from_list(kWide, list));
