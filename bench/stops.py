@@ -20,7 +20,10 @@ from pathlib import Path
 
 import numpy as np
 
-DELAYS = (0.1, 0.3, 0.6, 1, 1.5, 2, 3, 5)
+DELAYS = (0.1, 0.3, 0.6, 1, 1.5, 2, 2.5, 3, 4)
+
+#: A run that goes on for so many seconds more is killed.
+PATIENCE = 15
 
 #: Between them, they use every option that bears on the work.
 RUNS = (
@@ -43,7 +46,7 @@ RUNS = (
     "solve pairs.csv --payoffs core",
     "solve pairs.csv --min-coalitions 30000",
     "solve million.csv",
-    "solve million.csv --top 5 --payoffs shapley",
+    "solve million.csv --top 100 --payoffs shapley",
     "solve million.csv --payoffs core",
     "solve million.csv --min-coalitions 600000",
     "solve tangle.csv --top 3",
@@ -122,11 +125,11 @@ def has_time_limit(run: str) -> bool:
 def stop(
     coalix: str, folder: Path, run: str, delay: float, *, by_signal: bool, memory: int = -1
 ) -> Ending:
-    """Makes the run, within so many bytes, and stops it. One that goes on and on is killed."""
+    """Makes the run, within so many bytes, and stops it."""
 
     def confine() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+        signal.alarm(int(delay) + PATIENCE)
 
     command = [coalix, *run.split()]
     command += [] if run.startswith(("generate", "bench")) else ["--json"]

@@ -18,10 +18,10 @@ namespace coalix::cli {
 
 /// For readers. It throws Stopped after Ctrl-C or the time limit, and std::bad_alloc.
 inline std::function<void()> reading_poll(const detail::Stopwatch& watch, double time_limit) {
-  return [watch, time_limit] {
+  return [watch, time_limit, memory = detail::MemoryWatch()]() mutable {
     if (interrupted()) throw detail::Stopped(Status::interrupted);
     if (watch.seconds() > time_limit) throw detail::Stopped(Status::time_limit);
-    detail::watch_memory();
+    memory.look();
   };
 }
 

@@ -47,9 +47,8 @@ Ending ending_of(const Report& report) {
   return {"interrupted", kExitInterrupted};
 }
 
-void poll() { reading_poll({}, kInfinity)(); }
-
 Claim load_claim(const VerifyCommand& command) {
+  const auto poll = reading_poll({}, kInfinity);
   Claim claim = parse_result(open_file(command.result, poll).bytes, poll);
   if (command.options.minimize && !claim.minimize.value_or(true)) {
     throw InputError("its sense is maximize; leave out --minimize, or solve again with it");
@@ -89,6 +88,7 @@ Verdict check(const Game& game, const Claim& claim, const Options& options, bool
 }
 
 void load_and_check(const VerifyCommand& command, Notes& notes, Report& report) {
+  const auto poll = reading_poll({}, kInfinity);
   const std::string result_file = file_label(command.result);
   const std::string game_file = origin_of(command.game);
   const Claim claim = blaming(result_file, [&] { return load_claim(command); });
@@ -111,6 +111,7 @@ void load_and_check(const VerifyCommand& command, Notes& notes, Report& report) 
 }
 
 reference::AuctionClaim load_claim(const VerifyAuctionCommand& command) {
+  const auto poll = reading_poll({}, kInfinity);
   reference::AuctionClaim claim = parse_auction_result(open_file(command.result, poll).bytes, poll);
   if (command.reserve && claim.reserve && command.reserve != claim.reserve) {
     throw InputError(fmt::format("its reserve is {}; leave out --reserve, or solve again with it",
@@ -120,6 +121,7 @@ reference::AuctionClaim load_claim(const VerifyAuctionCommand& command) {
 }
 
 void load_and_check(const VerifyAuctionCommand& command, Notes& notes, Report& report) {
+  const auto poll = reading_poll({}, kInfinity);
   const auto claim = blaming(file_label(command.result), [&] { return load_claim(command); });
   report.minimize = false;
   report.verdict = blaming(file_label(command.auction.path), [&] {

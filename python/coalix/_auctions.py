@@ -169,7 +169,10 @@ def as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None)
 
 
 def _result(
-    fields: Mapping[str, Any], sale: Auction, rule: Literal["vcg", "core"] | None
+    fields: Mapping[str, Any],
+    sale: Auction,
+    rule: Literal["vcg", "core"] | None,
+    reserve: float | None,
 ) -> AuctionResult:
     def known(number: float) -> float | None:
         return None if math.isnan(number) else number
@@ -195,6 +198,7 @@ def _result(
         method=None if fields["method"] == "auto" else fields["method"],
         prices=dict(zip(sale.goods, fields["prices"], strict=True)) if fields["prices"] else None,
         payment_rule=rule,
+        reserve=None if reserve is None else float(reserve),
         **ending(fields),
     )
 
@@ -238,4 +242,4 @@ def auction(
         time_limit=time_limit,
     )
     sale = as_auction(offers, names, bids)
-    return _result(sale._make().solve(options), sale, payments)
+    return _result(sale._make().solve(options), sale, payments, reserve)

@@ -178,6 +178,7 @@ class AuctionResult(_Ending):
         bound: No allocation is worth more.
         winners: One for each winning bid, ordered by bidder.
         payment_rule: The rule that `payments` asked for.
+        reserve: What was given as `reserve`.
         revenue: The sum of the payments.
         alternatives: With `top`: the best allocations, the optimum first.
         prices: By good, if pricing was done.
@@ -191,6 +192,7 @@ class AuctionResult(_Ending):
     method: Literal["dp", "prune", "mip"] | None
     prices: dict[Any, float] | None
     payment_rule: Literal["vcg", "core"] | None = None
+    reserve: float | None = None
 
     def _blocks(self) -> Iterator[Block]:
         bound = None if self.status == "optimal" else self.bound

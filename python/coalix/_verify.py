@@ -130,10 +130,12 @@ def verify_auction(
     names: Iterable[Hashable] | None = None,
     bids: Bids | None = None,
 ) -> Verdict:
-    """Check a result of `auction`, at the same reserve, with code that no solver shares."""
+    """Check a result of `auction`, by default at its own reserve, with code that no solver shares."""
     if not isinstance(result, AuctionResult):
         raise InputError("verify_auction takes a result of auction")
     sale = as_auction(offers, names, bids)
     native = sale._make()
     claim = _auction_claim(result, sale, native)
-    return _verdict(*native.verify(claim, auction_flags(reserve=reserve)))
+    return _verdict(
+        *native.verify(claim, auction_flags(reserve=result.reserve if reserve is None else reserve))
+    )

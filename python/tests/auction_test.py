@@ -91,3 +91,10 @@ def test_a_generated_auction_has_its_size_and_one_optimum(name):
 def test_a_bad_auction_is_refused_with_the_cause(offers, options, cause):
     with pytest.raises(InputError, match=cause):
         coalix.auction(offers, **options)
+
+
+def test_a_result_is_checked_at_its_own_reserve():
+    bids = [("Ada", ["x"], 10), ("Ben", ["x"], 6), ("Cleo", ["y"], 1)]
+    result = coalix.auction(bids, payments="vcg", reserve=2)
+    assert coalix.verify_auction(bids, result).status == "optimal"
+    assert coalix.verify_auction(bids, result, reserve=0).status == "wrong"

@@ -63,3 +63,8 @@ def test_the_runs_use_every_option_that_bears_on_the_work(command):
     options = set(re.findall(r"^ {10}(--[a-z-]+)", without_reading, flags=re.MULTILINE))
     used = {word for run in stops.RUNS if run.startswith(command) for word in run.split()}
     assert options - used == {"--json", "--quiet", "--device", "--time-limit"}
+
+
+def test_threads_leave_the_memory_to_the_work(folder):
+    run = "solve --generate uniform -n 18 --method dp --threads 64"
+    assert stops.stop(COALIX, folder, run, 50, by_signal=False, memory=300 << 20).code == 0

@@ -93,6 +93,8 @@ Bill payments_for(Market& market, const Sale& best, Payments rule, double reserv
   std::map<int, Total> gains = gains_by_bidder(best, reserve);
   Bill bill;
   Total revenue;
+  for (const Award& award : best) revenue += award.value;
+  for (const auto& [bidder, discount] : discount_of) revenue -= discount;
   for (const Award& award : best) {
     Total& discount = discount_of[award.bidder];
     Total& gain = gains.at(award.bidder);
@@ -105,9 +107,8 @@ Bill payments_for(Market& market, const Sale& best, Payments rule, double reserv
     (discount -= award.value) += payment;
     gain -= award.gain(reserve);
     bill.payments.push_back(payment);
-    revenue += payment;
   }
-  bill.revenue = without_noise(revenue.rounded(), kRounding * std::abs(revenue.rounded()));
+  bill.revenue = without_noise(std::max(0.0, revenue.rounded()), kRounding * revenue.rounded());
   return bill;
 }
 

@@ -4,10 +4,12 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cmath>
 #include <new>
 #include <utility>
 
 #include "cpu/control_groups.hpp"
+#include "model/source.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -29,6 +31,9 @@ double address_space_room() {
 
 double free_host_bytes() { return std::max(0.0, std::min(physical_room(), address_space_room())); }
 
+// Each takes 8 MiB for its stack and 64 for its allocations, and together they may have a quarter.
+double room_for_threads() { return std::floor(address_space_room() / 4 / (72 << 20)); }
+
 void MemoryWatch::note(double room) {
   constexpr double kLeastRoom = 0x1p24;
   constexpr double kMostForeseen = 0x1p28;
@@ -36,13 +41,11 @@ void MemoryWatch::note(double room) {
   if (drop > 0 && room < kLeastRoom + std::min(2 * drop, kMostForeseen)) throw std::bad_alloc();
 }
 
-void watch_memory() {
-  constexpr double kInterval = 0.05;
-  thread_local Stopwatch since_last;
-  thread_local MemoryWatch watch;
-  if (since_last.seconds() < kInterval) return;
-  since_last = {};
-  watch.note(physical_room());
+void MemoryWatch::look() {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_ < std::chrono::milliseconds(50)) return;
+  last_ = now;
+  note(physical_room());
 }
 
 void* allocate_host_bytes(std::size_t bytes, bool huge_pages) {

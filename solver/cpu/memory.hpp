@@ -1,15 +1,22 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-
-#include "dp/backend.hpp"
+#include <memory>
 
 namespace coalix::detail {
 
+/// An array in the memory of some device.
+template <class T>
+using Buffer = std::unique_ptr<T, void (*)(void*)>;
+
 /// The main memory that this process can still take, within its limits and its container's.
 double free_host_bytes();
+
+/// How many more threads a limit on the address space leaves room for, beside the work itself.
+double room_for_threads();
 
 /// Foresees that growing work will run out of physical memory, where no allocation would fail.
 class MemoryWatch {
@@ -17,12 +24,13 @@ class MemoryWatch {
   /// Throws std::bad_alloc if the room is shrinking, and may be gone by the next look.
   void note(double room);
 
+  /// Notes the present room, up to 20 times a second. Call it often.
+  void look();
+
  private:
   double room_ = 0;
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
-
-/// Shows the present room to this thread's MemoryWatch, up to 20 times a second. Call it often.
-void watch_memory();
 
 /// Memory for std::free that is aligned for any vector. If it is large, it can lie on huge pages.
 /// Throws std::bad_alloc.

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "cpu/control_groups.hpp"
+#include "cpu/memory.hpp"
 #include "dp/monitor.hpp"
 
 namespace coalix::detail {
@@ -106,10 +107,12 @@ class ThreadPool {
   static constexpr std::uint32_t kSeats = kAtWork - 1;
 
   void hire(int wanted) {
+    if (wanted <= asked_) return;
+    const int more = wanted - std::exchange(asked_, wanted);
     try {
-      for (; asked_ < wanted; ++asked_) helpers_.emplace_back([this] { serve(); });
-    } catch (const std::exception&) {
-      asked_ = wanted;  // the system has no more threads for us, and the others do their share
+      const double count = std::min<double>(more, room_for_threads());
+      for (int i = 0; i < count; ++i) helpers_.emplace_back([this] { serve(); });
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the others do their share
     }
   }
 

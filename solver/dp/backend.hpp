@@ -20,10 +20,6 @@
 
 namespace coalix::detail {
 
-/// An array in the memory of some device.
-template <class T>
-using Buffer = std::unique_ptr<T, void (*)(void*)>;
-
 /// The work does not fit in a device's memory. The message says what it needs and what there is.
 struct OutOfMemory : std::runtime_error {
   using std::runtime_error::runtime_error;

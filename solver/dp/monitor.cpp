@@ -17,7 +17,7 @@ void Monitor::poll(bool foreseen) {
   constexpr double kPatience = 0.5;
   constexpr double kReportInterval = 0.05;
   const double now = seconds();
-  if (!stop_ && now >= kReportInterval) watch_memory();
+  if (!stop_) memory_.look();
   if (!stop_ && options_.progress && now >= next_report_) {
     next_report_ = now + kReportInterval;
     if (!options_.progress(progress(now, foreseen))) stop_ = Stop{Status::interrupted, now};

@@ -5,6 +5,8 @@
 #include <exception>
 #include <optional>
 
+#include "cpu/memory.hpp"
+
 namespace coalix::detail {
 
 class Stopwatch {
@@ -73,6 +75,7 @@ class Monitor {
 
   const Options& options_;
   Stopwatch watch_;
+  MemoryWatch memory_;
   bool patient_ = false;
   double started_ = 0;
   double planned_ = 0;

@@ -18,6 +18,7 @@
 #include <system_error>
 
 #include "cpu/memory.hpp"
+#include "dp/backend.hpp"
 #include "io/strings.hpp"
 #include "model/text.hpp"
 

@@ -7,12 +7,11 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
-#include "io/strings.hpp"
-
 namespace coalix::detail {
 
 void JsonWriter::append(std::string_view token) {
-  if (!text_.empty() && !has("[{:\n", text_.back())) text_ += ',';
+  const char last = text_.empty() ? '\n' : text_.back();
+  if (last != '[' && last != '{' && last != ':' && last != '\n') text_ += ',';
   text_ += token;
 }
 

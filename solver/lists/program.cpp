@@ -18,6 +18,9 @@ constexpr std::size_t kFewColumns = 500;
 /// A reduced cost above minus this is HiGHS's own rounding.
 constexpr double kDualTolerance = 1e-7;
 
+/// HiGHS takes about a tenth of a second to add so many.
+constexpr std::size_t kColumnsPerCall = 1 << 17;
+
 constexpr int kTrialNodes = 50;
 
 /// In a smaller MIP, presolve finds little that prices have not, and costs more than it saves.
@@ -169,7 +172,10 @@ LpSolution solve_lp(const Program& program, Monitor& monitor) {
   Verdict verdict = Verdict::infeasible;
   for (auto fresh = sifter.admit(kFewColumns + kFirstColumns * constraints, no_duals, kInfinity);
        !fresh.empty();) {
-    solver.add(fresh);
+    for (std::size_t first = 0; first < fresh.size(); first += kColumnsPerCall) {
+      monitor.advance(0);
+      solver.add(fresh.subspan(first, std::min(kColumnsPerCall, fresh.size() - first)));
+    }
     // New columns leave a solution feasible, which suits the primal method.
     solver->setOptionValue("simplex_strategy", verdict == Verdict::solved ? kSimplexStrategyPrimal
                                                                           : kSimplexStrategyDual);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <functional>
 #include <queue>
+#include <ranges>
 #include <utility>
 
 namespace coalix::detail {
@@ -31,12 +32,14 @@ Sum regret_of(const Standing& standing, std::size_t rank) {
 
 std::vector<std::vector<std::size_t>> best_combinations(std::span<const Standing> standings,
                                                         std::size_t top) {
-  std::vector<std::size_t> order;
+  std::vector<std::pair<Sum, std::size_t>> regrets;
   for (std::size_t i = 0; i < standings.size(); ++i) {
     if (standings[i].best.empty()) return {};
-    if (standings[i].best.size() > 1) order.push_back(i);
+    if (standings[i].best.size() > 1) regrets.emplace_back(regret_of(standings[i], 1), i);
   }
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return regret_of(standings[i], 1); });
+  const auto used = static_cast<std::ptrdiff_t>(std::min(regrets.size(), top));
+  std::ranges::partial_sort(regrets, regrets.begin() + used);
+  const auto order = regrets | std::views::take(used) | std::views::values;
 
   std::vector<Departure> departures(1);
   using Entry = std::pair<Sum, std::size_t>;

@@ -112,6 +112,7 @@ class ListSolve {
       top_ = std::min(top_, alternatives_within(kQuicklyListed, game_.agents()));
       if (is_listing_) result_.message = describe_stop(result_.status, "runners-up were listed");
       if (best_.empty()) salvage();
+      if (std::cmp_greater(game_.agents(), kQuicklyListed)) result_.prices.clear();
     } else if (result_.status == Status::memory_limit) {
       top_ = is_listing_ && best_.size() > room_ ? room_ : 1;
     }

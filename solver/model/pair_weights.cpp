@@ -12,9 +12,11 @@ namespace coalix::detail {
 
 PairWeights::PairWeights(int agents, std::vector<double> weights, double divisor)
     : Source(agents), weights_(std::move(weights)), divisor_(divisor) {
+  constexpr double kLeastPenalty = 1e12;
   DecimalUnits magnitude;
   for (const double weight : weights_) {
-    if (std::isfinite(weight)) magnitude.add(std::abs(weight));
+    const bool is_penalty = std::abs(weight) >= kLeastPenalty && weight == std::floor(weight);
+    if (!is_penalty) magnitude.add(std::abs(weight));
   }
   if (divisor_ != 1 || !magnitude.is_exact()) return;
   divisor_ = magnitude.scale();

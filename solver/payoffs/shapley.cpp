@@ -69,7 +69,11 @@ std::vector<double> shapley_value(
     Sum means;
     for (int others = 0; others < members; ++others) {
       const Sum marginals = with[others + 1] - (totals.all[others] - with[others]);
-      means += marginals.rounded() / static_cast<double>(binomial(members - 1, others));
+      // In twice a double's digits, since the means of different sizes may cancel.
+      const auto count = static_cast<double>(binomial(members - 1, others));
+      const double mean = marginals.rounded() / count;
+      (means += mean) +=
+          (std::fma(-mean, count, marginals.rounded()) + marginals.remainder()) / count;
     }
     shares.push_back(means.rounded() / members);
   }
@@ -101,8 +105,8 @@ std::vector<double> shapley_payoffs(const Game& game, std::span<const Coalition>
     };
     const std::vector<double> shares = shapley_value(static_cast<int>(members.size()), read_finite);
     for (std::size_t i = 0; i < members.size(); ++i) payoffs[members[i]] = shares[i];
+    tidy_payoffs(payoffs, {&coalition, 1});
   }
-  tidy_payoffs(payoffs, partition);
   return payoffs;
 }
 

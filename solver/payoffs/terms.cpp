@@ -62,7 +62,8 @@ void tidy_payoffs(std::span<double> payoffs, std::span<const Coalition> partitio
     const double left = left_after(payoffs, coalition).rounded();
     const double own_rounding =
         coalition.members.size() > 1 ? 0x1p-52 * magnitude_of(payoffs, coalition) : 0;
-    if (std::abs(left) <= own_rounding) continue;
+    const auto size = static_cast<double>(coalition.members.size());
+    if (std::abs(left) <= own_rounding || std::abs(left) > 2 * size * noise) continue;
     // The rest goes where it shows least.
     std::optional<int> taker;
     for (const int agent : coalition.members) {
@@ -77,12 +78,12 @@ void tidy_payoffs(std::span<double> payoffs, std::span<const Coalition> partitio
 
 const Coalition* find_swamped(std::span<const double> payoffs,
                               std::span<const Coalition> partition) {
-  constexpr double kMostError = 1e-9;
-  double scale = 0;
-  for (const Coalition& coalition : partition) scale += std::abs(coalition.value);
+  double size = 0;
+  for (const Coalition& coalition : partition) size += std::abs(coalition.value);
+  const double negligible = 1e-5 * (size > 0 ? std::min(size, 1.0) : 1);
   for (const Coalition& coalition : partition) {
     const double error = std::abs(left_after(payoffs, coalition).rounded());
-    if (!(error <= kMostError * (scale > 0 ? scale : 1))) return &coalition;
+    if (!(error <= 1e-9 * std::abs(coalition.value) + negligible)) return &coalition;
   }
   return nullptr;
 }

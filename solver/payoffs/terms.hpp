@@ -26,7 +26,8 @@ double noise_in(std::span<const double> payoffs, std::span<const Coalition> part
 void tidy_payoffs(std::span<double> payoffs, std::span<const Coalition> partition,
                   std::span<const double> least = {});
 
-/// A coalition whose payoffs are so large that its value is lost in their rounding, if any.
+/// A coalition whose payoffs are so large that its value is lost in their rounding, if any. They
+/// may miss it by 10^-9 of it, plus 10^-5, or that share of a partition that is worth less than 1.
 const Coalition* find_swamped(std::span<const double> payoffs,
                               std::span<const Coalition> partition);
 

@@ -108,8 +108,8 @@ class Sharing {
         for (const int b : coalition.members) share += weights.weight(a, b) / (a == b ? 1 : 2);
         payoffs[a] = sign_of(sense_) * share.rounded() / weights.divisor();
       }
+      tidy_payoffs(payoffs, {&coalition, 1});
     }
-    tidy_payoffs(payoffs, partition_);
     return payoffs;
   }
 

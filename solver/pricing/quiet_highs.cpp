@@ -10,6 +10,8 @@
 #include <system_error>
 #include <thread>
 
+#include "cpu/memory.hpp"
+
 namespace coalix::detail {
 
 struct QuietHighs::Shared {
@@ -64,9 +66,8 @@ HighsModelStatus QuietHighs::run(const std::function<void()>& poll) {
   };
   std::thread thread;
   try {
-    thread = std::thread(std::move(task));
-  } catch (const std::system_error&) {
-    run_here(poll);
+    if (room_for_threads() >= 1) thread = std::thread(std::move(task));
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): it runs here
   }
   if (thread.joinable()) {
     try {
@@ -78,13 +79,15 @@ HighsModelStatus QuietHighs::run(const std::function<void()>& poll) {
     }
     thread.join();
     work.get();
+  } else {
+    run_here(poll);
   }
   const HighsModelStatus status = shared_->highs.getModelStatus();
   if (status == HighsModelStatus::kMemoryLimit) throw std::bad_alloc();
   return status;
 }
 
-/// For when the system refuses a thread.
+/// For when there is no thread to be had.
 void QuietHighs::run_here(const std::function<void()>& poll) {
   std::exception_ptr failure;
   shared_->on_interrupt = [&] {

@@ -17,7 +17,7 @@ namespace coalix::reference {
 namespace {
 
 /// Core payments come from a linear program, and may be off by this share of the value.
-constexpr Wide kCoreTolerance = 0x1p-36L;
+constexpr Wide kCoreTolerance = 0x1p-39L;
 
 Wide payment_doubt(const Sale& sale, const Award& award) {
   return kBenefitOfDoubt * sale.rounding(award.magnitude, award.bids.size());

@@ -17,8 +17,10 @@ namespace {
 /// A result has no Shapley values for a larger coalition, unless its game is of pair weights.
 constexpr std::size_t kLargestShapleyCoalition = 32;
 
-/// Payoffs are proved only to within this share of the partition's size, however large they are.
+/// However large payoffs are, a proof allows them no more error than the first share of the amounts
+/// at stake, plus the second of 1 or of a smaller partition's size.
 constexpr Wide kCoarsestProof = 2e-9L;
+constexpr Wide kNegligible = 2e-5L;
 
 struct Shapley {
   std::vector<Wide> shares;
@@ -121,7 +123,10 @@ class PayoffCheck {
     for (const Members& members : partition_.coalitions) {
       Wide magnitude = game_.magnitude(members);
       for (const int agent : members) magnitude += std::abs(payoffs_[agent]);
-      if (is_nothing(std::abs(excess(members)), doubt(members.size(), magnitude))) continue;
+      if (is_nothing(std::abs(excess(members)), doubt(members.size(), magnitude),
+                     game_.magnitude(members))) {
+        continue;
+      }
       throw Refuted(fmt::format("the payoffs of {} add up to {}, not to its own {}", spell(members),
                                 game_.turned(game_.value(members) - excess(members)),
                                 game_.turned(game_.value(members))));
@@ -136,10 +141,12 @@ class PayoffCheck {
     for (std::size_t c = 0; c < values->size(); ++c) {
       const Members& members = partition_.coalitions[c];
       const auto& [shares, magnitude] = (*values)[c];
+      Wide own = 0;
+      for (const Wide share : shares) own += std::abs(share);
       for (std::size_t i = 0; i < members.size(); ++i) {
         const double payoff = payoffs_[members[i]];
-        if (is_nothing(std::abs(payoff - shares[i]),
-                       doubt(members.size(), magnitude + magnitude_))) {
+        if (is_nothing(std::abs(payoff - shares[i]), doubt(members.size(), magnitude + own),
+                       std::abs(shares[i]) + game_.magnitude(members))) {
           continue;
         }
         throw Refuted(fmt::format("it gives {} the payoff {}, and her Shapley value is {}",
@@ -153,7 +160,7 @@ class PayoffCheck {
     for (int agent = 0; agent < game_.agents(); ++agent) {
       const double alone = game_.value(Members{agent});
       if (alone == kForbidden ||
-          is_nothing(Wide{alone} - payoffs_[agent], doubt(1, std::abs(alone)))) {
+          is_nothing(Wide{alone} - payoffs_[agent], doubt(1, std::abs(alone)), std::abs(alone))) {
         continue;
       }
       throw Refuted(
@@ -197,7 +204,7 @@ class PayoffCheck {
   void require_precision() const {
     if (blurred_) {
       throw PastLimits(
-          "they are too large, beside the partition's value, for rounding to allow that");
+          "they are too large, beside their coalitions' values, for rounding to allow that");
     }
   }
 
@@ -222,15 +229,16 @@ class PayoffCheck {
     return kBenefitOfDoubt * 4 * (payoffs + 2) * 0x1p-53L * std::max<Wide>(magnitude, 0x1p-1000L);
   }
 
-  bool is_nothing(Wide error, Wide doubt) {
-    blurred_ =
-        blurred_ || error > kCoarsestProof * (partition_.magnitude > 0 ? partition_.magnitude : 1);
+  bool is_nothing(Wide error, Wide doubt, Wide at_stake) {
+    const Wide unit = partition_.magnitude > 0 ? std::min<Wide>(partition_.magnitude, 1) : 1;
+    blurred_ = blurred_ || error > kCoarsestProof * at_stake + kNegligible * unit;
     return error <= doubt;
   }
 
   bool is_same_gain(const Members& coalition, double claimed) {
     const Wide magnitude = magnitude_ + game_.magnitude(coalition);
-    return is_nothing(std::abs(excess(coalition) - claimed), doubt(coalition.size(), magnitude));
+    return is_nothing(std::abs(excess(coalition) - claimed), doubt(coalition.size(), magnitude),
+                      partition_.magnitude);
   }
 
   const Subject& game_;

@@ -67,7 +67,7 @@ class AuctionCheck {
                                 *claim_.bound, narrow(award_.value)));
     }
     discounts_ = discounts_in(sale_, claim_, award_);
-    if (discounts_ && !is_claimed_optimal()) {
+    if (discounts_ && !is_claimed_optimal() && claim_.bound != claim_.value) {
       throw Refuted("it has payments for an allocation that it did not prove");
     }
     examine_alternatives();

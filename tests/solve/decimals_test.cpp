@@ -77,6 +77,16 @@ TEST_CASE("Wide lists and pair weights in cents have exact totals") {
   const Result pairs =
       solve(Game::from_pair_weights(Values{0, 10.1, 20.2, 10.1, 0, 0, 20.2, 0, 0}));
   CHECK((pairs.value == 30.3 && pairs.coalitions.at(0).value == 30.3));
+  CHECK(solve(Game::from_pair_weights(Values{10.1, -1e18, -1e18, 20.2})).value == 30.3);
+  CHECK(solve(Game::from_pair_weights(Values{10.1, 20.2, -1e18, 20.2, 0, 0, -1e18, 0, 0})).value ==
+        30.3);
+}
+
+TEST_CASE("The revenue is exact though a bidder's payment is spread over her bids") {
+  const Auction auction = Auction::from_bids(
+      3, {{0, {0}, 23542.57}, {0, {1}, 96496.56}, {0, {2}, 11587.56}, {1, {0, 1, 2}, 42.79}},
+      Bids::inclusive);
+  CHECK(solve_auction(auction, {.payments = Payments::vcg}).revenue == 42.79);
 }
 
 TEST_ON_EACH_DEVICE(decimal_bids, "Bids in cents have exact totals and VCG payments") {

@@ -70,8 +70,23 @@ TEST_CASE("Payoffs add up in spite of penalties, or the message says to write -i
     CHECK_THAT(std::reduce(payoffs.begin(), payoffs.end()), WithinAbs(9, 1e-11));
     CHECK_THROWS_WITH(solve(game(-1e18), {.payoffs = rule}), ContainsSubstring("write -inf"));
   }
+  const Game beside_wealth =
+      Game::from_list(3, {{{0}, -1e18}, {{1}, 0}, {{0, 1}, 10}, {{2}, 1e18}});
+  CHECK_THROWS_WITH(solve(beside_wealth, {.payoffs = Payoffs::shapley}),
+                    ContainsSubstring("write -inf"));
   const Values payoffs = solve(game(kForbidden), {.payoffs = Payoffs::core}).payoffs;
   CHECK(std::reduce(payoffs.begin(), payoffs.end()) == 9);
+}
+
+TEST_CASE("Shapley values keep their digits beside penalties, and beside large amounts") {
+  const auto shares = [](int agents, const std::vector<Coalition>& list) {
+    return solve(Game::from_list(agents, list), {.together = {{0, 1}}, .payoffs = Payoffs::shapley})
+        .payoffs;
+  };
+  CHECK(shares(2, {{{0}, -1e18}, {{1}, -1e18}, {{0, 1}, 14.96}}) == Values{7.48, 7.48});
+  CHECK(shares(3, {{{0}, 77.48}, {{1}, 32.01}, {{0, 1}, 75.49}, {{2}, -1e18}}) ==
+        Values{60.48, 15.01, -1e18});
+  CHECK(shares(2, {{{0}, 964.870507218}, {{1}, 2.9e-8}, {{0, 1}, 4e-8}}).size() == 2);
 }
 
 TEST_CASE("Epsilon has a floor just when the proper coalitions can cover everyone evenly") {

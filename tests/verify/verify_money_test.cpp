@@ -56,6 +56,12 @@ TEST_CASE("verify proves payoffs by the rule that the result names") {
   CHECK_THAT(run.out + run.err, ContainsSubstring(message));
 }
 
+TEST_CASE("A large coalition hides no error in a small one's payoffs") {
+  const std::string_view game = "coalition,value\na,0\nb,0\na+b,2e15\nc,0\nd,0\nc+d,3\n";
+  CHECK(verify_after(game, "solve --payoffs shapley", "").exit == 0);
+  CHECK(verify_after(game, "solve --payoffs shapley", R"("payoffs": {"c": 3, "d": 0})").exit == 6);
+}
+
 TEST_CASE("verify agrees that there are no payoffs, where that is so") {
   const std::string_view unequal = "coalition,value\na,2\nb,3\na+b,4\n";
   for (const Run& run :
