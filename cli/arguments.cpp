@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
+#include "base/text.hpp"
 #include "commands.hpp"
 #include "generators/auctions.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 #include "option_groups.hpp"
 #include "option_types.hpp"
 #include "plan/choose.hpp"

@@ -8,10 +8,10 @@
 #include <string>
 #include <utility>
 
+#include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "commands.hpp"
-#include "cpu/memory.hpp"
-#include "dp/backend.hpp"
-#include "plan/limits.hpp"
+#include "device/backend.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {

@@ -10,11 +10,11 @@
 #include <utility>
 
 #include "attempt.hpp"
-#include "batch/end_to_end.hpp"
+#include "base/text.hpp"
+#include "device/batch/end_to_end.hpp"
 #include "io/json_writer.hpp"
 #include "io/read_tables.hpp"
 #include "load.hpp"
-#include "model/text.hpp"
 #include "plan/batch.hpp"
 #include "terminal.hpp"
 

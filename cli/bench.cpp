@@ -5,11 +5,11 @@
 #include <filesystem>
 
 #include "attempt.hpp"
+#include "base/text.hpp"
 #include "commands.hpp"
-#include "dp/backend.hpp"
+#include "device/backend.hpp"
 #include "io/output_file.hpp"
 #include "load.hpp"
-#include "model/text.hpp"
 #include "race/figures.hpp"
 #include "terminal.hpp"
 

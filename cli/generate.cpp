@@ -2,10 +2,10 @@
 
 #include <coalix/coalix.hpp>
 
+#include "base/text.hpp"
 #include "commands.hpp"
 #include "generators/formula.hpp"
 #include "io/write.hpp"
-#include "model/text.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
@@ -16,12 +16,12 @@ int run(const GenerateCommand& command, Notes& /*notes*/) {
   try {
     ProgressLine line(command.quiet);
     const Options options{.progress = line.callback()};
-    Monitor monitor(options);
+    Context context(options);
     if (const auto bidders = command.bidders) {
       write_auction(generate_auction(recipe.name, recipe.agents, *bidders, recipe.seed),
-                    command.path, monitor);
+                    command.path, context);
     } else {
-      write_game(generate(recipe.name, recipe.agents, recipe.seed), command.path, monitor);
+      write_game(generate(recipe.name, recipe.agents, recipe.seed), command.path, context);
     }
   } catch (const Stopped&) {
     tell("interrupted", "nothing was written");

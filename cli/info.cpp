@@ -4,14 +4,14 @@
 #include <coalix/coalix.hpp>
 #include <optional>
 
+#include "base/memory.hpp"
+#include "base/text.hpp"
 #include "commands.hpp"
-#include "cpu/cpu.hpp"
-#include "cpu/memory.hpp"
-#include "cuda/gpu.hpp"
-#include "dp/job.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
+#include "device/dp_job.hpp"
 #include "generators/auctions.hpp"
 #include "io/json_writer.hpp"
-#include "model/text.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {

@@ -4,7 +4,7 @@
 
 #include <coalix/generate.hpp>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace coalix::cli {
 namespace {

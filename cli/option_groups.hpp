@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "cpu/cpu.hpp"
+#include "device/cpu/cpu.hpp"
 #include "option_types.hpp"
 
 namespace coalix::cli {

@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
 #include "io/csv_records.hpp"
 #include "io/file.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::cli {
 

@@ -15,8 +15,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
 #include "io/json_writer.hpp"
-#include "model/text.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {

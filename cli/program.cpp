@@ -11,10 +11,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "commands.hpp"
-#include "model/text.hpp"
 #include "outcome.hpp"
-#include "plan/limits.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {

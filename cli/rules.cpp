@@ -6,10 +6,10 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/edge_list.hpp"
-#include "io/roster.hpp"
+#include "io/name_index.hpp"
 #include "load.hpp"
-#include "model/text.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
@@ -21,7 +21,7 @@ std::vector<std::vector<int>> find_groups(std::string_view option,
                                           const std::vector<std::vector<std::string>>& groups,
                                           const Game& game) {
   if (groups.empty()) return {};
-  const Roster roster = Roster::of_game(game.names());
+  const NameIndex roster = NameIndex::of_game(game.names());
   std::vector<std::vector<int>> found;
   for (const std::vector<std::string>& group : groups) {
     std::set<int> agents;

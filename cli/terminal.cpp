@@ -14,7 +14,7 @@
 #include <tuple>
 #include <utility>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace coalix::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "reference/verify.hpp"
+#include "verify/verify.hpp"
 
 #include <fmt/format.h>
 
@@ -6,16 +6,16 @@
 #include <utility>
 
 #include "attempt.hpp"
+#include "base/text.hpp"
 #include "commands.hpp"
-#include "dp/backend.hpp"
+#include "device/backend.hpp"
 #include "io/json_writer.hpp"
 #include "io/result_file.hpp"
 #include "load.hpp"
-#include "model/text.hpp"
 #include "plan/choose.hpp"
-#include "reference/verify_auction.hpp"
 #include "rules.hpp"
 #include "terminal.hpp"
+#include "verify/verify_auction.hpp"
 
 namespace coalix::cli {
 namespace {
@@ -59,16 +59,16 @@ Claim load_claim(const VerifyCommand& command) {
 /// Shows how far a check has come, and stops it after Ctrl-C.
 class Watcher {
  public:
-  explicit Watcher(bool quiet) : line_(quiet) { monitor_.plan(1); }
+  explicit Watcher(bool quiet) : line_(quiet) { context_.plan(1); }
 
   [[nodiscard]] std::function<void(double)> callback() {
-    return [this](double share) { monitor_.advance(share - std::exchange(done_, share)); };
+    return [this](double share) { context_.advance(share - std::exchange(done_, share)); };
   }
 
  private:
   ProgressLine line_;
   Options options_{.progress = line_.callback()};
-  Monitor monitor_{options_};
+  Context context_{options_};
   double done_ = 0;
 };
 

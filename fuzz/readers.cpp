@@ -16,8 +16,8 @@
 #include "io/result_file.hpp"
 #include "model/book.hpp"
 #include "model/wide_list.hpp"
-#include "reference/verify.hpp"
-#include "reference/verify_auction.hpp"
+#include "verify/verify.hpp"
+#include "verify/verify_auction.hpp"
 
 namespace coalix::fuzz {
 namespace {

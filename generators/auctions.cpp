@@ -9,9 +9,9 @@
 #include <coalix/generate.hpp>
 #include <utility>
 
+#include "base/text.hpp"
 #include "generators/formula.hpp"
 #include "model/book.hpp"
-#include "model/text.hpp"
 
 namespace coalix {
 namespace detail {

@@ -1,4 +1,4 @@
-#include "cuda/grid.cuh"
+#include "device/cuda/grid.cuh"
 #include "fill.hpp"
 
 namespace coalix::detail {

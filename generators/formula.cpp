@@ -10,7 +10,7 @@
 #include <numeric>
 #include <vector>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -1,140 +1,6 @@
-add_library(
-  coalix_solver OBJECT
-  auction/bid_market.cpp
-  auction/bid_rows.cpp
-  auction/convolver.cpp
-  auction/core_program.cpp
-  auction/leaders.cpp
-  auction/nearest_point.cpp
-  auction/packing.cpp
-  auction/payments.cpp
-  auction/quote.cpp
-  auction/search.cpp
-  auction/settle.cpp
-  auction/table_market.cpp
-  auction/table_pricer.cpp
-  auction/venue.cpp
-  batch/end_to_end.cpp
-  batch/team.cpp
-  cpu/backend.cpp
-  cpu/batch.cpp
-  cpu/batch_kernel.cpp
-  cpu/collector.cpp
-  cpu/control_groups.cpp
-  cpu/convolve.cpp
-  cpu/levels.cpp
-  cpu/memory.cpp
-  cpu/sift_kernel.cpp
-  cpu/sifter.cpp
-  cpu/threads.cpp
-  cpu/tile_kernel.cpp
-  cpu/tile_pass.cpp
-  dp/dp.cpp
-  dp/monitor.cpp
-  dp/opening.cpp
-  dp/ranking.cpp
-  dp/scoring.cpp
-  dp/walk.cpp
-  io/bid_columns.cpp
-  io/bid_csv.cpp
-  io/book_draft.cpp
-  io/cats.cpp
-  io/csv.cpp
-  io/csv_columns.cpp
-  io/csv_records.cpp
-  io/csv_sample.cpp
-  io/csv_ticks.cpp
-  io/edge_columns.cpp
-  io/edge_list.cpp
-  io/file.cpp
-  io/json_list.cpp
-  io/json_text.cpp
-  io/json_writer.cpp
-  io/key_syntax.cpp
-  io/keys.cpp
-  io/list_draft.cpp
-  io/list_review.cpp
-  io/matrix.cpp
-  io/npy.cpp
-  io/numbers.cpp
-  io/output_file.cpp
-  io/pair_game.cpp
-  io/pair_rows.cpp
-  io/raw.cpp
-  io/read.cpp
-  io/read_auction.cpp
-  io/result_file.cpp
-  io/roster.cpp
-  io/sats.cpp
-  io/sheet.cpp
-  io/sheet_parts.cpp
-  io/spp.cpp
-  io/text_vector.cpp
-  io/vector.cpp
-  io/write.cpp
-  lists/component.cpp
-  lists/dispatch.cpp
-  lists/filter.cpp
-  lists/mip.cpp
-  lists/program.cpp
-  lists/ranking.cpp
-  lists/relaxation.cpp
-  lists/solve.cpp
-  model/book.cpp
-  model/function.cpp
-  model/game.cpp
-  model/list.cpp
-  model/pair_weights.cpp
-  model/partition.cpp
-  model/ruled.cpp
-  model/table.cpp
-  model/table_stack.cpp
-  model/text.cpp
-  model/wide_list.cpp
-  payoffs/core.cpp
-  payoffs/least_core.cpp
-  payoffs/shapley.cpp
-  payoffs/terms.cpp
-  plan/auction.cpp
-  plan/batch.cpp
-  plan/choose.cpp
-  plan/cover.cpp
-  plan/infeasible.cpp
-  plan/payoffs.cpp
-  plan/plan.cpp
-  plan/report.cpp
-  plan/solve.cpp
-  plan/view.cpp
-  pricing/evidence.cpp
-  pricing/master.cpp
-  pricing/pair_climb.cpp
-  pricing/pair_pricer.cpp
-  pricing/pair_tree.cpp
-  pricing/pass_pricer.cpp
-  pricing/pool.cpp
-  pricing/quiet_highs.cpp
-  pricing/sample.cpp
-  reference/award.cpp
-  reference/pair_search.cpp
-  reference/payments.cpp
-  reference/payoffs.cpp
-  reference/price_pass.cpp
-  reference/rulebook.cpp
-  reference/sale.cpp
-  reference/solve_again.cpp
-  reference/statement.cpp
-  reference/subject.cpp
-  reference/survey.cpp
-  reference/verify.cpp
-  reference/verify_auction.cpp
-  reference/wide_pass.cpp
-  search/disjoint.cpp
-  search/greedy.cpp
-  search/lane.cpp
-  search/prune.cpp
-  search/remainders.cpp
-  search/search.cpp
-  search/survivors.cpp)
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp device/cpu/*.cpp device/batch/*.cpp)
+list(REMOVE_ITEM sources device/layouts.cpp)
+add_library(coalix_solver OBJECT ${sources})
 target_include_directories(coalix_solver PUBLIC include .)
 target_link_libraries(coalix_solver PUBLIC coalix_layouts coalix_boost fmt::fmt highs::highs hwy::hwy
                                            nlohmann_json::nlohmann_json Threads::Threads)
@@ -150,21 +16,21 @@ coalix_compile_by_folder(coalix_solver)
 if(coalix_has_cuda)
   add_library(
     coalix_cuda OBJECT
-    cuda/backend.cu
-    cuda/batch.cpp
-    cuda/batch_kernel.cu
-    cuda/convolve.cu
-    cuda/feed.cpp
-    cuda/gpu_table.cu
-    cuda/layouts.cu
-    cuda/levels.cu
-    cuda/probe.cu
-    cuda/rules.cu
-    cuda/runtime.cpp
-    cuda/sifter.cu)
+    device/cuda/backend.cu
+    device/cuda/batch.cpp
+    device/cuda/batch_kernel.cu
+    device/cuda/convolve.cu
+    device/cuda/feed.cpp
+    device/cuda/gpu_table.cu
+    device/cuda/layouts.cu
+    device/cuda/levels.cu
+    device/cuda/probe.cu
+    device/cuda/rules.cu
+    device/cuda/runtime.cpp
+    device/cuda/pricing_pass.cu)
   target_link_libraries(coalix_cuda PRIVATE CUDA::cudart_static)
 else()
-  add_library(coalix_cuda OBJECT cuda/absent.cpp cuda/batch_absent.cpp plan/layouts.cpp)
+  add_library(coalix_cuda OBJECT device/cuda/absent.cpp device/cuda/batch_absent.cpp device/layouts.cpp)
 endif()
 target_link_libraries(coalix_cuda PUBLIC coalix_solver)
 coalix_compile_by_folder(coalix_cuda)

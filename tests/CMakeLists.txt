@@ -18,8 +18,8 @@ add_executable(
   kernels/kernels_test.cpp
   kernels/layouts_test.cpp
   kernels/machine_test.cpp
+  kernels/pricing_test.cpp
   kernels/prune_test.cpp
-  kernels/sift_test.cpp
   kernels/unstored_test.cpp
   solve/auction_generators_test.cpp
   solve/auction_test.cpp

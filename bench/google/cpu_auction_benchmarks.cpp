@@ -8,7 +8,7 @@
 #include <set>
 
 #include "auctions.hpp"
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 #include "io/read_auction.hpp"
 
 namespace coalix::benchmarks {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/context.hpp"
 #include "batches.hpp"
-#include "dp/monitor.hpp"
 
 namespace coalix::benchmarks {
 namespace {

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <map>
 
-#include "cpu/cpu.hpp"
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
+#include "device/cpu/cpu.hpp"
 #include "measure.hpp"
-#include "reference/reference.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::benchmarks {
 namespace {

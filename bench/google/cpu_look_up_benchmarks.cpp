@@ -1,7 +1,7 @@
 #include <atomic>
 
-#include "cpu/cpu.hpp"
-#include "cpu/parallel.hpp"
+#include "base/parallel.hpp"
+#include "device/cpu/cpu.hpp"
 #include "look_ups.hpp"
 #include "measure.hpp"
 

@@ -1,6 +1,6 @@
-#include "cpu/cpu.hpp"
-#include "cpu/memory.hpp"
-#include "cpu/parallel.hpp"
+#include "base/memory.hpp"
+#include "base/parallel.hpp"
+#include "device/cpu/cpu.hpp"
 #include "trials.hpp"
 
 #undef HWY_TARGET_INCLUDE

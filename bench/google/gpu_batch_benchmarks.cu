@@ -1,5 +1,5 @@
 #include "batches.hpp"
-#include "cuda/grid.cuh"
+#include "device/cuda/grid.cuh"
 #include "on_gpu.hpp"
 
 namespace coalix::benchmarks {

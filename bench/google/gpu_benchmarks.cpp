@@ -32,9 +32,9 @@ void in_doubles(::benchmark::State& state, int agents) {
   const Buffer<double> table = device_table(benchmark_game(agents));
   const Game game = Game::from_device(table.get(), bit(agents));
   const auto backend = gpu_backend(GameAccess::source(game), Sense::maximize, 1);
-  Monitor monitor(on_gpu());
+  Context context(on_gpu());
   while (state.KeepRunning()) {
-    SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), {agents}, monitor);
+    SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), {agents}, context);
   }
   count_steps(state, agents);
 }

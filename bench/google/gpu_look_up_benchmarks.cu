@@ -1,4 +1,4 @@
-#include "cuda/grid.cuh"
+#include "device/cuda/grid.cuh"
 #include "look_ups.hpp"
 #include "on_gpu.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "search/look_up.hpp"
+#include "sparse/look_up.hpp"
 
 namespace coalix::benchmarks {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cpu/scanner.hpp"
+#include "device/cpu/scanner.hpp"
 
 namespace coalix::benchmarks {
 

@@ -6,8 +6,8 @@
 #include <coalix/coalix.hpp>
 #include <vector>
 
-#include "cpu/cpu.hpp"
-#include "dp/job.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/dp_job.hpp"
 #include "model/source.hpp"
 
 namespace coalix::benchmarks {

@@ -3,8 +3,8 @@
 
 #include <new>
 
-#include "cuda/feed.hpp"
-#include "cuda/gpu.hpp"
+#include "device/cuda/feed.hpp"
+#include "device/cuda/gpu.hpp"
 #include "measure.hpp"
 
 namespace coalix::benchmarks {

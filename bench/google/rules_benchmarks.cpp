@@ -1,7 +1,7 @@
 // Lists, rules and runners-up, on the CPU.
 #include <random>
 
-#include "model/partition.hpp"
+#include "model/incumbents.hpp"
 #include "trials.hpp"
 
 namespace coalix::benchmarks {

@@ -9,8 +9,8 @@
 #include <map>
 #include <optional>
 
+#include "base/text.hpp"
 #include "model/source.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

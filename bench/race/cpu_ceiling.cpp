@@ -3,8 +3,8 @@
 #include <atomic>
 #include <cstdint>
 
-#include "cpu/threads.hpp"
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
+#include "base/threads.hpp"
 #include "model/source.hpp"
 #include "race/ceiling.hpp"
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace coalix::detail {
 namespace {

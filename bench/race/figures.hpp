@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "dp/job.hpp"
+#include "device/dp_job.hpp"
 
 namespace coalix::detail {
 

@@ -1,5 +1,5 @@
 // Stands in for gpu_ceiling.cu in a build without CUDA.
-#include "cuda/gpu.hpp"
+#include "device/cuda/gpu.hpp"
 #include "race/ceiling.hpp"
 
 namespace coalix::detail {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cuda/runtime.hpp"
+#include "device/cuda/runtime.hpp"
 #include "race/ceiling.hpp"
 
 namespace coalix::detail {

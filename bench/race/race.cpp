@@ -10,9 +10,9 @@
 #include <set>
 #include <utility>
 
-#include "cpu/cpu.hpp"
-#include "cuda/gpu.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
 #include "plan/choose.hpp"
 #include "plan/solve.hpp"
 #include "race/ceiling.hpp"

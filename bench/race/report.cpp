@@ -9,10 +9,10 @@
 #include <variant>
 #include <vector>
 
+#include "base/text.hpp"
 #include "io/json_writer.hpp"
 #include "io/output_file.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 #include "race/figures.hpp"
 #include "race/page.hpp"
 

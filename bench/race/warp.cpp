@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "cuda/level_plan.hpp"
-#include "cuda/tile_shape.hpp"
-#include "dp/tiling.hpp"
+#include "device/cuda/level_plan.hpp"
+#include "device/cuda/tile_shape.hpp"
+#include "device/tiling.hpp"
 #include "generators/random.hpp"
 
 namespace coalix::detail {

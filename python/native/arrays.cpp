@@ -7,7 +7,7 @@
 #include <coalix/error.hpp>
 #include <memory>
 
-#include "cuda/gpu.hpp"
+#include "device/cuda/gpu.hpp"
 #include "io/vector.hpp"
 #include "model/table_stack.hpp"
 

@@ -9,7 +9,7 @@
 #include "io/result_file.hpp"
 #include "load.hpp"
 #include "model/book.hpp"
-#include "reference/verify_auction.hpp"
+#include "verify/verify_auction.hpp"
 
 namespace coalix::python {
 namespace {

@@ -13,11 +13,11 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "commands.hpp"
 #include "gil.hpp"
 #include "model/source.hpp"
-#include "model/text.hpp"
-#include "reference/verify.hpp"
+#include "verify/verify.hpp"
 
 namespace coalix::python {
 

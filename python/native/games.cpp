@@ -9,20 +9,20 @@
 #include <coalix/coalix.hpp>
 
 #include "arrays.hpp"
-#include "cuda/gpu.hpp"
+#include "base/text.hpp"
+#include "device/cuda/gpu.hpp"
 #include "function.hpp"
 #include "io/edge_list.hpp"
 #include "io/list_draft.hpp"
 #include "io/matrix.hpp"
+#include "io/name_index.hpp"
 #include "io/result_file.hpp"
-#include "io/roster.hpp"
 #include "io/vector.hpp"
 #include "load.hpp"
 #include "model/book.hpp"
-#include "model/text.hpp"
 #include "outcome.hpp"
 #include "plan/choose.hpp"
-#include "reference/verify.hpp"
+#include "verify/verify.hpp"
 
 namespace coalix::python {
 namespace {
@@ -214,7 +214,7 @@ void bind_games(nb::module_& module) {
       .def_prop_ro("notes", [](const Reading& self) { return printable_all(self.notes); })
       .def("read_links", read_links)
       .def("unknown", [](const Reading& self, const std::string& name) {
-        return printable(Roster::of_game(self.game.names()).unknown(name));
+        return printable(NameIndex::of_game(self.game.names()).unknown(name));
       });
   nb::class_<Task>(module, "Task")
       .def(nb::init<const Reading&, const Flags&, Groups, Groups, std::optional<Links>>(),

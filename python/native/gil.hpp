@@ -7,7 +7,7 @@
 #include <coalix/solve.hpp>
 #include <functional>
 
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 
 namespace coalix::python {
 

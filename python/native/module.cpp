@@ -6,9 +6,9 @@
 #include <exception>
 #include <vector>
 
+#include "base/text.hpp"
 #include "binding.hpp"
-#include "dp/backend.hpp"
-#include "model/text.hpp"
+#include "device/backend.hpp"
 #include "program.hpp"
 
 namespace coalix::python {

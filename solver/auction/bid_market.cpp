@@ -76,7 +76,7 @@ void BidMarket::clear(const Terms& terms, Clearing& clearing) {
   };
   try {
     for (std::size_t i = 0; i < standings.size(); ++i) {
-      if (i > 0 || whole_ != nullptr) venue_.monitor().advance_blindly();
+      if (i > 0 || whole_ != nullptr) venue_.context().advance_blindly();
       settle(rows.lots[i].distinct, terms.top, guess_for(rows.lots[i], rows), is_free, venue_,
              standings[i]);
     }

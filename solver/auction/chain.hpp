@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "auction/convolver.hpp"
-#include "dp/backend.hpp"
+#include "device/backend.hpp"
 
 namespace coalix::detail {
 
@@ -54,11 +54,11 @@ class Chain {
  public:
   using Score = typename Scoring::Score;
 
-  Chain(const Valuations& given, Backend& device, Monitor& clock,
+  Chain(const Valuations& given, Backend& device, Context& clock,
         std::function<Scoring(int bidder)> scoring_of)
       : valuations(given),
         backend(device),
-        monitor(clock),
+        context(clock),
         scoring(scoring_of(0)),
         kernels(backend.dp_kernels(scoring)),
         scoring_of_(std::move(scoring_of)),
@@ -98,7 +98,7 @@ class Chain {
 
   const Valuations& valuations;
   Backend& backend;
-  Monitor& monitor;
+  Context& context;
   /// The first bidder's, which differs from the others' only in her surplus.
   const Scoring scoring;
   const std::unique_ptr<DpKernels<Score>> kernels;
@@ -114,7 +114,7 @@ class Chain {
     Table table = kernels->allocate(bit(valuations.goods()));
     for (std::uint64_t i = 0; i < chunks().count(); ++i) {
       kernels->fill(table.get() + chunks()[i].fixed, chunks().block_size(), kWorstScore<Score>);
-      monitor.advance(0);
+      context.poll();
     }
     return table;
   }
@@ -127,7 +127,7 @@ class Chain {
       const Cube chunk = chunks()[i];
       scorer->score({Stack::mask(bidder, valuations.goods()) | chunk.fixed, chunk.free},
                     table.get() + chunk.fixed);
-      monitor.advance(0);
+      context.poll();
     }
     surpluses_[bidder] = hers.prices.of_agent[Stack::kBidder];
     scorer->fill(table.get(), 1, hers.score(valuations.idle[bidder], surpluses_[bidder]));
@@ -136,7 +136,7 @@ class Chain {
 
   Table convolve(const Score* a, const Score* b) {
     Table table = worst();
-    kernels->convolve(a, b, table.get(), valuations.goods(), monitor);
+    kernels->convolve(a, b, table.get(), valuations.goods(), context);
     return table;
   }
 
@@ -147,7 +147,7 @@ class Chain {
       const double value = good < valuations.goods() ? valuations.unsold[good] : 0;
       kernels->leave_out(good > 0 ? table.get() : scores, table.get(), valuations.goods(), good,
                          scoring.score(value, scoring.prices.of_agent[good]));
-      monitor.advance(0);
+      context.poll();
     }
     return table;
   }

@@ -73,7 +73,7 @@ class ChainWalk {
     Sum bids = {};
     Sum value = {};
     /// Those that have yet to be tried, with the best last.
-    std::vector<Peak<Score>> choices = {};
+    std::vector<Argmax<Score>> choices = {};
     bool cut_short = false;
 
     [[nodiscard]] Score last_score() const { return choices.back().score; }
@@ -142,21 +142,21 @@ class ChainWalk {
     const Score aside =
         is_late ? chain_.kernels->fetch(chain_.before(early_) + place.early, 1)[0] : 0;
 
-    Podium<Score> podium{leaders_.top + (kRounded ? kSpareChoices : 0)};
+    TopChoices<Score> top{leaders_.top + (kRounded ? kSpareChoices : 0)};
     if constexpr (kRounded) {
-      podium.bar = {std::max(least_score(place) - aside, kWorstScore<Score> + 1), kNoCoalition};
+      top.bar = {std::max(least_score(place) - aside, kWorstScore<Score> + 1), kNoCoalition};
     }
     const Blocks chunks(splittings.parts, chain_.backend.costs().chunk_bits + 2);
     for (std::uint64_t i = 0; i < chunks.count(); ++i) {
       splittings.parts = chunks[i];
-      podium.merge(chain_.kernels->best_splittings(splittings, {podium.count, podium.bar}));
+      top.merge(chain_.kernels->best_splittings(splittings, {top.count, top.bar}));
       work_ += chain_.backend.costs().of(chunks[i]);
-      chain_.monitor.advance(0);
+      chain_.context.poll();
     }
-    place.cut_short = podium.peaks.size() == podium.count;
-    place.choices = std::move(podium.peaks);
+    place.cut_short = top.peaks.size() == top.count;
+    place.choices = std::move(top.peaks);
     std::ranges::sort(place.choices, [](const auto& a, const auto& b) { return b.beats(a); });
-    for (Peak<Score>& choice : place.choices) choice.score += aside;
+    for (Argmax<Score>& choice : place.choices) choice.score += aside;
   }
 
   Chain<Scoring>& chain_;

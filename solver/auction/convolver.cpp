@@ -8,7 +8,7 @@
 
 #include "auction/chain.hpp"
 #include "auction/chain_walk.hpp"
-#include "dp/tiling.hpp"
+#include "device/tiling.hpp"
 
 namespace coalix::detail {
 
@@ -60,13 +60,13 @@ Convolver::Convolver(Valuations valuations, Ceiling ceiling, double gap, bool ab
   if (gap > kLargestValue) return;
   // The margin takes the rounding of each surplus. The floor gives all bidders the same unit.
   const double span = std::max(gap * 1.125, ceiling.total().rounded() * 0x1p-20);
-  state_->integers.emplace(state_->valuations, *state_->backend, venue.monitor(),
+  state_->integers.emplace(state_->valuations, *state_->backend, venue.context(),
                            [ceiling = std::move(ceiling), span](int bidder) {
                              Prices prices = ceiling.prices;
                              prices.of_agent[Stack::kBidder] = ceiling.surpluses[bidder];
                              return Quantiser(prices, span);
                            });
-  venue.monitor().plan(state_->demand.steps);
+  venue.context().plan(state_->demand.steps);
 }
 
 Convolver::~Convolver() { state_->venue.count_upload(*state_->backend); }
@@ -78,9 +78,9 @@ void Convolver::improve(std::optional<int> absent, Leaders& leaders, const Trans
     state.integers.reset();
     require_room(*state.backend, state.demand, sizeof(double),
                  "ranking near-ties in double precision");
-    state.doubles.emplace(state.valuations, *state.backend, state.venue.monitor(),
+    state.doubles.emplace(state.valuations, *state.backend, state.venue.context(),
                           [](int) { return Verbatim(); });
-    state.venue.monitor().plan(state.demand.steps);
+    state.venue.context().plan(state.demand.steps);
   }
   ChainWalk(*state.doubles, absent, leaders, translate).run();
 }

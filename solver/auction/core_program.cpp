@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "auction/nearest_point.hpp"
+#include "lp/nearest_point.hpp"
+#include "lp/quiet_highs.hpp"
 #include "model/prices.hpp"
-#include "pricing/quiet_highs.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -28,7 +28,7 @@ bool CoreProgram::limit(std::vector<int> group, double most, double excess) {
   return std::exchange(known->second, std::clamp(most, 0.0, known->second)) != known->second;
 }
 
-double CoreProgram::largest_sum(Monitor& monitor) const {
+double CoreProgram::largest_sum(Context& context) const {
   QuietHighs highs;
   highs->setOptionValue("primal_feasibility_tolerance", kTolerance);
   for (const double most : vcg_) highs->addCol(-1, 0, most / unit_, 0, nullptr, nullptr);
@@ -38,14 +38,14 @@ double CoreProgram::largest_sum(Monitor& monitor) const {
     highs->addRow(-kHighsInf, most / unit_, static_cast<HighsInt>(members.size()), members.data(),
                   ones.data());
   }
-  if (highs.run([&] { monitor.advance_blindly(); }) != HighsModelStatus::kOptimal) {
+  if (highs.run([&] { context.advance_blindly(); }) != HighsModelStatus::kOptimal) {
     throw std::runtime_error("HiGHS failed on the core's payments");
   }
   return -highs->getObjectiveValue() * unit_;
 }
 
 /// The point's coordinates are what each winner pays beyond VCG.
-std::vector<double> CoreProgram::solve(Monitor& monitor) const {
+std::vector<double> CoreProgram::solve(Context& context) const {
   const auto winners = static_cast<int>(vcg_.size());
   const auto beyond = [&](const std::vector<int>& group, double amount) {
     Sum sum;
@@ -54,13 +54,13 @@ std::vector<double> CoreProgram::solve(Monitor& monitor) const {
   };
   std::vector<int> all(winners);
   std::iota(all.begin(), all.end(), 0);
-  std::vector<HalfSpace> spaces{{all, -1, -beyond(all, largest_sum(monitor))}};
+  std::vector<HalfSpace> spaces{{all, -1, -beyond(all, largest_sum(context))}};
   for (const auto& [group, most] : limits_) spaces.push_back({group, 1, beyond(group, most)});
   for (const int i : all) {
     spaces.push_back({{i}, 1, 0});
     spaces.push_back({{i}, -1, -vcg_[i]});
   }
-  std::vector<double> discounts = nearest_point(winners, spaces, kTolerance * unit_ / 16, monitor);
+  std::vector<double> discounts = nearest_point(winners, spaces, kTolerance * unit_ / 16, context);
   for (const int i : all) discounts[i] = std::clamp(vcg_[i] - discounts[i], 0.0, vcg_[i]);
   return discounts;
 }

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 
 namespace coalix::detail {
 
@@ -18,10 +18,10 @@ class CoreProgram {
   bool limit(std::vector<int> group, double most, double excess);
 
   /// Those with the largest sum, and of those the nearest to VCG's.
-  [[nodiscard]] std::vector<double> solve(Monitor& monitor) const;
+  [[nodiscard]] std::vector<double> solve(Context& context) const;
 
  private:
-  [[nodiscard]] double largest_sum(Monitor& monitor) const;
+  [[nodiscard]] double largest_sum(Context& context) const;
 
   std::vector<double> vcg_;
   /// HiGHS sees all amounts in this unit, a power of two.

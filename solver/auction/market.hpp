@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/decimal.hpp"
+#include "base/decimal.hpp"
 #include "model/source.hpp"
 
 namespace coalix::detail {

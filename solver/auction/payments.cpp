@@ -46,7 +46,7 @@ std::vector<Fallback> vcg_discounts(Market& market, const Sale& best, double res
 }
 
 /// Lowers the discounts from VCG's until no group has too much.
-void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& monitor,
+void lower_into_core(Market& market, const Sale& best, double reserve, Context& context,
                      std::vector<Fallback>& discounts) {
   const Total optimum = gain_of(best, reserve);
   std::vector<double> most;
@@ -67,21 +67,21 @@ void lower_into_core(Market& market, const Sale& best, double reserve, Monitor& 
     }
     const Total added = optimum - gain_of(rival, reserve);
     if (!program.limit(std::move(group), added.rounded(), (taken - added).rounded())) return;
-    const std::vector<double> lowered = program.solve(monitor);
+    const std::vector<double> lowered = program.solve(context);
     for (std::size_t i = 0; i < lowered.size(); ++i) discounts[i].value = lowered[i];
-    monitor.advance_blindly();
+    context.advance_blindly();
   }
 }
 
 }  // namespace
 
 Bill payments_for(Market& market, const Sale& best, Payments rule, double reserve,
-                  Monitor& monitor) {
+                  Context& context) {
   std::map<int, Total> discount_of;
   market.for_each_part(best, [&](Market& part, const Sale& sale) {
     std::vector<Fallback> discounts = vcg_discounts(part, sale, reserve);
     if (rule == Payments::core) {
-      lower_into_core(part, sale, reserve, monitor, discounts);
+      lower_into_core(part, sale, reserve, context, discounts);
       const double noise = kRounding * gain_of(sale, reserve).rounded();
       for (Fallback& discount : discounts) discount.value = without_noise(discount.value, noise);
     }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "auction/market.hpp"
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 
 namespace coalix::detail {
 
@@ -16,6 +16,6 @@ struct Bill {
 
 /// What is paid for the market's best sale. Throws as Market::clear does.
 Bill payments_for(Market& market, const Sale& best, Payments rule, double reserve,
-                  Monitor& monitor);
+                  Context& context);
 
 }  // namespace coalix::detail

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "lp/quiet_highs.hpp"
 #include "model/prices.hpp"
-#include "pricing/quiet_highs.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -44,7 +44,7 @@ class Restricted {
 
   /// Adds the bids, and solves from the last basis. Returns false if HiGHS gives up.
   bool solve_with(std::span<const std::size_t> bids, std::span<const double> gains,
-                  Effort& effort) {
+                  Context& context) {
     const HighsInt known = highs_->getNumRow();
     HighsInt count = known;
     std::vector<HighsInt> starts;
@@ -66,8 +66,9 @@ class Restricted {
                     all(kHighsInf).data(), static_cast<HighsInt>(constraints.size()), starts.data(),
                     constraints.data(), all(1).data());
     const bool solved =
-        highs_.run([&] { effort.monitor().advance_blindly(); }) == HighsModelStatus::kOptimal;
-    effort.owe({kSecondsPerRun + kSecondsPerIteration * highs_->getInfo().simplex_iteration_count});
+        highs_.run([&] { context.advance_blindly(); }) == HighsModelStatus::kOptimal;
+    context.owe(
+        {kSecondsPerRun + kSecondsPerIteration * highs_->getInfo().simplex_iteration_count});
     return solved;
   }
 
@@ -143,7 +144,7 @@ std::vector<std::size_t> fillers(const Packing& packing, const Quote& quote,
 
 }  // namespace
 
-Quote quote_prices(const Packing& packing, std::span<const double> guess, Effort& effort) {
+Quote quote_prices(const Packing& packing, std::span<const double> guess, Context& context) {
   const Rows& rows = packing.component.rows;
   Quote quote{std::vector<double>(packing.items())};
   for (int item = 0; item < packing.items(); ++item) quote.prices[item] = packing.idle_value(item);
@@ -162,12 +163,12 @@ Quote quote_prices(const Packing& packing, std::span<const double> guess, Effort
   Restricted program(packing);
   std::vector<std::size_t> favourites;
   for (int round = 0; round < kMostRounds && !bids.empty(); ++round) {
-    if (!program.solve_with(bids, gains, effort)) break;
+    if (!program.solve_with(bids, gains, context)) break;
     favourites = program.bids();
     for (int item = 0; item < packing.items(); ++item) premiums[item] = program.premium(item);
     bids = admit(packing, waiting, premiums, kGainTolerance);
-    effort.owe({kSecondsPerMember * static_cast<double>(rows.members())});
-    effort.monitor().advance_blindly();
+    context.owe({kSecondsPerMember * static_cast<double>(rows.members())});
+    context.advance_blindly();
   }
   for (int item = 0; item < packing.items(); ++item) {
     quote.prices[item] += premiums[item] / kLargestGain * largest;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "auction/packing.hpp"
-#include "pricing/effort.hpp"
+#include "base/context.hpp"
 
 namespace coalix::detail {
 
@@ -25,6 +25,6 @@ struct Quote {
 
 /// It is for few goods, among any number of bids and ties. `guess` has prices for some first items,
 /// and changes only the speed.
-Quote quote_prices(const Packing& packing, std::span<const double> guess, Effort& effort);
+Quote quote_prices(const Packing& packing, std::span<const double> guess, Context& context);
 
 }  // namespace coalix::detail

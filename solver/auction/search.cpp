@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "pricing/sieve.hpp"
+#include "device/pricing.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -76,11 +76,11 @@ using ByBit = std::array<T, kMostSearchBits>;
 
 class Search {
  public:
-  Search(const Packing& packing, const Quote& quote, Effort& effort, Leaders& leaders,
+  Search(const Packing& packing, const Quote& quote, Context& context, Leaders& leaders,
          const Translation& translate)
       : packing_(packing),
         quote_(quote),
-        effort_(effort),
+        context_(context),
         leaders_(leaders),
         translate_(translate) {
     const std::vector<int> bit_of = deal_bits();
@@ -122,7 +122,7 @@ class Search {
       if (!was_quick) explore(kInfinity, (steps_ - before) / 8);
       reach = next_above(reach * (was_quick ? 2 : 1.25));
     }
-    effort_.owe({kSecondsPerStep * static_cast<double>(steps_ - reported_)});
+    context_.owe({kSecondsPerStep * static_cast<double>(steps_ - reported_)});
   }
 
  private:
@@ -168,7 +168,7 @@ class Search {
   void count_steps(std::size_t steps) {
     steps_ += steps;
     if (steps_ - reported_ < kStepsPerReport) return;
-    effort_.spend(
+    context_.spend(
         {kSecondsPerStep * static_cast<double>(steps_ - std::exchange(reported_, steps_))});
   }
 
@@ -275,7 +275,7 @@ class Search {
 
   const Packing& packing_;
   const Quote& quote_;
-  Effort& effort_;
+  Context& context_;
   Leaders& leaders_;
   const Translation& translate_;
   Bits all_;
@@ -296,12 +296,12 @@ class Search {
 
 }  // namespace
 
-void search_bids(const Packing& packing, const Quote& quote, Effort& effort, Leaders& leaders,
+void search_bids(const Packing& packing, const Quote& quote, Context& context, Leaders& leaders,
                  double& bound, const Translation& translate) {
   leaders.offer(translate(quote.rounded));
   bound = std::min(bound, quote.total.rounded());
   if (leaders.gap(quote.total) > 0) {
-    Search(packing, quote, effort, leaders, translate).run(bound);
+    Search(packing, quote, context, leaders, translate).run(bound);
   }
   bound = leaders.best.front().value.rounded();
 }

@@ -91,9 +91,9 @@ class Settlement {
     }
 
     double budget = kInfinity;
-    Effort effort(venue_.monitor(), [&](const Work& spent) { return spent.serial <= budget; });
+    const Budget limit(venue_.context(), [&](const Work& spent) { return spent.serial <= budget; });
     venue_.note(Method::prune, Device::cpu);
-    const Quote quote = quote_prices(packing_, guess, effort);
+    const Quote quote = quote_prices(packing_, guess, venue_.context());
     standing_.prices = quote.prices;
     standing_.bound = quote.total.rounded();
     leaders_.offer(quote.rounded);
@@ -111,7 +111,7 @@ class Settlement {
         static_cast<double>(leaders_.top);
     if (is_free) budget = kSearchShare * otherwise;
     try {
-      search_bids(packing_, quote, effort, leaders_, standing_.bound);
+      search_bids(packing_, quote, venue_.context(), leaders_, standing_.bound);
     } catch (const OverBudget&) {
       is_dp_quick(otherwise) ? convolve(quote) : ask_highs();
     }
@@ -142,7 +142,7 @@ class Settlement {
       if (standing_.prices.empty()) standing_.prices = std::move(found.prices);
     };
     try {
-      solve_by_mip(packing_.component, leaders_.top, std::nullopt, venue_.monitor(), found);
+      solve_by_mip(packing_.component, leaders_.top, std::nullopt, venue_.context(), found);
     } catch (const Stopped&) {
       keep();
       throw;

@@ -33,19 +33,16 @@ Choice choice_of(const Sale& sale, const Quest& quest) {
 }  // namespace
 
 TableMarket::TableMarket(const Book& book, Venue& venue)
-    : venue_(venue),
-      has_absences_(venue.options().payments != Payments::none),
-      effort_(venue.monitor(),
-              [this](const Work& spent) { return venue_.seconds(spent) <= allowance_; }) {
+    : venue_(venue), has_absences_(venue.options().payments != Payments::none) {
   for (const auto& table : book.tables) tables_.push_back(table.get());
 }
 
 void TableMarket::clear(const Terms& terms, Clearing& clearing) {
   if (!pricer_) {
     clearing.best.resize(1);
-    venue_.monitor().be_patient(true);
+    venue_.context().be_patient(true);
     pricer_.emplace(tables_, venue_.options().reserve, venue_);
-    venue_.monitor().be_patient(false);
+    venue_.context().be_patient(false);
   }
   TablePricer& pricer = *pricer_;
   const Valuations valuations = valuations_under(terms, pricer);
@@ -103,7 +100,11 @@ bool TableMarket::try_pruning(Quest& quest, const Terms& terms, TablePricer& pri
   }
   venue_.note(Method::prune, pricer.device());
   try {
-    pricer.prune(quest, effort_);
+    const Budget budget(venue_.context(), [this](const Work& work) {
+      return venue_.seconds(spent_ + work) <= allowance_;
+    });
+    pricer.prune(quest, venue_.context());
+    spent_ = spent_ + budget.spent();
     // What has proved the allocation is likely to serve for the payments too.
     if (!appraisal_) allowance_ *= 2;
     return true;
@@ -113,7 +114,7 @@ bool TableMarket::try_pruning(Quest& quest, const Terms& terms, TablePricer& pri
     if (method == Method::prune) throw;
     gave_up_ = true;
   }
-  venue_.monitor().start_over();
+  venue_.context().start_over();
   return false;
 }
 

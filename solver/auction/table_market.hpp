@@ -32,7 +32,7 @@ class TableMarket final : public Market {
   std::optional<TablePricer> pricer_;
   /// The seconds that pruning may take in all.
   double allowance_ = 0;
-  Effort effort_;
+  Work spent_;
   bool gave_up_ = false;
   /// From the first terms.
   std::optional<Appraisal> appraisal_;

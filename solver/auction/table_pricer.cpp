@@ -99,14 +99,15 @@ Appraisal TablePricer::pass(const Prices& prices, std::span<const double> ceilin
                             std::size_t capacity) {
   Appraisal appraisal{prices, {}, {}};
   const int goods = tables_.front()->agents();
-  venue_.monitor().plan(std::ldexp(static_cast<double>(tables_.size()), goods));
+  venue_.context().plan(std::ldexp(static_cast<double>(tables_.size()), goods));
   for (int i = 0; i < std::ssize(tables_); ++i) {
     const std::unique_ptr<Backend> backend = venue_.open(*tables_[i], device_);
     Shortlist list;
     try {
       if (i == std::ssize(empty_bids_)) empty_bids_.push_back(backend->value(0));
       if (!(empty_bids_[i] <= kLargestValue)) throw InvalidValue({0, empty_bids_[i]});
-      list = backend->sift({prices, for_every_size(ceilings[i]), capacity}, venue_.monitor());
+      list =
+          backend->price_columns({prices, for_every_size(ceilings[i]), capacity}, venue_.context());
     } catch (const InvalidValue& invalid) {
       throw InvalidBid(i, invalid.part);
     }
@@ -121,8 +122,8 @@ Appraisal TablePricer::pass(const Prices& prices, std::span<const double> ceilin
       pool_[i].push_back({candidate.coalition, candidate.value});
     }
     appraisal.gains.push_back(least > 0 ? 0 : next_above(-least));
-    std::ranges::sort(pool_[i], {}, &Part::coalition);
-    pool_[i].erase(std::ranges::unique(pool_[i], {}, &Part::coalition).begin(), pool_[i].end());
+    std::ranges::sort(pool_[i], {}, &Part::id);
+    pool_[i].erase(std::ranges::unique(pool_[i], {}, &Part::id).begin(), pool_[i].end());
   }
   return appraisal;
 }
@@ -137,9 +138,9 @@ Component TablePricer::pooled(const Quest& quest) const {
     pool.rows.add({&item, 1}, bidder == quest.absent ? 0 : idle, 0);
     if (bidder < 0 || bidder == quest.absent) continue;
     for (const Part& part : pool_[bidder]) {
-      std::vector<int> members = members_of(part.coalition);
+      std::vector<int> members = members_of(part.id);
       members.push_back(item);
-      pool.rows.add(members, part.value, part.coalition);
+      pool.rows.add(members, part.value, part.id);
     }
   }
   return pool;
@@ -152,13 +153,13 @@ void TablePricer::offer_greedy(Quest& quest) const {
   quest.leaders.offer(bundles_of(quest, pool, standing.best.front()));
 }
 
-void TablePricer::generate_columns(Quest& quest, Effort& effort) {
+void TablePricer::generate_columns(Quest& quest, Context& context) {
   const int goods = quest.valuations.goods();
   for (int round = 0; round < kMostPasses && quest.gap() > 0; ++round) {
     const Component pool = pooled(quest);
-    effort.spend(pass_cost() + Work{kSecondsPerPooled * static_cast<double>(pool.rows.size())});
+    context.spend(pass_cost() + Work{kSecondsPerPooled * static_cast<double>(pool.rows.size())});
     const Quote quote = quote_prices(
-        Packing(pool), std::span(quest.appraisal.prices.of_agent).first(goods), effort);
+        Packing(pool), std::span(quest.appraisal.prices.of_agent).first(goods), context);
     quest.leaders.offer(bundles_of(quest, pool, quote.rounded));
 
     Prices prices;
@@ -174,28 +175,28 @@ void TablePricer::generate_columns(Quest& quest, Effort& effort) {
   }
 }
 
-void TablePricer::search_pool(Quest& quest, Effort& effort) const {
+void TablePricer::search_pool(Quest& quest, Context& context) const {
   const Component pool = pooled(quest);
-  effort.spend({kSecondsPerPooled * static_cast<double>(pool.rows.size())});
+  context.spend({kSecondsPerPooled * static_cast<double>(pool.rows.size())});
   const Packing packing(pool);
   const Quote quote = quote_prices(
-      packing, std::span(quest.appraisal.prices.of_agent).first(quest.valuations.goods()), effort);
+      packing, std::span(quest.appraisal.prices.of_agent).first(quest.valuations.goods()), context);
   double bound = kInfinity;
-  search_bids(packing, quote, effort, quest.leaders, bound,
+  search_bids(packing, quote, context, quest.leaders, bound,
               [&](const Choice& choice) { return bundles_of(quest, pool, choice); });
 }
 
-void TablePricer::prune(Quest& quest, Effort& effort) {
-  generate_columns(quest, effort);
+void TablePricer::prune(Quest& quest, Context& context) {
+  generate_columns(quest, context);
   for (std::size_t capacity = first_capacity(); quest.gap() > 0;) {
-    search_pool(quest, effort);
+    search_pool(quest, context);
     if (quest.gap() <= 0 || is_complete(quest, quest.appraisal)) return;
     capacity *= kWidening;
     if (capacity > kMostBundles / tables_.size()) {
       throw OutOfMemory(fmt::format(
           "more than {} bundles survive pruning; the method dp or auto can go on", kMostBundles));
     }
-    effort.spend(pass_cost());
+    context.spend(pass_cost());
     quest.appraisal = pass(quest.appraisal.prices,
                            ceilings_for(quest.ceiling().surpluses, quest.gap()), capacity);
   }

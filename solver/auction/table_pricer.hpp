@@ -9,7 +9,7 @@
 #include "auction/convolver.hpp"
 #include "auction/packing.hpp"
 #include "auction/venue.hpp"
-#include "model/partition.hpp"
+#include "model/incumbents.hpp"
 
 namespace coalix::detail {
 
@@ -61,7 +61,7 @@ class TablePricer {
 
   /// Offers allocations until no other can clear the bar. Throws OverBudget, and OutOfMemory if too
   /// many bundles survive.
-  void prune(Quest& quest, Effort& effort);
+  void prune(Quest& quest, Context& context);
 
  private:
   /// Adds to the pool up to `capacity` bundles for each bidder, which lose at most her ceiling.
@@ -70,8 +70,8 @@ class TablePricer {
   [[nodiscard]] Component pooled(const Quest& quest) const;
   [[nodiscard]] Work pass_cost() const;
   [[nodiscard]] std::size_t first_capacity() const;
-  void generate_columns(Quest& quest, Effort& effort);
-  void search_pool(Quest& quest, Effort& effort) const;
+  void generate_columns(Quest& quest, Context& context);
+  void search_pool(Quest& quest, Context& context) const;
 
   std::span<const Source* const> tables_;
   Venue& venue_;

@@ -4,10 +4,10 @@
 
 #include <new>
 
-#include "cpu/cpu.hpp"
-#include "cpu/memory.hpp"
-#include "cuda/gpu.hpp"
-#include "model/text.hpp"
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
 #include "plan/choose.hpp"
 #include "plan/costs.hpp"
 
@@ -37,9 +37,9 @@ void refuse_forced(std::string_view shortage) {
   throw OutOfMemory(fmt::format("{}; the method and device auto can go on", shortage));
 }
 
-Venue::Venue(const AuctionOptions& options, Monitor& monitor, AuctionResult& record)
+Venue::Venue(const AuctionOptions& options, Context& context, AuctionResult& record)
     : options_(options),
-      monitor_(monitor),
+      context_(context),
       record_(record),
       threads_(choose_threads(options.threads)),
       cores_(machine_cores()) {}

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "dp/backend.hpp"
-#include "pricing/effort.hpp"
+#include "base/context.hpp"
+#include "device/backend.hpp"
 
 namespace coalix::detail {
 
@@ -28,10 +28,10 @@ void require_room(const Backend& backend, const DpDemand& demand, std::size_t by
 class Venue {
  public:
   /// `record` is told what is at work, until there is a call of `close_record`.
-  Venue(const AuctionOptions& options, Monitor& monitor, AuctionResult& record);
+  Venue(const AuctionOptions& options, Context& context, AuctionResult& record);
 
   [[nodiscard]] const AuctionOptions& options() const { return options_; }
-  [[nodiscard]] Monitor& monitor() const { return monitor_; }
+  [[nodiscard]] Context& context() const { return context_; }
 
   /// How long the DP would take for values that live in `home`. Infinite if they have no room.
   double dp_seconds(const DpDemand& demand, Home home);
@@ -59,7 +59,7 @@ class Venue {
   bool gpu_pays(double cpu_seconds, double gpu_seconds);
 
   const AuctionOptions& options_;
-  Monitor& monitor_;
+  Context& context_;
   AuctionResult& record_;
   int threads_;
   int cores_;

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <utility>
 
-#include "dp/opening.hpp"
+#include "base/text.hpp"
+#include "dp/initial_bound.hpp"
 #include "dp/ranking.hpp"
 #include "dp/subset_table.hpp"
 #include "dp/walk.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -36,41 +36,42 @@ double round_steps(const Backend& backend, const DpJob& job) {
   return job.steps() + backend.costs().of({0, first_agents(job.agents)});
 }
 
-/// Returns whether the findings are final.
-bool solve_in_integers(Backend& backend, const DpJob& job, const Opening& opening, Monitor& monitor,
-                       Findings& findings) {
-  const double total_price = opening.ceiling.of(first_agents(job.agents));
+/// Returns whether the incumbents are final.
+bool solve_in_integers(Backend& backend, const DpJob& job, const InitialBound& initial,
+                       Context& context, Incumbents& incumbents) {
+  const double total_price = initial.ceiling.of(first_agents(job.agents));
   double last_unit = kInfinity;
   for (int round = 0; round < kMaxIntegerRounds; ++round) {
-    const std::optional<Sum> last = findings.to_beat();
+    const std::optional<Sum> last = incumbents.to_beat();
     const double floor =
-        last ? last->rounded() : std::min(opening.lowest, opening.lowest * job.agents);
+        last ? last->rounded() : std::min(initial.lowest, initial.lowest * job.agents);
     if (floor < -kLargestValue) return false;
-    const Quantiser quantiser(opening.ceiling,
-                              total_price - floor + job.agents * exact_grid(opening.ceiling));
+    const Quantiser quantiser(initial.ceiling,
+                              total_price - floor + job.agents * exact_grid(initial.ceiling));
     if (quantiser.unit() * kWorthwhileRefinement > last_unit) return false;
     last_unit = quantiser.unit();
 
-    if (round > 0) monitor.plan(round_steps(backend, job));
-    const SubsetTable table(backend.dp_kernels(quantiser), backend.costs(), job, monitor);
-    const bool proved = findings.top > 1
-                            ? offer_ranked(table, quantiser, backend, job.agents, monitor, findings)
-                            : walk_back(table, quantiser, backend, job.agents, monitor, findings);
-    if (proved || opening.is_settled(findings, job.agents)) return true;
+    if (round > 0) context.plan(round_steps(backend, job));
+    const SubsetTable table(backend.dp_kernels(quantiser), backend.costs(), job, context);
+    const bool proved =
+        incumbents.top() > 1
+            ? offer_ranked(table, quantiser, backend, job.agents, context, incumbents)
+            : walk_back(table, quantiser, backend, job.agents, context, incumbents);
+    if (proved || incumbents.is_settled()) return true;
   }
   return false;
 }
 
-void solve_in_doubles(Backend& backend, const DpJob& job, const Opening& opening, Monitor& monitor,
-                      Findings& findings) {
+void solve_in_doubles(Backend& backend, const DpJob& job, const InitialBound& initial,
+                      Context& context, Incumbents& incumbents) {
   if (const auto why = shortage<double>(backend, job, "settling near-ties in double precision")) {
     throw OutOfMemory(*why);
   }
-  monitor.plan(round_steps(backend, job));
-  const Verbatim scoring{.scale = opening.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
-  const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, monitor);
-  offer_ranked(table, backend, job.agents, monitor, findings);
-  if (!findings.best && findings.overflowed) throw SumOverflow();
+  context.plan(round_steps(backend, job));
+  const Verbatim scoring{.scale = initial.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
+  const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, context);
+  offer_ranked(table, backend, job.agents, context, incumbents);
+  if (incumbents.empty() && incumbents.overflowed) throw SumOverflow();
 }
 
 }  // namespace
@@ -79,20 +80,20 @@ std::optional<std::string> dp_shortage(const Backend& backend, const DpJob& job)
   return shortage<std::int32_t>(backend, job, "the dynamic program");
 }
 
-void solve_by_dp(Backend& surveyor, Backend& worker, const DpJob& job, Monitor& monitor,
-                 Findings& findings) {
+void solve_by_dp(Backend& first_reader, Backend& worker, const DpJob& job, Context& context,
+                 Incumbents& incumbents) {
   if (job.agents == 0) {
-    findings.offer({});
+    incumbents.offer({});
     return;
   }
-  monitor.plan(round_steps(worker, job));
-  monitor.be_patient(true);
-  const Opening opening = open_game(surveyor, job.agents, monitor, findings);
-  monitor.be_patient(false);
-  if (opening.lowest == kInfinity) return;
-  if ((job.layout != nullptr || !opening.is_settled(findings, job.agents)) &&
-      !solve_in_integers(worker, job, opening, monitor, findings)) {
-    solve_in_doubles(worker, job, opening, monitor, findings);
+  context.plan(round_steps(worker, job));
+  context.be_patient(true);
+  const InitialBound initial = find_initial_bound(first_reader, job.agents, context, incumbents);
+  context.be_patient(false);
+  if (initial.lowest == kInfinity) return;
+  if ((job.layout != nullptr || !incumbents.is_settled()) &&
+      !solve_in_integers(worker, job, initial, context, incumbents)) {
+    solve_in_doubles(worker, job, initial, context, incumbents);
   }
 }
 

@@ -15,8 +15,8 @@ namespace {
 template <class Score>
 class Ranking {
  public:
-  Ranking(const SubsetTable<Score>& table, Backend& backend, int agents, Monitor& monitor)
-      : table_(table), backend_(backend), monitor_(monitor) {
+  Ranking(const SubsetTable<Score>& table, Backend& backend, int agents, Context& context)
+      : table_(table), backend_(backend), context_(context) {
     if (const auto first = choice({first_agents(agents), 0}, 0)) {
       push({kNoStep, {first_agents(agents), 0}, 0}, first->score);
     }
@@ -30,11 +30,11 @@ class Ranking {
   /// What reading values has cost so far.
   [[nodiscard]] double cost() const { return cost_; }
 
-  Partition take_next() {
+  Solution take_next() {
     auto [score, last] = queue_.top();
     for (queue_.pop();; last = steps_.size() - 1) {
       const Step step = steps_[last];
-      const Peak<Score> taken = choices(step.place, step.rank).at(step.rank);
+      const Argmax<Score> taken = choices(step.place, step.rank).at(step.rank);
       if (const auto rival = choice(step.place, step.rank + 1)) {
         push({step.before, step.place, step.rank + 1},
              score - (static_cast<double>(taken.score) - rival->score));
@@ -43,11 +43,11 @@ class Ranking {
       if (taken.coalition == step.place.first) break;
       steps_.push_back({last, {step.place.first ^ taken.coalition, step.place.second + 1}, 0});
     }
-    Partition partition;
+    Solution partition;
     for (; last != kNoStep; last = steps_[last].before) {
       partition.parts.push_back(steps_[last].part);
     }
-    monitor_.advance(0);
+    context_.poll();
     return partition;
   }
 
@@ -66,7 +66,7 @@ class Ranking {
   };
 
   struct Shortlist {
-    std::vector<Peak<Score>> choices;
+    std::vector<Argmax<Score>> choices;
     std::size_t asked_for = 0;
   };
 
@@ -76,13 +76,13 @@ class Ranking {
     steps_.push_back(step);
   }
 
-  std::optional<Peak<Score>> choice(Place place, std::size_t rank) {
-    const std::vector<Peak<Score>>& best = choices(place, rank);
+  std::optional<Argmax<Score>> choice(Place place, std::size_t rank) {
+    const std::vector<Argmax<Score>>& best = choices(place, rank);
     return rank < best.size() ? std::optional(best[rank]) : std::nullopt;
   }
 
   /// The best first, and as far as this rank if there are so many.
-  const std::vector<Peak<Score>>& choices(Place place, std::size_t rank) {
+  const std::vector<Argmax<Score>>& choices(Place place, std::size_t rank) {
     Shortlist& known = known_[{place.first, table_.layer(place.second)}];
     if (rank >= known.asked_for) {
       known.asked_for = std::max(kFirstChoices, 8 * rank);
@@ -91,20 +91,20 @@ class Ranking {
     return known.choices;
   }
 
-  std::vector<Peak<Score>> best_choices(Place place, std::size_t count) {
-    Podium<Score> podium{count};
+  std::vector<Argmax<Score>> best_choices(Place place, std::size_t count) {
+    TopChoices<Score> top{count};
     for (const Choices<Score>& chunk : table_.choices(place.first, place.second)) {
-      podium.merge(table_.kernels().best_choices(chunk, {count, podium.bar}));
+      top.merge(table_.kernels().best_choices(chunk, {count, top.bar}));
       cost_ += backend_.costs().of(chunk.coalitions);
-      monitor_.advance(0);
+      context_.poll();
     }
-    std::ranges::sort(podium.peaks, &Peak<Score>::beats);
-    return std::move(podium.peaks);
+    std::ranges::sort(top.peaks, &Argmax<Score>::beats);
+    return std::move(top.peaks);
   }
 
   const SubsetTable<Score>& table_;
   Backend& backend_;
-  Monitor& monitor_;
+  Context& context_;
   std::vector<Step> steps_;
   std::priority_queue<std::pair<double, std::size_t>> queue_;
   std::map<Place, Shortlist> known_;
@@ -114,30 +114,29 @@ class Ranking {
 }  // namespace
 
 bool offer_ranked(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser,
-                  Backend& backend, int agents, Monitor& monitor, Findings& findings) {
+                  Backend& backend, int agents, Context& context, Incumbents& incumbents) {
   constexpr std::size_t kSpare = 1024;
   const Mask all = first_agents(agents);
-  Ranking ranking(table, backend, agents, monitor);
+  Ranking ranking(table, backend, agents, context);
   double budget = kInfinity;
   for (std::size_t taken = 0; const std::optional<double> score = ranking.next_score(); ++taken) {
     if (taken == 0) {
-      findings.bound =
-          std::min(findings.bound, quantiser.bound(all, static_cast<std::int32_t>(*score)));
+      incumbents.bound_by(quantiser.bound(all, static_cast<std::int32_t>(*score)));
     }
-    const std::optional<Sum> last = findings.to_beat();
+    const std::optional<Sum> last = incumbents.to_beat();
     if (last && *score < quantiser.score_to_beat(all, *last)) break;
-    if (taken == findings.top) budget = 2 * ranking.cost() + DpJob{agents}.splittings() / 10;
-    if (taken > 2 * findings.top + kSpare || ranking.cost() > budget) return false;
-    findings.offer(ranking.take_next());
+    if (taken == incumbents.top()) budget = 2 * ranking.cost() + DpJob{agents}.splittings() / 10;
+    if (taken > 2 * incumbents.top() + kSpare || ranking.cost() > budget) return false;
+    incumbents.offer(ranking.take_next());
   }
   return true;
 }
 
-void offer_ranked(const SubsetTable<double>& table, Backend& backend, int agents, Monitor& monitor,
-                  Findings& findings) {
-  Ranking ranking(table, backend, agents, monitor);
-  for (std::size_t taken = 0; taken < findings.top && ranking.next_score(); ++taken) {
-    findings.offer(ranking.take_next());
+void offer_ranked(const SubsetTable<double>& table, Backend& backend, int agents, Context& context,
+                  Incumbents& incumbents) {
+  Ranking ranking(table, backend, agents, context);
+  for (std::size_t taken = 0; taken < incumbents.top() && ranking.next_score(); ++taken) {
+    incumbents.offer(ranking.take_next());
   }
 }
 

@@ -4,17 +4,17 @@
 #include <cstdint>
 
 #include "dp/subset_table.hpp"
-#include "model/partition.hpp"
+#include "model/incumbents.hpp"
 
 namespace coalix::detail {
 
 /// Offers partitions in the order of their scores until the rounding of those leaves no doubt about
-/// the findings. Returns false if near-ties overran the budget first.
+/// the incumbents. Returns false if near-ties overran the budget first.
 bool offer_ranked(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser,
-                  Backend& backend, int agents, Monitor& monitor, Findings& findings);
+                  Backend& backend, int agents, Context& context, Incumbents& incumbents);
 
-/// Scores that are the values need only as many as the findings keep.
-void offer_ranked(const SubsetTable<double>& table, Backend& backend, int agents, Monitor& monitor,
-                  Findings& findings);
+/// Scores that are the values need only as many as the incumbents keep.
+void offer_ranked(const SubsetTable<double>& table, Backend& backend, int agents, Context& context,
+                  Incumbents& incumbents);
 
 }  // namespace coalix::detail

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "dp/backend.hpp"
+#include "device/backend.hpp"
 
 namespace coalix::detail {
 
@@ -23,14 +23,15 @@ class SubsetTable {
  public:
   /// Fills the table. There is at least one agent.
   SubsetTable(std::unique_ptr<DpKernels<Score>> kernels, Costs costs, const DpJob& job,
-              Monitor& monitor)
+              Context& context)
       : kernels_(std::move(kernels)),
         costs_(costs),
         job_(job),
         table_(kernels_->allocate(
             bit(job.by_levels() || job.is_layered() ? job.agents : job.agents - 1))) {
-    monitor.record_round(job.by_levels() ? fill_by_levels(job, monitor)
-                                         : fill_by_stages(job.agents, monitor));
+    const double seconds =
+        job.by_levels() ? fill_by_levels(job, context) : fill_by_stages(job.agents, context);
+    if (!context.splitting_seconds) context.splitting_seconds = seconds;
   }
 
   /// The score of all agents together, if the table was filled that far.
@@ -66,7 +67,7 @@ class SubsetTable {
   ///   f(S + k) = max over T ⊆ S of score(T + k) + f(S − T)
   ///
   /// which is one subset convolution from the table so far into its next half.
-  double fill_by_stages(int agents, Monitor& monitor) {
+  double fill_by_stages(int agents, Context& context) {
     const Buffer<Score> scores = kernels_->allocate((bit(agents) + 3) / 4);
     const bool layered = job_.is_layered();
     const int layers = layered ? std::min(agents, job_.count.most) : 1;
@@ -75,43 +76,43 @@ class SubsetTable {
     }
     double seconds = 0;
     for (int k = 0; k + 1 < agents; ++k) {
-      score({bit(k), first_agents(k)}, scores.get(), monitor);
+      score({bit(k), first_agents(k)}, scores.get(), context);
       for (int taken = 1; taken <= layers && taken + k < agents; ++taken) {
-        clear(after(taken) + bit(k), bit(k), monitor);
+        clear(after(taken) + bit(k), bit(k), context);
         if (layered && taken == layers) continue;
         const Stopwatch watch;
-        kernels_->convolve(scores.get(), after(taken + 1), after(taken) + bit(k), k, monitor);
+        kernels_->convolve(scores.get(), after(taken + 1), after(taken) + bit(k), k, context);
         seconds += watch.seconds();
       }
     }
     return seconds;
   }
 
-  double fill_by_levels(const DpJob& job, Monitor& monitor) {
+  double fill_by_levels(const DpJob& job, Context& context) {
     const Mask all = first_agents(job.agents);
     Score* f = table_.get();
-    score({0, all}, f, monitor);
+    score({0, all}, f, context);
     kernels_->fill(f, 1, kWorstScore<Score>);
-    const double seconds = kernels_->split_by_levels(f, job, monitor);
+    const double seconds = kernels_->split_by_levels(f, job, context);
     kernels_->fill(f, 1, 0);
     total_ = kernels_->fetch(f + all, 1).front();
     return seconds;
   }
 
   /// By the chunk, because touching gigabytes for the first time would hold up a stop.
-  void clear(Score* out, std::uint64_t count, Monitor& monitor) {
+  void clear(Score* out, std::uint64_t count, Context& context) {
     const std::uint64_t chunk = std::min(count, bit(costs_.chunk_bits));
     for (std::uint64_t done = 0; done < count; done += chunk) {
       kernels_->fill(out + done, chunk, kWorstScore<Score>);
-      monitor.advance(0);
+      context.poll();
     }
   }
 
-  void score(Cube coalitions, Score* out, Monitor& monitor) {
+  void score(Cube coalitions, Score* out, Context& context) {
     const Blocks chunks(coalitions, costs_.chunk_bits);
     for (std::uint64_t i = 0; i < chunks.count(); ++i) {
       kernels_->score(chunks[i], out + i * chunks.block_size());
-      monitor.advance(costs_.per_value * static_cast<double>(chunks.block_size()));
+      context.advance(costs_.per_value * static_cast<double>(chunks.block_size()));
     }
   }
 

@@ -11,18 +11,18 @@ namespace {
 
 /// The best choice in each chunk of a set's choices, and the best of all.
 template <class Score>
-struct Outlook {
+struct ChunkMaxima {
   std::vector<Choices<Score>> chunks;
-  std::vector<Peak<Score>> peaks;
-  Peak<Score> best{kWorstScore<Score>};
+  std::vector<Argmax<Score>> peaks;
+  Argmax<Score> best{kWorstScore<Score>};
 
-  Outlook(const SubsetTable<Score>& table, Mask agents, int taken, const Costs& costs,
-          Monitor& monitor)
+  ChunkMaxima(const SubsetTable<Score>& table, Mask agents, int taken, const Costs& costs,
+              Context& context)
       : chunks(table.choices(agents, taken)) {
     for (const Choices<Score>& chunk : chunks) {
       peaks.push_back(table.kernels().best_choice(chunk));
       best.merge(peaks.back());
-      monitor.advance(costs.per_value * static_cast<double>(chunk.coalitions.size()));
+      context.advance(costs.per_value * static_cast<double>(chunk.coalitions.size()));
     }
   }
 
@@ -36,31 +36,31 @@ class Walk {
   using Score = std::int32_t;
 
   Walk(const SubsetTable<Score>& table, const Quantiser& quantiser, Backend& backend, int agents,
-       Monitor& monitor)
+       Context& context)
       : table_(table),
         quantiser_(quantiser),
         backend_(backend),
-        monitor_(monitor),
+        context_(context),
         costs_(backend.costs()),
         all_(first_agents(agents)),
         budget_(DpJob{agents}.splittings() / 10 + 2 * costs_.of({0, all_}) +
                 kFreeCalls * costs_.per_call),
         max_sets_(std::max<std::size_t>(kFreeSets, bit(agents) / 256)) {}
 
-  bool run(Findings& findings) {
-    const Outlook<Score> outlook = look(all_, 0);
-    if (table_.total().value_or(outlook.best.score) != outlook.best.score) {
+  bool run(Incumbents& incumbents) {
+    const ChunkMaxima<Score> maxima = look(all_, 0);
+    if (table_.total().value_or(maxima.best.score) != maxima.best.score) {
       throw std::logic_error("the layout's table disagrees with itself about the optimum");
     }
-    if (!outlook.is_feasible()) return true;
-    findings.bound = std::min(findings.bound, quantiser_.bound(all_, outlook.best.score));
-    decide(all_, 0, outlook);
-    Partition partition;
-    for (Mask left = all_; left != 0; left ^= partition.parts.back().coalition) {
+    if (!maxima.is_feasible()) return true;
+    incumbents.bound_by(quantiser_.bound(all_, maxima.best.score));
+    decide(all_, 0, maxima);
+    Solution partition;
+    for (Mask left = all_; left != 0; left ^= partition.parts.back().id) {
       partition.parts.push_back(
           memo_.at(key(left, static_cast<int>(partition.parts.size()))).first);
     }
-    findings.offer(std::move(partition));
+    incumbents.offer(std::move(partition));
     return proved_;
   }
 
@@ -79,10 +79,10 @@ class Walk {
 
   [[nodiscard]] Key key(Mask agents, int taken) const { return {agents, table_.layer(taken)}; }
 
-  Outlook<Score> look(Mask agents, int taken) {
-    Outlook<Score> outlook(table_, agents, taken, costs_, monitor_);
-    for (const Choices<Score>& chunk : outlook.chunks) budget_ -= costs_.of(chunk.coalitions);
-    return outlook;
+  ChunkMaxima<Score> look(Mask agents, int taken) {
+    ChunkMaxima<Score> maxima(table_, agents, taken, costs_, context_);
+    for (const Choices<Score>& chunk : maxima.chunks) budget_ -= costs_.of(chunk.coalitions);
+    return maxima;
   }
 
   /// The best partition of `agents` that holds `coalition`.
@@ -97,13 +97,13 @@ class Walk {
     return decision;
   }
 
-  void decide(Mask agents, int taken, const Outlook<Score>& outlook) {
-    Decision best = choose(agents, taken, outlook.best.coalition);
+  void decide(Mask agents, int taken, const ChunkMaxima<Score>& maxima) {
+    Decision best = choose(agents, taken, maxima.best.coalition);
     Score needed = quantiser_.score_to_beat(agents, best.value);
-    for (std::size_t i = 0; i < outlook.chunks.size(); ++i) {
-      if (outlook.peaks[i].score < needed) continue;
-      for (const Peak<Score>& rival : rivals(outlook.chunks[i], needed)) {
-        if (rival.coalition == outlook.best.coalition) continue;
+    for (std::size_t i = 0; i < maxima.chunks.size(); ++i) {
+      if (maxima.peaks[i].score < needed) continue;
+      for (const Argmax<Score>& rival : rivals(maxima.chunks[i], needed)) {
+        if (rival.coalition == maxima.best.coalition) continue;
         if (rival.score < needed || !can_go_on()) break;
         const Decision other = choose(agents, taken, rival.coalition);
         if (other.value > best.value) {
@@ -116,7 +116,7 @@ class Walk {
   }
 
   /// The chunk's choices that score at least `needed`, best first.
-  std::vector<Peak<Score>> rivals(const Choices<Score>& chunk, Score needed) {
+  std::vector<Argmax<Score>> rivals(const Choices<Score>& chunk, Score needed) {
     if (!can_go_on()) return {};
     budget_ -= costs_.of(chunk.coalitions);
     auto rivals = table_.kernels().choices_from(chunk, needed);
@@ -138,7 +138,7 @@ class Walk {
   const SubsetTable<Score>& table_;
   const Quantiser& quantiser_;
   Backend& backend_;
-  Monitor& monitor_;
+  Context& context_;
   Costs costs_;
   Mask all_;
   double budget_;
@@ -150,8 +150,8 @@ class Walk {
 }  // namespace
 
 bool walk_back(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser, Backend& backend,
-               int agents, Monitor& monitor, Findings& findings) {
-  return Walk(table, quantiser, backend, agents, monitor).run(findings);
+               int agents, Context& context, Incumbents& incumbents) {
+  return Walk(table, quantiser, backend, agents, context).run(incumbents);
 }
 
 }  // namespace coalix::detail

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "dp/subset_table.hpp"
-#include "model/partition.hpp"
+#include "model/incumbents.hpp"
 
 namespace coalix::detail {
 
@@ -12,6 +12,6 @@ namespace coalix::detail {
 /// scores cannot rule out, and offers the best. Returns false if near-ties would make that take
 /// more than a tenth of the work of the DP.
 bool walk_back(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser, Backend& backend,
-               int agents, Monitor& monitor, Findings& findings);
+               int agents, Context& context, Incumbents& incumbents);
 
 }  // namespace coalix::detail

@@ -9,11 +9,11 @@
 #include <set>
 #include <span>
 
+#include "base/text.hpp"
 #include "io/csv_sample.hpp"
 #include "io/csv_ticks.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

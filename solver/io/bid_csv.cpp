@@ -6,6 +6,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/bid_columns.hpp"
 #include "io/book_draft.hpp"
 #include "io/csv_ticks.hpp"
@@ -14,7 +15,6 @@
 #include "io/list_review.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -151,7 +151,7 @@ ListDraft read_ticks(BidRows& rows, BidColumns columns, const ReadOptions& optio
   columns.headings[columns.bidder].clear();
   if (columns.id) columns.headings[*columns.id].clear();
   if (columns.units) columns.headings[*columns.units].clear();
-  const Roster declared(options.names, kMaxListedAgents);
+  const NameIndex declared(options.names, kMaxListedAgents);
   if (!options.names.empty() &&
       std::ranges::none_of(columns.headings, [&](const std::string& heading) {
         return declared.find(heading).has_value();

@@ -7,7 +7,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace coalix::detail {
 

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "io/name_index.hpp"
 #include "io/read.hpp"
 #include "io/read_auction.hpp"
-#include "io/roster.hpp"
 #include "model/book.hpp"
 
 namespace coalix::detail {
@@ -43,7 +43,7 @@ class BookDraft {
  private:
   const AuctionReadOptions& options_;
   std::deque<std::string> names_;
-  Roster bidders_;
+  NameIndex bidders_;
   std::vector<std::size_t> lines_;
 };
 

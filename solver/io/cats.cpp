@@ -9,11 +9,11 @@
 #include <limits>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/book_draft.hpp"
 #include "io/list_draft.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

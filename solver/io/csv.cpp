@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/csv_columns.hpp"
 #include "io/csv_records.hpp"
 #include "io/csv_ticks.hpp"
@@ -15,7 +16,6 @@
 #include "io/list_review.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -10,12 +10,12 @@
 #include <span>
 #include <vector>
 
+#include "base/text.hpp"
 #include "io/csv_records.hpp"
 #include "io/csv_sample.hpp"
 #include "io/csv_ticks.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <coalix/error.hpp>
 
+#include "base/text.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 

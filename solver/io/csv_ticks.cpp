@@ -7,9 +7,9 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/list_review.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -66,7 +66,7 @@ bool is_bookkeeping(std::string_view heading) {
 
 bool has_tick_columns(const Record& header, std::size_t value, std::span<const Record> rows,
                       const ReadOptions& options) {
-  const Roster declared(options.names, kMaxListedAgents);
+  const NameIndex declared(options.names, kMaxListedAgents);
   int agents = 0;
   int others = 0;
   for (std::size_t i = 0; i < header.cells.size(); ++i) {
@@ -100,7 +100,7 @@ void TickColumns::add(const Record& row) {
   ticked_.end_entry(row.line);
 }
 
-bool TickColumns::is_agent(std::size_t column, const Roster& roster) const {
+bool TickColumns::is_agent(std::size_t column, const NameIndex& roster) const {
   const std::string& heading = columns_.headings[column];
   if (options_.goods && options_.names.empty() && is_bookkeeping(heading)) return false;
   const Contents& contents = contents_[column];
@@ -124,7 +124,7 @@ bool TickColumns::is_agent(std::size_t column, const Roster& roster) const {
 ListDraft TickColumns::finish() && {
   constexpr int kNoAgent = -1;
   const std::size_t header_line = columns_.first_line - 1;
-  Roster roster(options_.names, kMaxListedAgents);
+  NameIndex roster(options_.names, kMaxListedAgents);
   std::vector<int> agent_of(contents_.size(), kNoAgent);
   std::vector<bool> has_column(contents_.size() + options_.names.size());
   std::vector<int> passed_over;

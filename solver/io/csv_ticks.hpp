@@ -10,7 +10,7 @@
 #include "io/csv_columns.hpp"
 #include "io/csv_records.hpp"
 #include "io/list_draft.hpp"
-#include "io/roster.hpp"
+#include "io/name_index.hpp"
 
 namespace coalix::detail {
 
@@ -43,7 +43,7 @@ class TickColumns {
     bool only_counts = true;
   };
 
-  [[nodiscard]] bool is_agent(std::size_t column, const Roster& roster) const;
+  [[nodiscard]] bool is_agent(std::size_t column, const NameIndex& roster) const;
 
   const Columns& columns_;
   const ReadOptions& options_;

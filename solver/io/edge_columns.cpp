@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
+#include "io/name_index.hpp"
 #include "io/numbers.hpp"
 #include "io/pair_rows.hpp"
-#include "io/roster.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

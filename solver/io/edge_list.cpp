@@ -8,13 +8,13 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/edge_columns.hpp"
 #include "io/key_syntax.hpp"
 #include "io/list_review.hpp"
+#include "io/name_index.hpp"
 #include "io/numbers.hpp"
 #include "io/pair_rows.hpp"
-#include "io/roster.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -88,7 +88,7 @@ std::string describe(const EdgeColumns& columns, std::size_t edges) {
                      quote(columns.header->cell(*columns.weight)));
 }
 
-EdgeList parse(std::string_view text, Roster roster, const ReadOptions& options) {
+EdgeList parse(std::string_view text, NameIndex roster, const ReadOptions& options) {
   PairRows rows(text, rate_edge);
   const EdgeColumns columns = find_edge_columns(rows.sample(), options);
   EdgeList list;
@@ -128,12 +128,12 @@ EdgeList parse(std::string_view text, Roster roster, const ReadOptions& options)
 }  // namespace
 
 EdgeList parse_edges(std::string_view text, const ReadOptions& options) {
-  return parse(text, Roster(options.names, kMaskBits), options);
+  return parse(text, NameIndex(options.names, kMaskBits), options);
 }
 
 EdgeList parse_edges_among(const std::vector<std::string>& names, std::string_view text,
                            const std::function<void()>& poll) {
-  return parse(text, Roster::of_game(names), {.names = names, .poll = poll});
+  return parse(text, NameIndex::of_game(names), {.names = names, .poll = poll});
 }
 
 }  // namespace coalix::detail

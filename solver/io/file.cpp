@@ -17,10 +17,10 @@
 #include <map>
 #include <system_error>
 
-#include "cpu/memory.hpp"
-#include "dp/backend.hpp"
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "device/backend.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -10,12 +10,12 @@
 #include <optional>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/json_text.hpp"
 #include "io/keys.hpp"
 #include "io/list_review.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

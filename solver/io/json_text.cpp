@@ -4,8 +4,8 @@
 
 #include <coalix/error.hpp>
 
+#include "base/text.hpp"
 #include "io/file.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 

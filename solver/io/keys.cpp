@@ -10,9 +10,9 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/key_syntax.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -152,7 +152,7 @@ class KeyReader {
     if (style_ == KeyStyle::names) add_names_with_marks(keys, whole_names_);
   }
 
-  [[nodiscard]] const Roster& roster() const { return roster_; }
+  [[nodiscard]] const NameIndex& roster() const { return roster_; }
 
   /// Appends them to `agents`, by their numbers in the roster.
   void read(const Key& key, std::vector<int>& agents) {
@@ -196,7 +196,7 @@ class KeyReader {
 
   KeyStyle style_;
   NameSet whole_names_;
-  Roster roster_;
+  NameIndex roster_;
   ShortNames short_names_;
   Members members_;
   /// Counts the goes through a key. Each agent has the last that met it, or 0.

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "io/list_draft.hpp"
+#include "io/name_index.hpp"
 #include "io/read.hpp"
-#include "io/roster.hpp"
 
 namespace coalix::detail {
 

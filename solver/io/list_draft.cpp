@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/list_review.hpp"
-#include "model/text.hpp"
 #include "model/wide_list.hpp"
 
 namespace coalix::detail {

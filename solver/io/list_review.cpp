@@ -10,8 +10,8 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <coalix/error.hpp>
 
+#include "base/text.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/list_draft.hpp"
-#include "io/roster.hpp"
+#include "io/name_index.hpp"
 
 namespace coalix::detail {
 

@@ -8,8 +8,8 @@
 #include <optional>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/pair_game.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

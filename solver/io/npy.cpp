@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/matrix.hpp"
 #include "io/read_tables.hpp"
@@ -15,7 +16,6 @@
 #include "io/vector.hpp"
 #include "model/book.hpp"
 #include "model/table_stack.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -8,8 +8,8 @@
 #include <functional>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

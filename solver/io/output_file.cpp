@@ -8,8 +8,8 @@
 #include <random>
 #include <system_error>
 
+#include "base/text.hpp"
 #include "io/file.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

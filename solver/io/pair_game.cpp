@@ -8,8 +8,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/text.hpp"
 #include "model/pair_weights.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -6,8 +6,8 @@
 #include <coalix/error.hpp>
 #include <tuple>
 
+#include "base/text.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

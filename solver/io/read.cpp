@@ -6,12 +6,12 @@
 #include <coalix/error.hpp>
 #include <set>
 
+#include "base/text.hpp"
 #include "io/edge_list.hpp"
 #include "io/formats.hpp"
 #include "io/list_draft.hpp"
 #include "io/pair_game.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

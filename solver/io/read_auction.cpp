@@ -5,11 +5,11 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/book_draft.hpp"
 #include "io/formats.hpp"
 #include "io/json_text.hpp"
 #include "io/read_tables.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

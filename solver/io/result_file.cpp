@@ -8,11 +8,11 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "model/source.hpp"
-#include "model/text.hpp"
-#include "plan/limits.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "reference/claim.hpp"
+#include "verify/claim.hpp"
 
 namespace coalix::detail {
 

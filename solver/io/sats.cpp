@@ -11,11 +11,11 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/book_draft.hpp"
 #include "io/json_text.hpp"
 #include "io/list_draft.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -206,7 +206,7 @@ class BidListener final : public json::json_sax_t {
   const AuctionReadOptions& options_;
   BookDraft draft_;
   std::unordered_set<std::string> spellings_;
-  Roster goods_;
+  NameIndex goods_;
   /// Whether --names says what to call licenses 0, 1 and so on.
   bool names_are_for_numbers_;
   /// One for the file, and one for each list or object that is open.

@@ -5,15 +5,15 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/key_syntax.hpp"
 #include "io/list_review.hpp"
 #include "io/matrix.hpp"
+#include "io/name_index.hpp"
 #include "io/numbers.hpp"
 #include "io/pair_rows.hpp"
-#include "io/roster.hpp"
 #include "io/sheet_parts.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -41,7 +41,7 @@ void check_rows_match(const Owners& owners, const Sheet& sheet) {
 }
 
 Owners named_owners(const Sheet& sheet, const ReadOptions& options) {
-  Roster roster(options.names, kMaskBits);
+  NameIndex roster(options.names, kMaskBits);
   const auto enrol = [&](std::vector<int>& agents, std::string_view name, const Record& row) {
     const int agent = roster.agent(unquote(name), {row.text, row.line});
     const Key key{name, row.line};

@@ -8,12 +8,12 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/matrix.hpp"
+#include "io/name_index.hpp"
 #include "io/numbers.hpp"
 #include "io/pair_rows.hpp"
-#include "io/roster.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -7,10 +7,10 @@
 #include <limits>
 #include <utility>
 
+#include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/list_draft.hpp"
 #include "io/strings.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

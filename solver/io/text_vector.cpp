@@ -6,11 +6,11 @@
 #include <functional>
 #include <memory>
 
+#include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/numbers.hpp"
 #include "io/strings.hpp"
 #include "io/vector.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -41,46 +41,46 @@ std::string format_block(Format format, Mask first, std::span<const double> valu
   return text;
 }
 
-void write_values(const Source& source, Format format, OutputFile& file, Monitor& monitor) {
+void write_values(const Source& source, Format format, OutputFile& file, Context& context) {
   const Blocks blocks({0, first_agents(source.agents())}, kBlockBits);
   std::vector<double> scratch(blocks.block_size());
   for (std::uint64_t i = 0; i < blocks.count(); ++i) {
     const double* values = source.read(blocks[i], Sense::maximize, scratch.data());
     file.write(format_block(format, blocks[i].fixed, {values, scratch.size()}));
-    monitor.advance(static_cast<double>(scratch.size()));
+    context.advance(static_cast<double>(scratch.size()));
   }
 }
 
-void write_tables(const Book& book, const std::string& path, Monitor& monitor) {
+void write_tables(const Book& book, const std::string& path, Context& context) {
   const int goods = static_cast<int>(book.goods.size());
   const double values = std::ldexp(book.tables.size(), goods);
   OutputFile file(path, values * sizeof(double));
   file.write(npy_header(bit(goods), book.tables.size()));
-  monitor.plan(values);
-  for (const auto& table : book.tables) write_values(*table, Format::npy, file, monitor);
+  context.plan(values);
+  for (const auto& table : book.tables) write_values(*table, Format::npy, file, context);
   file.commit();
 }
 
 /// In CATS each bidder has a dummy good.
-void write_bids(const Book& book, bool csv, const std::string& path, Monitor& monitor) {
+void write_bids(const Book& book, bool csv, const std::string& path, Context& context) {
   OutputFile file(path);
   file.write(csv ? "bidder,bundle,value\n"
                  : fmt::format("goods {}\nbids {}\ndummy {}\n\n", book.goods.size(),
                                book.bids.size(), book.bidders.size()));
-  monitor.plan(static_cast<double>(book.bids.size()));
+  context.plan(static_cast<double>(book.bids.size()));
   for (std::size_t id = 0; const Bid& bid : book.bids) {
     file.write(
         csv ? fmt::format("{},\"{{{}}}\",{}\n", bid.bidder, fmt::join(bid.goods, ","), bid.value)
             : fmt::format("{}\t{}\t{}\t{}\t#\n", id++, bid.value, fmt::join(bid.goods, "\t"),
                           book.goods.size() + bid.bidder));
-    monitor.advance(1);
+    context.advance(1);
   }
   file.commit();
 }
 
 }  // namespace
 
-void write_game(const Game& game, const std::string& path, Monitor& monitor) {
+void write_game(const Game& game, const std::string& path, Context& context) {
   const int agents = game.agents();
   const std::string extension = extension_of(path);
   Format format = Format::npy;
@@ -100,19 +100,19 @@ void write_game(const Game& game, const std::string& path, Monitor& monitor) {
 
   OutputFile file(path, std::ldexp(least_bytes_a_value, agents));
   file.write(header);
-  monitor.plan(std::ldexp(1, agents));
-  write_values(GameAccess::source(game), format, file, monitor);
+  context.plan(std::ldexp(1, agents));
+  write_values(GameAccess::source(game), format, file, context);
   file.commit();
 }
 
-void write_auction(const Auction& auction, const std::string& path, Monitor& monitor) {
+void write_auction(const Auction& auction, const std::string& path, Context& context) {
   const Book& book = Book::of(auction);
   const std::string extension = extension_of(path);
   if (book.bids.empty() && extension == ".npy" &&
       std::cmp_less_equal(book.goods.size(), kMaxAgents)) {
-    write_tables(book, path, monitor);
+    write_tables(book, path, context);
   } else if (book.tables.empty() && (extension == ".txt" || extension == ".csv")) {
-    write_bids(book, extension == ".csv", path, monitor);
+    write_bids(book, extension == ".csv", path, context);
   } else {
     throw InputError(fmt::format("cannot write {}: end its name in {}", path,
                                  book.tables.empty() ? ".txt or .csv, for a list of bids"

@@ -4,16 +4,16 @@
 #include <coalix/game.hpp>
 #include <string>
 
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 
 namespace coalix::detail {
 
 /// Writes every value of a game in host memory, whole or not at all, as .npy, .txt or .csv by the
 /// path's extension. Each reads back to the same bits. Agents go by their numbers.
 /// Throws InputError and Stopped.
-void write_game(const Game& game, const std::string& path, Monitor& monitor);
+void write_game(const Game& game, const std::string& path, Context& context);
 
 /// The same for XOR bids with no dummies, as CATS (.txt) or .csv, or complete valuations as .npy.
-void write_auction(const Auction& auction, const std::string& path, Monitor& monitor);
+void write_auction(const Auction& auction, const std::string& path, Context& context);
 
 }  // namespace coalix::detail

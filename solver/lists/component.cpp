@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "model/partition.hpp"
+#include "model/incumbents.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "model/sum.hpp"
+#include "base/sum.hpp"
 #include "model/wide_list.hpp"
 
 namespace coalix::detail {

@@ -60,8 +60,8 @@ bool may_favour_mip(int agents, std::size_t rows, std::size_t members) {
   return agents >= kLeastAgentsForMip && members <= 3 * rows;
 }
 
-Dispatch::Dispatch(const Options& options, std::size_t top, Monitor& monitor, Result& record)
-    : options_(options), monitor_(monitor), record_(record), top_(top) {}
+Dispatch::Dispatch(const Options& options, std::size_t top, Context& context, Result& record)
+    : options_(options), context_(context), record_(record), top_(top) {}
 
 bool Dispatch::is_free(const Options& options) {
   return options.method == Method::automatic && !options.layout && options.device != Device::gpu;
@@ -88,13 +88,13 @@ const Component* Dispatch::run(std::span<const Component> components,
     if (component.size() > kMaxAgents && component.rows.size() > 1) {
       require_mip(fmt::format("the list links {} agents", component.size()));
     }
-    monitor_.plan(work_in(component));
+    context_.plan(work_in(component));
   }
   for (std::size_t i = 0; i < components.size(); ++i) {
     reported_ = 0;
     solve(components[i], standings[i]);
     if (standings[i].best.empty()) return &components[i];
-    if (i + 1 < components.size()) monitor_.advance(work_in(components[i]) - reported_);
+    if (i + 1 < components.size()) context_.advance(work_in(components[i]) - reported_);
   }
   return nullptr;
 }
@@ -115,7 +115,7 @@ void Dispatch::solve(const Component& component, Standing& standing) {
   if (component.size() <= kMaxAgents && solve_by_masks(component, standing)) return;
   standing = {};
   note(Method::mip, Device::cpu, "");
-  solve_by_mip(component, top_, std::nullopt, monitor_, standing);
+  solve_by_mip(component, top_, std::nullopt, context_, standing);
 }
 
 /// Returns false if HiGHS should take over, since pruning gave up and the DP has no room.
@@ -124,7 +124,7 @@ bool Dispatch::solve_by_masks(const Component& component, Standing& standing) {
   const auto relay = [&](const Progress& progress) {
     const double done = progress.fraction * work_in(component);
     try {
-      monitor_.advance(done - std::exchange(reported_, done));
+      context_.advance(done - std::exchange(reported_, done));
     } catch (const Stopped& stopped) {
       stop = stopped.status;
     }
@@ -134,7 +134,7 @@ bool Dispatch::solve_by_masks(const Component& component, Standing& standing) {
                         .method = options_.method,
                         .device = options_.device,
                         .threads = options_.threads,
-                        .time_limit = std::max(0.0, monitor_.seconds_to_limit()),
+                        .time_limit = std::max(0.0, context_.seconds_to_limit()),
                         .progress = relay,
                         .layout = options_.layout,
                         .top = static_cast<int>(top_)};

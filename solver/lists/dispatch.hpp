@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 #include "lists/component.hpp"
 
 namespace coalix::detail {
@@ -25,7 +25,7 @@ bool may_favour_mip(int agents, std::size_t rows, std::size_t members);
 class Dispatch {
  public:
   /// It finds the best `top` partitions of each. `record` is told what is at work.
-  Dispatch(const Options& options, std::size_t top, Monitor& monitor, Result& record);
+  Dispatch(const Options& options, std::size_t top, Context& context, Result& record);
 
   /// Whether the options leave the method open, and allow the CPU.
   static bool is_free(const Options& options);
@@ -43,10 +43,10 @@ class Dispatch {
   void note(Method method, Device device, const std::string& layout);
 
   const Options& options_;
-  Monitor& monitor_;
+  Context& context_;
   Result& record_;
   std::size_t top_;
-  /// How much of the component at hand the monitor has been told is done.
+  /// How much of the component at hand the context has been told is done.
   double reported_ = 0;
 };
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace coalix::detail {
 namespace {

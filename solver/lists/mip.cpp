@@ -125,8 +125,8 @@ Tariff in_steps(Tariff tariff, double step) {
 /// Finds the best partition that the standing lacks, and appends it there.
 class Hunt {
  public:
-  Hunt(const Problem& problem, Monitor& monitor, Standing& standing)
-      : problem_(problem), monitor_(monitor), standing_(standing), rank_(standing.best.size()) {}
+  Hunt(const Problem& problem, Context& context, Standing& standing)
+      : problem_(problem), context_(context), standing_(standing), rank_(standing.best.size()) {}
 
   /// Returns whether there is one.
   bool run(const Relaxation& root) {
@@ -235,7 +235,7 @@ class Hunt {
     // Only the count's column can be dearer, and a partition that takes it is no better anyway.
     const double cap = 2 * (kDearest * unit + problem_.step() * problem_.component.size());
     const Program program = program_of(problem_, tariff, list.rows, unit, cap, 1);
-    const MipSolution solution = solve_mip(program, request_for(node, list, program), monitor_);
+    const MipSolution solution = solve_mip(program, request_for(node, list, program), context_);
 
     std::vector<std::size_t> taken;
     for (std::size_t i = 0; i < std::min(list.rows.size(), solution.amounts.size()); ++i) {
@@ -252,7 +252,7 @@ class Hunt {
       const double known = has_best() ? value_.rounded() : -kInfinity;
       lower_bound_to(std::max({listed.rounded(), unlisted.rounded(), known}) + node.error);
     }
-    monitor_.advance(0);
+    context_.poll();
     if (solution.verdict == Verdict::unfinished ? !list.reach
                                                 : solution.verdict == Verdict::solved && !valid) {
       throw std::runtime_error("HiGHS failed on a list of coalitions");
@@ -313,16 +313,16 @@ class Hunt {
                  return std::ranges::binary_search(rows[*row].members, agent);
                });
       });
-      std::optional<Relaxation> next = relax(problem_, std::move(with), monitor_);
+      std::optional<Relaxation> next = relax(problem_, std::move(with), context_);
       if (next && !settle(*next, false)) branch(*std::move(next));
-      next = relax(problem_, std::move(without), monitor_);
+      next = relax(problem_, std::move(without), context_);
       if (!next || settle(*next, false)) return;
       node = *std::move(next);
     }
   }
 
   const Problem& problem_;
-  Monitor& monitor_;
+  Context& context_;
   Standing& standing_;
   std::size_t rank_;
   /// The sum of the best partition's scaled values, and of their sizes.
@@ -333,11 +333,11 @@ class Hunt {
 }  // namespace
 
 void solve_by_mip(const Component& component, std::size_t top, std::optional<CountRange> count,
-                  Monitor& monitor, Standing& standing) {
+                  Context& context, Standing& standing) {
   const Problem problem(component, count);
   std::vector<std::size_t> rows(component.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
-  const std::optional<Relaxation> root = relax(problem, std::move(rows), monitor);
+  const std::optional<Relaxation> root = relax(problem, std::move(rows), context);
   if (!root) return;
   if (!count) {
     standing.prices.clear();
@@ -345,7 +345,7 @@ void solve_by_mip(const Component& component, std::size_t top, std::optional<Cou
       standing.prices.push_back(next_above(problem.unscaled(price.rounded() + root->error)));
     }
   }
-  while (standing.best.size() < top && Hunt(problem, monitor, standing).run(*root)) {
+  while (standing.best.size() < top && Hunt(problem, context, standing).run(*root)) {
     // A later partition can lead an earlier one by rounding.
     std::ranges::stable_sort(standing.best, std::greater(), &Choice::value);
     standing.bound = standing.best.front().value.rounded();

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 #include "lists/component.hpp"
 #include "lists/relaxation.hpp"
 
@@ -16,6 +16,6 @@ namespace coalix::detail {
 /// a partition may be missed if it leads by less than 2^-37 of that size and 2^-38 of the distance
 /// to the prices' bound, or by rounding.
 void solve_by_mip(const Component& component, std::size_t top, std::optional<CountRange> count,
-                  Monitor& monitor, Standing& standing);
+                  Context& context, Standing& standing);
 
 }  // namespace coalix::detail

@@ -130,7 +130,7 @@ Program program_of(const Problem& problem, const Tariff& tariff, std::span<const
 }
 
 std::optional<Relaxation> relax(const Problem& problem, std::vector<std::size_t> rows,
-                                Monitor& monitor) {
+                                Context& context) {
   if (!covers_everyone(problem.component, rows)) return std::nullopt;
   const std::size_t agents = problem.component.size();
   Relaxation node{std::move(rows), {std::vector<Sum>(agents)}};
@@ -142,7 +142,7 @@ std::optional<Relaxation> relax(const Problem& problem, std::vector<std::size_t>
     // A limit on the amounts would take a share of the duals.
     const Program program =
         program_of(problem, node.tariff, node.rows, unit, kDearestRelaxed * unit, kInfinity);
-    LpSolution solution = solve_lp(program, monitor);
+    LpSolution solution = solve_lp(program, context);
     if (solution.verdict == Verdict::infeasible) return std::nullopt;
     if (solution.verdict == Verdict::unfinished) break;
     const double count =  // meaningless, and unused, without a limit

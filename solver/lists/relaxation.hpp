@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 #include "lists/component.hpp"
-#include "lists/program.hpp"
+#include "lp/program.hpp"
 
 namespace coalix::detail {
 
@@ -75,6 +75,6 @@ struct Relaxation {
 
 /// Empty if not even fractions of these rows make a partition. Throws Stopped.
 std::optional<Relaxation> relax(const Problem& problem, std::vector<std::size_t> rows,
-                                Monitor& monitor);
+                                Context& context);
 
 }  // namespace coalix::detail

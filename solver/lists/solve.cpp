@@ -9,13 +9,13 @@
 #include <numeric>
 #include <utility>
 
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "lists/dispatch.hpp"
 #include "lists/filter.hpp"
 #include "lists/mip.hpp"
 #include "lists/ranking.hpp"
-#include "model/text.hpp"
 #include "plan/choose.hpp"
-#include "plan/limits.hpp"
 #include "plan/plan.hpp"
 #include "plan/report.hpp"
 
@@ -93,8 +93,8 @@ class ListSolve {
         top_(std::min<std::size_t>(options.top.value_or(1), room_ + 1)),
         count_{std::max(options.min_coalitions.value_or(1), 1),
                std::min(options.max_coalitions.value_or(game.agents()), game.agents())},
-        monitor_(options),
-        dispatch_(options, top_, monitor_, result_) {}
+        context_(options),
+        dispatch_(options, top_, context_, result_) {}
 
   Result run() {
     try {
@@ -102,7 +102,7 @@ class ListSolve {
         prepare();
         optimise();
         result_.status = Status::optimal;
-        monitor_.finish();
+        context_.finish();
       });
     } catch (const Refusal& refusal) {
       result_.status = refusal.status;
@@ -118,27 +118,27 @@ class ListSolve {
     }
     best_.resize(std::min(best_.size(), top_));
     report();
-    result_.seconds.solve = monitor_.seconds();
+    result_.seconds.solve = context_.seconds();
     return std::move(result_);
   }
 
  private:
   /// No bound is known before it ends. So it is patient, if that leaves time to write the answer.
   void prepare() {
-    monitor_.be_patient(std::cmp_less(game_.agents(), kQuicklyListed));
+    context_.be_patient(std::cmp_less(game_.agents(), kQuicklyListed));
     rows_ = rows_of(GameAccess::source(game_), sense_);
     check_values(game_, rows_, sense_);
-    monitor_.advance(0);
+    context_.poll();
     allowed_ = allowed_rows(game_.agents(), rows_, options_);
     if (const auto reason = describe_stranded(game_, rows_, allowed_, options_)) {
       throw Refusal(Status::infeasible, *reason);
     }
-    monitor_.advance(0);
+    context_.poll();
     std::vector<Component> components = split(game_.agents(), allowed_);
-    monitor_.advance(0);
+    context_.poll();
     components_ = std::move(components);
     standings_.resize(components_.size());
-    monitor_.be_patient(false);
+    context_.be_patient(false);
   }
 
   /// Leaves the best partitions in `best_`, or throws.
@@ -168,9 +168,9 @@ class ListSolve {
     components_.assign(1, {std::vector<int>(game_.agents()), allowed_});
     std::iota(components_[0].agents.begin(), components_[0].agents.end(), 0);
     standings_.assign(1, {});
-    monitor_.start_over();
+    context_.start_over();
     if (count_.least <= count_.most) {
-      solve_by_mip(components_[0], top_, count_, monitor_, standings_[0]);
+      solve_by_mip(components_[0], top_, count_, context_, standings_[0]);
     }
     if (standings_[0].best.empty()) {
       throw Refusal(Status::infeasible,
@@ -221,7 +221,7 @@ class ListSolve {
     for (std::size_t count = 0; const auto& ranks : combinations) {
       if (++count > quick) {
         is_listing_ = complete;
-        monitor_.advance(0);
+        context_.poll();
       }
       Alternative partition = partition_at(ranks);
       if (!count_.holds(partition.coalitions.size())) {
@@ -279,7 +279,7 @@ class ListSolve {
   Sense sense_;
   std::size_t top_;
   CountRange count_;
-  Monitor monitor_;
+  Context context_;
   Result result_;
   Dispatch dispatch_;
   /// Before and after the rules.

@@ -2,6 +2,8 @@
 
 #include <coalix/layouts/mask.hpp>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace coalix::detail {
 
@@ -11,6 +13,18 @@ constexpr int kMaxAgents = 62;
 
 /// In a game of up to kMaxAgents.
 constexpr Mask kNoCoalition = ~Mask{0};
+
+inline std::vector<int> members_of(Mask coalition) {
+  std::vector<int> members;
+  for (; coalition != 0; coalition &= coalition - 1) members.push_back(lowest_agent(coalition));
+  return members;
+}
+
+inline Mask mask_of(std::span<const int> members) {
+  Mask coalition = 0;
+  for (const int agent : members) coalition |= bit(agent);
+  return coalition;
+}
 
 /// A hash whose bits all look random: the last step of SplitMix64.
 COALIX_HOST_DEVICE constexpr std::uint64_t scramble(std::uint64_t z) {

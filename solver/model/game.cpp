@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "cuda/gpu.hpp"
+#include "device/cuda/gpu.hpp"
 #include "model/function.hpp"
 #include "model/pair_weights.hpp"
 #include "model/table.hpp"

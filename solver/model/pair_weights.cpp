@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "model/decimal.hpp"
+#include "base/decimal.hpp"
 
 namespace coalix::detail {
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <coalix/layouts/mask.hpp>
 #include <vector>
 
+#include "base/sum.hpp"
 #include "model/source.hpp"
-#include "model/sum.hpp"
 
 namespace coalix::detail {
 
@@ -14,6 +15,12 @@ namespace coalix::detail {
 /// values changes no ranking.
 struct Prices {
   std::array<double, kMaskBits> of_agent{};
+
+  static Prices from(std::span<const double> first) {
+    Prices prices;
+    std::ranges::copy(first, prices.of_agent.begin());
+    return prices;
+  }
 
   /// Kernels get only prices that lie on a grid on which this sum is exact in any order.
   [[nodiscard]] COALIX_HOST_DEVICE double of(Mask coalition) const {
@@ -38,11 +45,6 @@ struct Prices {
   }
 };
 
-/// The least power of two above `x`, and no less than the least normal double.
-inline double power_of_two_above(double x) {
-  return x < 0x1p-1022 ? 0x1p-1022 : std::ldexp(1.0, std::ilogb(x) + 1);
-}
-
 /// The spacing of a grid on which every sum of these prices is exact, with a bit to spare.
 inline double exact_grid(const Prices& prices) {
   return power_of_two_above(prices.magnitude()) * 0x1p-52;
@@ -57,8 +59,6 @@ inline Prices on_grid(Prices prices) {
   for (double& price : prices.of_agent) price = std::round(price / grid) * grid;
   return prices;
 }
-
-inline double next_above(double x) { return std::nextafter(x, kInfinity); }
 
 /// Raises every price by `share`, and by enough more to cover two roundings in the share and the
 /// one in the addition.

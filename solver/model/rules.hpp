@@ -3,6 +3,7 @@
 #include <array>
 #include <coalix/layouts/mask.hpp>
 #include <cstddef>
+#include <limits>
 #include <utility>
 
 namespace coalix::detail {
@@ -49,7 +50,7 @@ inline constexpr Rules kNoRules;
 /// How many coalitions a partition may have.
 struct CountRange {
   int least = 0;
-  int most = kMaskBits;
+  int most = std::numeric_limits<int>::max();
 
   [[nodiscard]] bool holds(std::size_t count) const {
     return std::cmp_greater_equal(count, least) && std::cmp_less_equal(count, most);

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/numbers.hpp"
 #include "model/cube.hpp"
 #include "model/rules.hpp"
 
@@ -21,8 +22,6 @@ struct CUstream_st;  // NOLINT(readability-identifier-naming): CUDA's name
 namespace coalix::detail {
 
 using GpuStream = CUstream_st*;
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// What algorithms see in place of a forbidden coalition's value.
 constexpr double kForbidden = -kInfinity;

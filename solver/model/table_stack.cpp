@@ -5,7 +5,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
-#include "cuda/gpu.hpp"
+#include "device/cuda/gpu.hpp"
 
 namespace coalix {
 namespace {

@@ -13,18 +13,18 @@ constexpr std::size_t kCapacity = 2048;
 
 class CoreRows {
  public:
-  CoreRows(Pricer& pricer, Monitor& monitor)
-      : pricer_(pricer), monitor_(monitor), agents_(pricer.agents()) {}
+  CoreRows(Pricer& pricer, Context& context)
+      : pricer_(pricer), context_(context), agents_(pricer.agents()) {}
 
   void add(const Part& part) {
-    if (part.value == kForbidden || !known_.insert(part.coalition).second) return;
+    if (part.value == kForbidden || !known_.insert(part.id).second) return;
     parts_.push_back(part);
-    rows_.add(members_of(part.coalition), part.value, 0);
+    rows_.add(members_of(part.id), part.value, 0);
   }
 
   Core solve(std::span<const Coalition> optimum) {
     for (;;) {
-      const LeastCore core = least_core(agents_, rows_, optimum, monitor_);
+      const LeastCore core = least_core(agents_, rows_, optimum, context_);
       const bool has_floor = core.epsilon > -kInfinity;
       if (add_discontent(core.payoffs, 1, has_floor ? core.epsilon : 0)) continue;
       if (!has_floor && add_floor()) continue;
@@ -39,7 +39,8 @@ class CoreRows {
   bool add_discontent(std::span<const double> payoffs, double scale, double epsilon) {
     Prices prices;
     for (int i = 0; i < agents_; ++i) prices.of_agent[i] = scale * payoffs[i];
-    const Shortlist shortlist = pricer_.sift({.prices = on_grid(prices), .capacity = kCapacity});
+    const Shortlist shortlist =
+        pricer_.price_columns({.prices = on_grid(prices), .capacity = kCapacity});
     const double rounding = agents_ * exact_grid(prices);
     const bool found = std::ranges::any_of(shortlist.candidates, [&](const Candidate& c) {
       return -c.loss > epsilon + rounding && size_of(c.coalition) < agents_ &&
@@ -60,12 +61,12 @@ class CoreRows {
     Rows ones;
     for (const Row row : rows_.all()) ones.add(row.members, 1, 0);
     const std::vector<Coalition> nothing{{members_of(first_agents(agents_)), 0}};
-    return add_discontent(least_core(agents_, ones, nothing, monitor_).payoffs, kScale,
+    return add_discontent(least_core(agents_, ones, nothing, context_).payoffs, kScale,
                           -kScale / 2);
   }
 
   Pricer& pricer_;
-  Monitor& monitor_;
+  Context& context_;
   int agents_;
   boost::unordered_flat_set<Mask> known_;
   std::vector<Part> parts_;
@@ -75,13 +76,13 @@ class CoreRows {
 }  // namespace
 
 Core find_least_core(const Game& game, std::span<const Coalition> optimum, Pricer& pricer,
-                     Monitor& monitor) {
+                     Context& context) {
   std::vector<Mask> first;
   for (const Coalition& coalition : optimum) first.push_back(mask_of(coalition.members));
   for (int agent = 0; agent < pricer.agents(); ++agent) first.push_back(bit(agent));
   const std::vector<double> values = pricer.values(first);
   require_enough_to_share(game, optimum, std::span(values).subspan(optimum.size()));
-  CoreRows rows(pricer, monitor);
+  CoreRows rows(pricer, context);
   for (std::size_t i = 0; i < first.size(); ++i) rows.add({first[i], values[i]});
   return rows.solve(optimum);
 }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "pricing/pricer.hpp"
+#include "prune/pricer.hpp"
 
 namespace coalix::detail {
 
@@ -20,6 +20,6 @@ struct Core {
 /// passes find the coalitions that are most discontent, and only those enter the linear program.
 /// Throws NoPayoffs.
 Core find_least_core(const Game& game, std::span<const Coalition> optimum, Pricer& pricer,
-                     Monitor& monitor);
+                     Context& context);
 
 }  // namespace coalix::detail

@@ -10,9 +10,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "lists/program.hpp"
-#include "model/decimal.hpp"
-#include "model/sum.hpp"
+#include "base/decimal.hpp"
+#include "base/sum.hpp"
+#include "lp/program.hpp"
 #include "payoffs/terms.hpp"
 
 namespace coalix::detail {
@@ -33,11 +33,11 @@ constexpr int kMostRounds = 40;
 class CoreSearch {
  public:
   /// Each agent starts with what she has alone, and an equal part of what her coalition adds.
-  CoreSearch(int agents, const Rows& rows, std::span<const Coalition> partition, Monitor& monitor)
+  CoreSearch(int agents, const Rows& rows, std::span<const Coalition> partition, Context& context)
       : agents_(agents),
         rows_(rows),
         partition_(partition),
-        monitor_(monitor),
+        context_(context),
         alone_(values_alone(agents, rows)),
         payoffs_(agents) {
     for (std::size_t j = 0; j < rows.size(); ++j) {
@@ -57,7 +57,7 @@ class CoreSearch {
     double unit = typical(slacks);
     double last_gap = kInfinity;
     for (int round = 0; round < kMostRounds; ++round) {
-      LpSolution solution = solve_lp(program_of(slacks, unit, 0), monitor_);
+      LpSolution solution = solve_lp(program_of(slacks, unit, 0), context_);
       if (solution.verdict == Verdict::infeasible) return false;
       if (solution.verdict == Verdict::unfinished) break;
       const std::vector<double> weights = solution.amounts;
@@ -67,7 +67,7 @@ class CoreSearch {
       };
       if (gap() <= rounding() / 16) return true;
       if (gap() < std::exchange(last_gap, gap()) / 2) {
-        LpSolution gentle = solve_lp(program_of(slacks, unit, kInertia), monitor_);
+        LpSolution gentle = solve_lp(program_of(slacks, unit, kInertia), context_);
         if (gentle.verdict == Verdict::solved) solution = std::move(gentle);
       }
       for (int i = 0; i < agents_; ++i) payoffs_[i] += -unit * solution.duals[i];
@@ -142,7 +142,7 @@ class CoreSearch {
     std::vector<double> slacks(excesses.size());
     std::ranges::transform(excesses, slacks.begin(), [&](Sum x) { return (most - x).rounded(); });
     for (int i = 0; i < agents_; ++i) slacks.push_back(alone_[i] > kForbidden ? room(i) : 0);
-    monitor_.advance(0);
+    context_.poll();
     return slacks;
   }
 
@@ -189,7 +189,7 @@ class CoreSearch {
   int agents_;
   const Rows& rows_;
   std::span<const Coalition> partition_;
-  Monitor& monitor_;
+  Context& context_;
   std::vector<double> alone_;
   std::vector<std::size_t> proper_;
   std::vector<Sum> payoffs_;
@@ -206,8 +206,8 @@ std::vector<double> values_alone(int agents, const Rows& allowed) {
 }
 
 LeastCore least_core(int agents, const Rows& allowed, std::span<const Coalition> partition,
-                     Monitor& monitor) {
-  CoreSearch search(agents, allowed, partition, monitor);
+                     Context& context) {
+  CoreSearch search(agents, allowed, partition, context);
   if ((partition.size() == 1 && allowed.size() == 1) || search.lower(false)) {
     return search.conclude();
   }

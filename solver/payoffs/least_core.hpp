@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "dp/monitor.hpp"
+#include "base/context.hpp"
 #include "model/wide_list.hpp"
 
 namespace coalix::detail {
@@ -28,6 +28,6 @@ std::vector<double> values_alone(int agents, const Rows& allowed);
 /// less than she is worth alone. On those terms epsilon is least. If it has no floor, the payoffs
 /// are some at which no row blocks. Throws Stopped.
 LeastCore least_core(int agents, const Rows& allowed, std::span<const Coalition> partition,
-                     Monitor& monitor);
+                     Context& context);
 
 }  // namespace coalix::detail

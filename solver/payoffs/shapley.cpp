@@ -9,8 +9,8 @@
 #include <cmath>
 #include <coalix/layouts/rank.hpp>
 
-#include "model/sum.hpp"
-#include "model/text.hpp"
+#include "base/sum.hpp"
+#include "base/text.hpp"
 #include "payoffs/terms.hpp"
 
 namespace coalix::detail {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <optional>
 
-#include "model/decimal.hpp"
+#include "base/decimal.hpp"
+#include "base/text.hpp"
 #include "model/source.hpp"
-#include "model/text.hpp"
 
 namespace coalix::detail {
 namespace {

@@ -11,10 +11,11 @@
 #include "auction/bid_market.hpp"
 #include "auction/payments.hpp"
 #include "auction/table_market.hpp"
-#include "cuda/gpu.hpp"
-#include "model/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "device/cuda/gpu.hpp"
 #include "plan/choose.hpp"
-#include "plan/limits.hpp"
+#include "plan/report.hpp"
 
 namespace coalix {
 namespace {
@@ -99,9 +100,8 @@ void charge(const Bill& bill, AuctionResult& result) {
 std::string describe(const Book& book, const InvalidBid& invalid) {
   const double value = invalid.part.value;
   return fmt::format(
-      "the value of {} to bidder {} is {}; {}",
-      format_coalition(invalid.part.coalition, book.goods), book.bidders[invalid.bidder],
-      std::isnan(value) ? "NaN" : fmt::format("{}", value),
+      "the value of {} to bidder {} is {}; {}", format_coalition(invalid.part.id, book.goods),
+      book.bidders[invalid.bidder], std::isnan(value) ? "NaN" : fmt::format("{}", value),
       std::isfinite(value)
           ? fmt::format("sums of values beyond {} can overflow, so scale them down", kLargestValue)
           : "give it a number, or -inf for no bid");
@@ -118,9 +118,9 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
                        .top = options.top};
   validate(book, options, shared);
 
-  Monitor monitor(shared);
+  Context context(shared);
   AuctionResult result;
-  Venue venue(options, monitor, result);
+  Venue venue(options, context, result);
   std::shared_ptr<const void> on_its_gpu;
   std::unique_ptr<Market> market;
   Clearing clearing;
@@ -139,13 +139,13 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   if (result.status == Status::optimal && options.payments != Payments::none) {
     within_limits(result, "payments were found", without_gpu({}), [&] {
       charge(
-          payments_for(*market, clearing.best.front(), options.payments, options.reserve, monitor),
+          payments_for(*market, clearing.best.front(), options.payments, options.reserve, context),
           result);
     });
   }
-  if (result.status == Status::optimal) monitor.finish();
+  if (result.status == Status::optimal) context.finish();
   market.reset();
-  result.seconds.solve = monitor.seconds();
+  result.seconds.solve = context.seconds();
   return result;
 }
 

@@ -8,12 +8,15 @@
 #include <cstring>
 #include <new>
 
-#include "cpu/batch.hpp"
-#include "cuda/batch.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "device/cpu/batch.hpp"
+#include "device/cuda/batch.hpp"
+#include "device/cuda/gpu.hpp"
+#include "device/ruled_view.hpp"
 #include "plan/choose.hpp"
 #include "plan/costs.hpp"
-#include "plan/limits.hpp"
-#include "plan/view.hpp"
+#include "plan/report.hpp"
 
 namespace coalix {
 namespace detail {
@@ -75,19 +78,19 @@ class BatchPlan {
   BatchResult run() {
     within_limits(result_, "last game was solved", without_gpu({}), [&] {
       make_room();
-      monitor_.plan(job_.steps() * static_cast<double>(games_.count));
+      context_.plan(job_.steps() * static_cast<double>(games_.count));
       if (agents_ <= kMaxBatchAgents) {
         solve_together();
       } else {
         solve_one_by_one();
       }
-      if (result_.status == Status::optimal) monitor_.finish();
+      if (result_.status == Status::optimal) context_.finish();
     });
     if (result_.status == Status::no_device) result_.device = Device::automatic;
     const std::size_t left = games_.count - result_.finished;
     blank(job_.answers.values, result_.finished, left);
     blank(job_.answers.labels, result_.finished * agents_, left * agents_);
-    result_.seconds.solve = monitor_.seconds();
+    result_.seconds.solve = context_.seconds();
     return std::move(result_);
   }
 
@@ -120,7 +123,7 @@ class BatchPlan {
 
   void solve_on(Device device) {
     result_.device = device;
-    (device == Device::gpu ? solve_batch_on_gpu : solve_batch_on_cpu)(job_, monitor_, result_);
+    (device == Device::gpu ? solve_batch_on_gpu : solve_batch_on_cpu)(job_, context_, result_);
   }
 
   bool try_gpu() try {
@@ -133,12 +136,12 @@ class BatchPlan {
   }
 
   void solve_one_by_one() {
-    // The batch's monitor keeps the time and the progress, and cancels a game when it stops.
+    // The batch's context keeps the time and the progress, and cancels a game when it stops.
     std::optional<Status> stop;
     Options alone = options_;
     alone.progress = [&](const Progress&) {
       try {
-        if (!stop) monitor_.advance(0);
+        if (!stop) context_.poll();
       } catch (const Stopped& stopped) {
         stop = stopped.status;
       }
@@ -146,7 +149,7 @@ class BatchPlan {
     };
     alone.time_limit = kInfinity;
     for (std::size_t& game = result_.finished; game < games_.count; ++game) {
-      monitor_.advance(game > 0 ? job_.steps() : 0);
+      context_.advance(game > 0 ? job_.steps() : 0);
       const Result result = solve_alone(game, alone);
       if (result.status == Status::interrupted) throw Stopped(stop.value_or(result.status));
       if (result.status != Status::optimal && result.status != Status::infeasible) {
@@ -205,7 +208,7 @@ class BatchPlan {
   int agents_;
   Options options_;
   BatchJob job_;
-  Monitor monitor_{options_};
+  Context context_{options_};
   BatchResult result_;
 };
 

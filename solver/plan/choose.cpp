@@ -8,10 +8,10 @@
 #include <coalix/error.hpp>
 #include <vector>
 
-#include "cpu/cpu.hpp"
-#include "cuda/gpu.hpp"
+#include "base/text.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
 #include "dp/dp.hpp"
-#include "model/text.hpp"
 
 namespace coalix {
 namespace detail {
@@ -66,15 +66,7 @@ void require_kernels(const LayoutCode* layout, Device device) {
   if (const auto reason = why_not_on(*layout, device)) throw InputError(*reason);
 }
 
-int choose_threads(int wanted) {
-  if (wanted < 0 || wanted > kMaxThreads) {
-    throw InputError(fmt::format("the number of threads must be from 0 to {}", kMaxThreads));
-  }
-  return wanted > 0 ? wanted : default_threads();
-}
-
 void validate_how(const Options& options) {
-  if (!(options.time_limit >= 0)) throw InputError("the time limit must be 0 or more seconds");
   if (options.method == Method::mip) throw InputError("mip is a method that only auto can choose");
   if (options.top.value_or(1) < 1) throw InputError("top must be 1 or more");
   if (options.top > kMostAlternatives) {
@@ -126,7 +118,7 @@ std::optional<std::string> why_no_room(const Source& source, const DpJob& job, D
   return why_no_room(*backend, job);
 }
 
-void check_layout(const DpJob& job, Device device, Monitor& monitor) {
+void check_layout(const DpJob& job, Device device, Context& context) {
   const auto is_this = [&](const LayoutRunner& builtin) {
     return code_of(builtin).index == job.layout->index;
   };
@@ -147,7 +139,7 @@ void check_layout(const DpJob& job, Device device, Monitor& monitor) {
     if (index >= taken.size()) fail(set, "which is beyond the table");
     if (taken[index]) fail(set, "which is another mask's");
     taken[index] = true;
-    if (index % bit(20) == bit(20) - 1) monitor.advance(0);
+    if (index % bit(20) == bit(20) - 1) context.poll();
   }
   if (device != Device::gpu) return;
   // Given a call to a host function, nvcc warns and leaves it out.

@@ -6,7 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "dp/backend.hpp"
+#include "base/threads.hpp"
+#include "device/backend.hpp"
 
 namespace coalix::detail {
 
@@ -15,9 +16,6 @@ std::optional<std::string> why_not_on(const LayoutCode& layout, Device device);
 
 /// Throws that reason as an InputError, if there is a layout and a reason.
 void require_kernels(const LayoutCode* layout, Device device);
-
-/// The number of threads that the option stands for. Throws InputError if it is out of range.
-int choose_threads(int wanted);
 
 /// Throws InputError for a method, a time limit or a `top` that is not valid.
 void validate_how(const Options& options);
@@ -38,6 +36,6 @@ std::string_view without_gpu(const DpJob& job);
 std::optional<std::string> why_no_room(const Source& source, const DpJob& job, Device device);
 
 /// Throws InputError unless a user's layout is a bijection, and the same one on the device.
-void check_layout(const DpJob& job, Device device, Monitor& monitor);
+void check_layout(const DpJob& job, Device device, Context& context);
 
 }  // namespace coalix::detail

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <coalix/solve.hpp>
 
-#include "dp/job.hpp"
+#include "device/dp_job.hpp"
+#include "device/enumerable.hpp"
 #include "lists/component.hpp"
-#include "pricing/pricer.hpp"
-#include "pricing/roster.hpp"
+#include "prune/pricer.hpp"
 
 namespace coalix::detail {
 
@@ -51,7 +51,7 @@ inline PassCosts pass_costs(const Source& source, Device device) {
   constexpr double kOneByOne = 5;   // times a value in a run
   constexpr double kReread = 0.15;  // of the tiles, once the CPU has a summary
   constexpr Work kGpuPass{0.004};
-  const bool by_tiles = !Roster::of(source);
+  const bool by_tiles = !Enumerable::of(source);
   const Work first = value_cost(source, device) *
                      (static_cast<double>(pass_length(source)) * (by_tiles ? 1 : kOneByOne));
   if (device == Device::gpu) return {first + kGpuPass, first + kGpuPass, {3e-8}};

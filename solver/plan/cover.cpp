@@ -7,16 +7,16 @@
 #include <coalix/error.hpp>
 #include <new>
 
-#include "cpu/cpu.hpp"
-#include "cuda/gpu.hpp"
-#include "dp/opening.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
+#include "device/ruled_view.hpp"
+#include "dp/initial_bound.hpp"
 #include "dp/subset_table.hpp"
-#include "model/text.hpp"
 #include "plan/choose.hpp"
 #include "plan/costs.hpp"
-#include "plan/limits.hpp"
 #include "plan/report.hpp"
-#include "plan/view.hpp"
 
 namespace coalix {
 namespace detail {
@@ -49,10 +49,10 @@ void require_host_room(int agents, double work_bytes) {
 class CoverPlan {
  public:
   /// The source has the rules applied.
-  CoverPlan(const Source& source, const DpJob& job, const Options& options, Monitor& monitor)
+  CoverPlan(const Source& source, const DpJob& job, const Options& options, Context& context)
       : source_(source),
         options_(options),
-        monitor_(monitor),
+        context_(context),
         sense_(sense_of(options)),
         threads_(choose_threads(options.threads)),
         job_(job) {
@@ -63,17 +63,17 @@ class CoverPlan {
   void run(Cover& cover) {
     const int agents = source_.agents();
     cover.device = choose_device();
-    monitor_.plan(job_.steps() + worker_->costs().of({0, first_agents(agents)}));
-    monitor_.advance(0);
+    context_.plan(job_.steps() + worker_->costs().of({0, first_agents(agents)}));
+    context_.poll();
     if (agents == 0) {
       cover.values.push_back(0);
       return;
     }
-    check_layout(job_, cover.device, monitor_);
-    Findings findings;
-    const Opening opening = open_game(*worker_, agents, monitor_, findings);
-    const Verbatim scoring{.scale = opening.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
-    const SubsetTable table(worker_->dp_kernels(scoring), worker_->costs(), job_, monitor_);
+    check_layout(job_, cover.device, context_);
+    Incumbents incumbents(1, agents);
+    const InitialBound initial = find_initial_bound(*worker_, agents, context_, incumbents);
+    const Verbatim scoring{.scale = initial.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
+    const SubsetTable table(worker_->dp_kernels(scoring), worker_->costs(), job_, context_);
     cover.values = fetch(table, scoring.scale);
     cover.seconds.upload = worker_->upload_seconds();
   }
@@ -126,7 +126,7 @@ class CoverPlan {
     std::vector<double> values;
     values.reserve(bit(source_.agents()));
     for (std::uint64_t i = 0; i < chunks.count(); ++i) {
-      monitor_.advance(0);
+      context_.poll();
       for (const double score :
            table.kernels().fetch(table.data() + chunks[i].fixed, chunks.block_size())) {
         values.push_back(as_given(score / scale, sense_));
@@ -138,7 +138,7 @@ class CoverPlan {
 
   const Source& source_;
   const Options& options_;
-  Monitor& monitor_;
+  Context& context_;
   Sense sense_;
   int threads_;
   DpJob job_;
@@ -155,21 +155,21 @@ Cover superadditive_cover(const Game& game, const Options& options) {
   validate(source, job, options);
   refuse_what_has_no_cover(options);
 
-  Monitor monitor(options);
+  Context context(options);
   Cover cover;
   try {
     within_limits(cover, "cover was complete", without_gpu(job), [&] {
       require_host_room(source.agents(), 0);
-      const View view(source, rules_of(options, source.agents()), monitor);
-      CoverPlan(view.source(), job, options, monitor).run(cover);
-      monitor.finish();
+      const RuledView view(source, rules_of(options, source.agents()), context);
+      CoverPlan(view.source(), job, options, context).run(cover);
+      context.finish();
     });
   } catch (const InvalidValue& invalid) {
     throw InputError(describe_invalid(game, sense_of(options), invalid.part));
   } catch (const SumOverflow&) {
     throw InputError("for some of the agents, " + describe_overflow(sense_of(options)));
   }
-  cover.seconds.solve = monitor.seconds();
+  cover.seconds.solve = context.seconds();
   return cover;
 }
 

@@ -6,11 +6,11 @@
 #include <numeric>
 #include <vector>
 
+#include "base/text.hpp"
+#include "device/enumerable.hpp"
+#include "device/ruled.hpp"
+#include "device/ruled_view.hpp"
 #include "lists/filter.hpp"
-#include "model/ruled.hpp"
-#include "model/text.hpp"
-#include "plan/view.hpp"
-#include "pricing/roster.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -111,7 +111,7 @@ Mask placeable(const Source& game, const Rules& rules, Sense sense) {
   const auto source = under_rules(game, rules);
   const Mask all = first_agents(game.agents());
   if (game.agents() > kMaxAgents || game.home() == Home::gpu) return all;
-  const std::optional<Roster> roster = Roster::of(*source);
+  const std::optional<Enumerable> enumerable = Enumerable::of(*source);
   const std::uint64_t length = pass_length(*source);
   if (length > kMostValuesToScan) return all;
 
@@ -122,7 +122,7 @@ Mask placeable(const Source& game, const Rules& rules, Sense sense) {
     coalitions.resize(std::min<std::uint64_t>(length - first, 1024));
     values.resize(coalitions.size());
     std::iota(coalitions.begin(), coalitions.end(), first);
-    if (roster) roster->list(first, coalitions.size(), coalitions.data());
+    if (enumerable) enumerable->list(first, coalitions.size(), coalitions.data());
     source->gather(coalitions, sense, values.data());
     for (std::size_t i = 0; i < values.size(); ++i) {
       placed |= values[i] > kForbidden ? coalitions[i] : 0;

@@ -6,15 +6,15 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "lists/filter.hpp"
 #include "model/pair_weights.hpp"
-#include "model/text.hpp"
 #include "payoffs/core.hpp"
 #include "payoffs/least_core.hpp"
 #include "payoffs/shapley.hpp"
 #include "payoffs/terms.hpp"
 #include "plan/choose.hpp"
-#include "plan/limits.hpp"
 #include "plan/plan.hpp"
 #include "plan/report.hpp"
 
@@ -33,12 +33,12 @@ double listed_value(const Rows& rows, std::span<const int> members) {
 /// Works in values to maximise, and turns only the finished payoffs into the user's.
 class Sharing {
  public:
-  Sharing(const Game& game, const Options& options, Monitor& monitor, Result& result)
+  Sharing(const Game& game, const Options& options, Context& context, Result& result)
       : game_(game),
         source_(GameAccess::source(game)),
         options_(options),
         sense_(sense_of(options)),
-        monitor_(monitor),
+        context_(context),
         result_(result),
         partition_(result.coalitions) {
     for (Coalition& coalition : partition_) coalition.value *= sign_of(sense_);
@@ -63,26 +63,25 @@ class Sharing {
   std::vector<double> share() {
     if (const WideList* list = source_.wide_list()) {
       const Rows rows = list->best_rows(sense_);
-      monitor_.advance(0);
+      context_.poll();
       return wants_core() ? core_of(allowed_rows(game_.agents(), rows, options_))
                           : shapley_of(rows);
     }
     if (!wants_core() && source_.pair_weights() != nullptr) {
       return shapley_of(*source_.pair_weights());
     }
-    const View view(source_, wants_core() ? rules_of(options_, game_.agents()) : kNoRules,
-                    monitor_);
+    const RuledView view(source_, wants_core() ? rules_of(options_, game_.agents()) : kNoRules,
+                         context_);
     const DpJob job{game_.agents()};
     Result unused;
-    Plan plan(view.source(), job, options_, monitor_, unused);
-    Effort effort(monitor_, [](const Work&) { return true; });
-    const std::unique_ptr<Pricer> pricer = plan.pricer(effort);
+    Plan plan(view.source(), job, options_, context_, unused);
+    const std::unique_ptr<Pricer> pricer = plan.pricer();
     return wants_core() ? core_of(*pricer) : shapley_of(*pricer);
   }
 
   std::vector<double> core_of(const Rows& allowed) {
     require_enough_to_share(game_, partition_, values_alone(game_.agents(), allowed));
-    LeastCore core = least_core(game_.agents(), allowed, partition_, monitor_);
+    LeastCore core = least_core(game_.agents(), allowed, partition_, context_);
     result_.epsilon = core.epsilon + 0.0;
     if (core.blocking) {
       const Row row = allowed[*core.blocking];
@@ -93,7 +92,7 @@ class Sharing {
   }
 
   std::vector<double> core_of(Pricer& pricer) {
-    Core core = find_least_core(game_, partition_, pricer, monitor_);
+    Core core = find_least_core(game_, partition_, pricer, context_);
     result_.epsilon = core.epsilon + 0.0;
     if (core.blocking) result_.blocking = as_given(*core.blocking, source_, sense_);
     return std::move(core.payoffs);
@@ -115,7 +114,7 @@ class Sharing {
 
   std::vector<double> shapley_of(const Rows& rows) {
     const auto read = [&](std::span<const int> members, Mask places, std::span<double> values) {
-      monitor_.advance(0);
+      context_.poll();
       for (double& value : values) value = listed_value(rows, subset_of(members, places++));
     };
     return shapley_payoffs(game_, partition_, read);
@@ -142,7 +141,7 @@ class Sharing {
   const Source& source_;
   const Options& options_;
   Sense sense_;
-  Monitor& monitor_;
+  Context& context_;
   Result& result_;
   std::vector<Coalition> partition_;
 };
@@ -152,17 +151,17 @@ class Sharing {
 void add_payoffs(const Game& game, const Options& options, Result& result) {
   if (game.agents() == 0) return;
   Options rest = options;
-  rest.time_limit -= result.seconds.solve;
-  Monitor monitor(rest);
+  rest.time_limit = std::max(0.0, rest.time_limit - result.seconds.solve);
+  Context context(rest);
   try {
     within_limits(result, "payoffs were found", without_gpu({}), [&] {
-      Sharing(game, rest, monitor, result).run();
-      monitor.finish();
+      Sharing(game, rest, context, result).run();
+      context.finish();
     });
   } catch (const NoPayoffs& reason) {
     result.notes.emplace_back(reason.what());
   }
-  result.seconds.solve += monitor.seconds();
+  result.seconds.solve += context.seconds();
 }
 
 }  // namespace coalix::detail

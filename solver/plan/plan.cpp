@@ -6,12 +6,12 @@
 #include <coalix/error.hpp>
 #include <new>
 
-#include "cpu/cpu.hpp"
-#include "cuda/gpu.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
 #include "dp/dp.hpp"
 #include "plan/choose.hpp"
 #include "plan/costs.hpp"
-#include "search/prune.hpp"
+#include "prune/prune.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -28,21 +28,21 @@ constexpr double kLeastStepsForGpu = 4e10;
 
 }  // namespace
 
-Plan::Plan(const Source& source, const DpJob& job, const Options& options, Monitor& monitor,
+Plan::Plan(const Source& source, const DpJob& job, const Options& options, Context& context,
            Result& record)
     : source_(source),
       job_(job),
       options_(options),
-      monitor_(monitor),
+      context_(context),
       record_(record),
       sense_(sense_of(options)),
       threads_(choose_threads(options.threads)),
       cores_(machine_cores()),
       cpu_(cpu_backend(source, sense_, threads_, job.tuning.huge_pages)) {}
 
-void Plan::run(Findings& findings) {
+void Plan::run(Incumbents& incumbents) {
   if (options_.method == Method::dp || job_.layout != nullptr) {
-    run_dp(findings);
+    run_dp(incumbents);
     return;
   }
   const std::optional<std::string> obstacle = why_not_prune();
@@ -50,7 +50,7 @@ void Plan::run(Findings& findings) {
     if (obstacle && walks_pairs()) throw InputError(*obstacle);
     if (obstacle) throw OutOfMemory(*obstacle);
     try {
-      prune(findings);
+      prune(incumbents);
       return;
     } catch (const OutOfMemory& shortage) {
       throw OutOfMemory(
@@ -62,7 +62,7 @@ void Plan::run(Findings& findings) {
   std::string setback = obstacle.value_or("");
   if (!obstacle && kPruningShare * least_dp_seconds() >= kLeastPruningSeconds) {
     try {
-      prune(findings);
+      prune(incumbents);
       return;
     } catch (const OverBudget&) {
       setback = "pruning gave up";
@@ -71,12 +71,12 @@ void Plan::run(Findings& findings) {
     } catch (const std::bad_alloc&) {
       setback = "pruning ran out of memory";
     }
-    monitor_.start_over();
+    context_.start_over();
   }
   if (const auto& shortage = dp_site().shortage; shortage && !setback.empty()) {
     throw OutOfMemory(fmt::format("{}; {}", *shortage, setback));
   }
-  run_dp(findings);
+  run_dp(incumbents);
 }
 
 /// Whether pruning would price by branch and bound.
@@ -170,33 +170,33 @@ const Plan::DpSite& Plan::dp_site() {
   return dp_site_.emplace(site(Device::cpu));
 }
 
-std::unique_ptr<Pricer> Plan::pricer(Effort& effort) {
-  if (walks_pairs()) return pair_pricer(source_, sense_, threads_, effort);
+std::unique_ptr<Pricer> Plan::pricer() {
+  if (walks_pairs()) return pair_pricer(source_, sense_, threads_, context_);
   const Device device = pruning_device();
-  return pass_pricer(source_, backend(device), pass_costs(source_, device), effort);
+  return pass_pricer(source_, backend(device), pass_costs(source_, device), context_);
 }
 
-void Plan::prune(Findings& findings) {
+void Plan::prune(Incumbents& incumbents) {
   const Device device = pruning_device();
   // The first pass is free, since the DP takes it over.
   const double free = walks_pairs() ? 0 : pruning_seconds(pass_costs(source_, device).first);
-  Effort effort(monitor_,
-                [&](const Work& spent) { return is_worth_pruning(pruning_seconds(spent) - free); });
-  const std::unique_ptr<Pricer> chosen = pricer(effort);
+  const Budget budget(
+      context_, [&](const Work& spent) { return is_worth_pruning(pruning_seconds(spent) - free); });
+  const std::unique_ptr<Pricer> chosen = pricer();
   record_.method = Method::prune;
   record_.device = device;
-  solve_by_pruning(*chosen, {}, threads_, effort, findings);
+  solve_by_pruning(*chosen, {}, threads_, context_, incumbents);
 }
 
-void Plan::run_dp(Findings& findings) {
+void Plan::run_dp(Incumbents& incumbents) {
   const DpSite& site = dp_site();
   if (site.shortage) throw OutOfMemory(*site.shortage);
   record_.method = Method::dp;
   record_.device = site.device;
   record_.layout = job_.layout != nullptr ? job_.layout->name : kTiled;
-  check_layout(job_, site.device, monitor_);
+  check_layout(job_, site.device, context_);
   Backend& worker = backend(site.device);
-  solve_by_dp(source_.home() == Home::host ? *cpu_ : worker, worker, job_, monitor_, findings);
+  solve_by_dp(source_.home() == Home::host ? *cpu_ : worker, worker, job_, context_, incumbents);
 }
 
 }  // namespace coalix::detail

@@ -4,10 +4,10 @@
 #include <memory>
 #include <optional>
 
-#include "dp/backend.hpp"
-#include "model/partition.hpp"
-#include "plan/view.hpp"
-#include "pricing/pricer.hpp"
+#include "device/backend.hpp"
+#include "device/ruled_view.hpp"
+#include "model/incumbents.hpp"
+#include "prune/pricer.hpp"
 
 namespace coalix::detail {
 
@@ -15,14 +15,14 @@ namespace coalix::detail {
 class Plan {
  public:
   /// The source has the rules applied. `record` is told what is at work, whenever that changes.
-  Plan(const Source& source, const DpJob& job, const Options& options, Monitor& monitor,
+  Plan(const Source& source, const DpJob& job, const Options& options, Context& context,
        Result& record);
 
   /// Throws what `solve_by_dp` and `solve_by_pruning` do, and NoGpu, but never OverBudget.
-  void run(Findings& findings);
+  void run(Incumbents& incumbents);
 
   /// On the device that suits pruning. It must not outlive the plan.
-  std::unique_ptr<Pricer> pricer(Effort& effort);
+  std::unique_ptr<Pricer> pricer();
 
   [[nodiscard]] double upload_seconds() const { return gpu_ ? gpu_->upload_seconds() : 0; }
 
@@ -43,13 +43,13 @@ class Plan {
   bool is_worth_pruning(double seconds);
   bool open_gpu_if_any();
   Backend& backend(Device device);
-  void prune(Findings& findings);
-  void run_dp(Findings& findings);
+  void prune(Incumbents& incumbents);
+  void run_dp(Incumbents& incumbents);
 
   const Source& source_;
   const DpJob& job_;
   const Options& options_;
-  Monitor& monitor_;
+  Context& context_;
   Result& record_;
   Sense sense_;
   int threads_;

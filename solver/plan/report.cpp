@@ -6,27 +6,27 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "model/decimal.hpp"
-#include "model/text.hpp"
-#include "plan/view.hpp"
+#include "base/decimal.hpp"
+#include "base/text.hpp"
+#include "device/ruled_view.hpp"
 
 namespace coalix {
 namespace detail {
 namespace {
 
-void check_is_partition(const Partition& partition, int agents) {
+void check_is_partition(const Solution& partition, int agents) {
   Mask covered = 0;
   int members = 0;
   for (const Part& part : partition.parts) {
-    covered |= part.coalition;
-    members += size_of(part.coalition);
+    covered |= part.id;
+    members += size_of(part.id);
   }
   if (covered != first_agents(agents) || members != agents) {
     throw std::logic_error("the coalitions that were found do not partition the agents");
   }
 }
 
-Alternative as_given(const Partition& partition, const Source& source, Sense sense) {
+Alternative as_given(const Solution& partition, const Source& source, Sense sense) {
   check_is_partition(partition, source.agents());
   Alternative given;
   for (const Part& part : partition.parts) {
@@ -46,22 +46,17 @@ double total_of(std::span<const Coalition> coalitions) {
 }
 
 Coalition as_given(const Part& part, const Source& source, Sense sense) {
-  return {members_of(part.coalition), as_given(part.value, sense),
-          source.line(part.coalition, sense)};
+  return {members_of(part.id), as_given(part.value, sense), source.line(part.id, sense)};
 }
 
-void report(const Findings& findings, const Source& source, const Options& options,
+void report(const Incumbents& incumbents, const Source& source, const Options& options,
             Result& result) {
   if (result.status == Status::infeasible || result.method == Method::automatic) return;
   const Sense sense = sense_of(options);
-  if (findings.prices) {
-    for (int i = 0; i < source.agents(); ++i) {
-      result.prices.push_back(as_given(findings.prices->of_agent[i], sense));
-    }
-  }
-  double bound = findings.bound;
-  if (findings.best) {
-    Alternative best = as_given(*findings.best, source, sense);
+  for (const double price : incumbents.prices) result.prices.push_back(as_given(price, sense));
+  double bound = incumbents.bound();
+  if (!incumbents.empty()) {
+    Alternative best = as_given(incumbents.best(), source, sense);
     result.value = best.value;
     result.coalitions = std::move(best.coalitions);
     const double value = sign_of(sense) * best.value;
@@ -69,14 +64,9 @@ void report(const Findings& findings, const Source& source, const Options& optio
   }
   if (std::isfinite(bound)) result.bound = as_given(bound, sense);
   if (!options.top) return;
-  for (const auto& ranked : findings.ranked()) {
-    result.alternatives.push_back(as_given(ranked.second, source, sense));
+  for (const Solution& ranked : incumbents.ranked()) {
+    result.alternatives.push_back(as_given(ranked, source, sense));
   }
-}
-
-std::string describe_stop(Status status, std::string_view goal) {
-  return fmt::format("{} before the {}",
-                     status == Status::time_limit ? "the time limit came" : "interrupted", goal);
 }
 
 std::string describe_no_room(std::size_t room, std::string_view things) {
@@ -103,8 +93,8 @@ std::string describe_invalid(std::string_view coalition, std::optional<std::size
 }
 
 std::string describe_invalid(const Game& game, Sense sense, Part part) {
-  return describe_invalid(format_coalition(part.coalition, game.names()),
-                          GameAccess::source(game).line(part.coalition, sense), sense, part.value);
+  return describe_invalid(format_coalition(part.id, game.names()),
+                          GameAccess::source(game).line(part.id, sense), sense, part.value);
 }
 
 std::string describe_overflow(Sense sense) {

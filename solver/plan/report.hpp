@@ -6,13 +6,14 @@
 #include <string>
 #include <string_view>
 
-#include "model/partition.hpp"
+#include "model/incumbents.hpp"
 
 namespace coalix::detail {
 
 /// Fills in the value, bound and coalitions of a result whose status is set.
-/// Throws std::logic_error if the findings hold something that is no partition.
-void report(const Findings& findings, const Source& source, const Options& options, Result& result);
+/// Throws std::logic_error if the incumbents hold something that is no partition.
+void report(const Incumbents& incumbents, const Source& source, const Options& options,
+            Result& result);
 
 /// Adding 0 turns −0 into 0.
 inline double as_given(double value, Sense sense) { return sign_of(sense) * value + 0.0; }
@@ -25,9 +26,6 @@ inline std::string_view forbidding_value(Sense sense) {
 double total_of(std::span<const Coalition> coalitions);
 
 Coalition as_given(const Part& part, const Source& source, Sense sense);
-
-/// "the time limit came before the `goal`".
-std::string describe_stop(Status status, std::string_view goal);
 
 /// For a `top` that asks for more of these than a result holds.
 std::string describe_no_room(std::size_t room, std::string_view things);

@@ -3,10 +3,11 @@
 
 #include <coalix/error.hpp>
 
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "lists/solve.hpp"
 #include "plan/choose.hpp"
 #include "plan/infeasible.hpp"
-#include "plan/limits.hpp"
 #include "plan/payoffs.hpp"
 #include "plan/plan.hpp"
 #include "plan/report.hpp"
@@ -21,34 +22,32 @@ detail::TimedResult detail::solve_tuned(const Game& game, const Options& options
   validate(source, job, options);
   const Sense sense = sense_of(options);
 
-  Monitor monitor(options);
-  Findings findings;
-  findings.top = options.top.value_or(1);
-  findings.count = job.count;
+  Context context(options);
+  Incumbents incumbents(options.top.value_or(1), job.agents, job.count);
   Result result;
   if (std::optional<std::string> reason = find_contradiction(game, options)) {
     result.message = *std::move(reason);
     return {std::move(result), {}};
   }
-  const View view(source, rules_of(options, source.agents()), monitor);
-  std::optional<Plan> plan(std::in_place, view.source(), job, options, monitor, result);
+  const RuledView view(source, rules_of(options, source.agents()), context);
+  std::optional<Plan> plan(std::in_place, view.source(), job, options, context, result);
   try {
     within_limits(result, "optimum was proved", without_gpu(job), [&] {
-      findings.bound = source.agents() * source.most_per_member(sense);
-      plan->run(findings);
-      monitor.finish();
-      result.status = findings.best ? Status::optimal : Status::infeasible;
+      incumbents.bound_by(source.agents() * source.most_per_member(sense));
+      plan->run(incumbents);
+      context.finish();
+      result.status = incumbents.empty() ? Status::infeasible : Status::optimal;
     });
   } catch (const InvalidValue& invalid) {
     throw InputError(describe_invalid(game, sense, invalid.part));
   } catch (const SumOverflow&) {
     throw InputError(describe_overflow(sense));
   }
-  report(findings, source, options, result);
+  report(incumbents, source, options, result);
   result.seconds.upload = plan->upload_seconds();
   plan.reset();
-  result.seconds.solve = monitor.seconds();
-  return {std::move(result), monitor.splitting_seconds()};
+  result.seconds.solve = context.seconds();
+  return {std::move(result), context.splitting_seconds};
 }
 
 Result solve(const Game& game, const Options& options) {

@@ -3,13 +3,13 @@
 #include <coalix/solve.hpp>
 #include <optional>
 
-#include "dp/job.hpp"
+#include "device/dp_job.hpp"
 
 namespace coalix::detail {
 
 struct TimedResult {
   Result result;
-  /// As the Monitor gives it. Empty if the DP did not run.
+  /// As the Context gives it. Empty if the DP did not run.
   std::optional<double> splitting_seconds;
 };
 

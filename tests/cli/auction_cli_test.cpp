@@ -90,7 +90,7 @@ TEST_CASE("auction ends as solve does") {
 }
 
 TEST_CASE("auction ends by SIGINT after Ctrl-C") {
-  // Opening the pipe to write waits for the program, which catches signals by then.
+  // InitialBound the pipe to write waits for the program, which catches signals by then.
   const Run run = shell(Folder(), R"(
       mkfifo bids.txt
       { kill -INT $$; sleep 1; } > bids.txt &

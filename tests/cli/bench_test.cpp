@@ -13,8 +13,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "cpu/cpu.hpp"
-#include "cuda/level_plan.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/level_plan.hpp"
 #include "race/figures.hpp"
 #include "race/warp.hpp"
 #include "support/files.hpp"

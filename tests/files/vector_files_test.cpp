@@ -156,8 +156,8 @@ TEST_CASE("A written game reads back to the same bits") {
   CAPTURE(name, game.agents());
   const Folder folder;
   const Options options;
-  Monitor monitor(options);
-  write_game(game, folder.path() / name, monitor);
+  Context context(options);
+  write_game(game, folder.path() / name, context);
   const Reading reading = read_game(folder.path() / name, {});
   CHECK(values_of(reading.game) == values_of(game));
   CHECK(reading.game.names() == game.names());
@@ -168,9 +168,9 @@ TEST_CASE("A write that is stopped leaves the old file, and nothing else") {
   const Folder folder;
   folder.write("a.npy", "old");
   const Options options{.time_limit = 0};
-  Monitor monitor(options);
-  CHECK_THROWS_AS(write_game(generate("uniform", 18), folder.path() / "a.npy", monitor), Stopped);
-  CHECK_THROWS_WITH(write_game(generate("uniform", 60), folder.path() / "a.npy", monitor),
+  Context context(options);
+  CHECK_THROWS_AS(write_game(generate("uniform", 18), folder.path() / "a.npy", context), Stopped);
+  CHECK_THROWS_WITH(write_game(generate("uniform", 60), folder.path() / "a.npy", context),
                     ContainsSubstring("the disk has"));
   CHECK(folder.list() == std::vector<std::string>{"a.npy"});
   CHECK(folder.read("a.npy") == "old");

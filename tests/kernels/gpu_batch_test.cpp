@@ -3,8 +3,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 
-#include "batch/job.hpp"
-#include "cuda/runtime.hpp"
+#include "device/batch/job.hpp"
+#include "device/cuda/runtime.hpp"
 #include "support/batches.hpp"
 
 namespace coalix::test {

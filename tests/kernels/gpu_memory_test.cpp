@@ -6,8 +6,8 @@
 #include <future>
 #include <thread>
 
-#include "cuda/feed.hpp"
-#include "cuda/runtime.hpp"
+#include "device/cuda/feed.hpp"
+#include "device/cuda/runtime.hpp"
 #include "support/files.hpp"
 #include "support/games.hpp"
 

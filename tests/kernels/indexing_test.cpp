@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "dp/tiling.hpp"
+#include "device/tiling.hpp"
 
 namespace coalix::test {
 namespace {

@@ -6,11 +6,11 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
-#include "cpu/memory.hpp"
-#include "cpu/tile_kernel.hpp"
+#include "base/memory.hpp"
+#include "device/cpu/tile_kernel.hpp"
 #include "dp/subset_table.hpp"
-#include "reference/reference.hpp"
 #include "support/games.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::test {
 namespace {
@@ -22,8 +22,8 @@ void check_whole_table(const Values& values, const Scoring& scoring, Device devi
   const Game game = Game::from_table(values);
   const auto backend = backend_for(game, device, threads);
   const Options options;
-  Monitor monitor(options);
-  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {game.agents()}, monitor);
+  Context context(options);
+  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {game.agents()}, context);
   const std::size_t half = values.size() / 2;
   const std::vector<Score> scores = scores_of(values, scoring);
   const bool same =
@@ -90,8 +90,8 @@ TEST_CASE("The GPU's table equals the CPU's when items are long and launches man
     const auto table_on = [&](Device device) {
       const auto backend = backend_for(game, device, 16);
       const Options options;
-      Monitor monitor(options);
-      const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {agents}, monitor);
+      Context context(options);
+      const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {agents}, context);
       return table.kernels().fetch(table.data(), bit(agents - 1));
     };
     const bool same = table_on(Device::gpu) == table_on(Device::cpu);
@@ -110,7 +110,7 @@ TEST_CASE("Items of a few pairs give the CPU's optimum in integers and in double
                  solve(game, {.device = Device::cpu}).value) < 2e-13);
 }
 
-TEST_ON_EACH_DEVICE(surveys, "A survey finds what a plain loop finds") {
+TEST_ON_EACH_DEVICE(surveys, "A summary finds what a plain loop finds") {
   constexpr int kAgents = 16;
   Values values = nasty_game("mostly forbidden", kAgents, 2);
   values[0] = std::nan("");
@@ -132,13 +132,13 @@ TEST_ON_EACH_DEVICE(surveys, "A survey finds what a plain loop finds") {
       share = std::max(share, values[mask] / size_of(mask));
       lowest = std::min(lowest, values[mask]);
     }
-    const Survey survey = backend->survey(cube, prices);
-    CHECK(survey.surplus_share.coalition == most_surplus);
-    CHECK(survey.surplus_share.score == surplus);
-    CHECK(survey.value_share.score == share);
-    CHECK(survey.lowest == lowest);
-    CHECK(survey.invalid == kNoCoalition);
-    CHECK_FALSE(survey.integral);
+    const ValueSummary summary = backend->summarise(cube, prices);
+    CHECK(summary.surplus_share.coalition == most_surplus);
+    CHECK(summary.surplus_share.score == surplus);
+    CHECK(summary.value_share.score == share);
+    CHECK(summary.lowest == lowest);
+    CHECK(summary.invalid == kNoCoalition);
+    CHECK_FALSE(summary.integral);
   }
 }
 
@@ -149,8 +149,8 @@ TEST_ON_EACH_DEVICE(choices, "The best choices are those that a plain loop finds
   const auto backend = backend_for(game, device);
   const Quantiser quantiser = quantiser_for(kAgents);
   const Options options;
-  Monitor monitor(options);
-  const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), {kAgents}, monitor);
+  Context context(options);
+  const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), {kAgents}, context);
   const auto scores = scores_of(values, quantiser);
   const auto rest = table.kernels().fetch(table.data(), bit(kAgents - 1));
 
@@ -165,7 +165,7 @@ TEST_ON_EACH_DEVICE(choices, "The best choices are those that a plain loop finds
 
     const auto top = table.kernels().choices_from(choices, -expected[99].first);
     std::vector<std::pair<std::int32_t, Mask>> found;
-    for (const auto peak : top.value_or(std::vector<Peak<std::int32_t>>{})) {
+    for (const auto peak : top.value_or(std::vector<Argmax<std::int32_t>>{})) {
       found.emplace_back(-peak.score, peak.coalition);
     }
     std::ranges::sort(found);

@@ -11,8 +11,8 @@
 
 #include "dp/subset_table.hpp"
 #include "plan/choose.hpp"
-#include "reference/reference.hpp"
 #include "support/games.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::test {
 namespace {
@@ -120,8 +120,8 @@ void check_whole_table(const Values& values, const Scoring& scoring, const DpJob
   const Game game = Game::from_table(values);
   const auto backend = backend_for(game, device);
   const Options options;
-  Monitor monitor(options);
-  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), job, monitor);
+  Context context(options);
+  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), job, context);
   const bool same = table.kernels().fetch(table.data(), values.size()) ==
                     reference::best_values<Score>(scores_of(values, scoring), kWorstScore<Score>);
   REQUIRE(same);

@@ -11,9 +11,9 @@
 #include <functional>
 #include <thread>
 
-#include "cpu/control_groups.hpp"
-#include "cpu/memory.hpp"
-#include "cpu/threads.hpp"
+#include "base/control_groups.hpp"
+#include "base/memory.hpp"
+#include "base/threads.hpp"
 #include "support/files.hpp"
 #include "support/lists.hpp"
 

@@ -1,5 +1,5 @@
 // Pruning against the DP and against plain loops, with good prices and with bad ones.
-#include "search/prune.hpp"
+#include "prune/prune.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -68,15 +68,17 @@ TEST_ON_EACH_DEVICE(nasty, "Pruning is exact on games that have broken solvers")
 /// Starts from the prices that it is given, and keeps shortlists tiny so that they have to widen.
 class Saboteur final : public Pricer {
  public:
-  Saboteur(const Source& source, Backend& backend, Effort& effort, const Prices& prices)
-      : Pricer(source), honest_(pass_pricer(source, backend, {}, effort)), prices_(prices) {}
+  Saboteur(const Source& source, Backend& backend, Context& context, const Prices& prices)
+      : Pricer(source), honest_(pass_pricer(source, backend, {}, context)), prices_(prices) {}
 
   std::vector<double> values(std::span<const Mask> coalitions) override {
     return honest_->values(coalitions);
   }
-  Start open(Findings& /*findings*/) override { return {on_grid(prices_), {}}; }
+  Start open(Incumbents& /*incumbents*/) override { return {on_grid(prices_), {}}; }
   [[nodiscard]] std::size_t usual_capacity() const override { return 16; }
-  Shortlist sift(const Sieve& sieve) override { return honest_->sift(sieve); }
+  Shortlist price_columns(const PricingRequest& request) override {
+    return honest_->price_columns(request);
+  }
 
  private:
   std::unique_ptr<Pricer> honest_;
@@ -86,25 +88,25 @@ class Saboteur final : public Pricer {
 /// Prunes until it is done or `affordable` says no.
 void sabotage(
     const Values& values, Device device, const Prices& prices, const PruneLimits& limits,
-    Findings& findings,
+    Incumbents& incumbents,
     const std::function<bool(const Work&)>& affordable = [](const Work&) { return true; }) {
   const Game game = Game::from_table(values);
   const auto backend = backend_for(game, device);
   const Options options;
-  Monitor monitor(options);
-  Effort effort(monitor, affordable);
-  Saboteur pricer(GameAccess::source(game), *backend, effort, prices);
-  solve_by_pruning(pricer, limits, 2, effort, findings);
+  Context context(options);
+  const Budget budget(context, affordable);
+  Saboteur pricer(GameAccess::source(game), *backend, context, prices);
+  solve_by_pruning(pricer, limits, 2, context, incumbents);
 }
 
-Result as_result(const Findings& findings) {
+Result as_result(const Incumbents& incumbents) {
   Result result;
-  if (!findings.best) return result;
+  if (incumbents.empty()) return result;
   result.status = Status::optimal;
-  result.value = result.bound = findings.best->value().rounded();
-  for (const Part& part : findings.best->parts) {
+  result.value = result.bound = incumbents.best().value().rounded();
+  for (const Part& part : incumbents.best().parts) {
     Coalition& coalition = result.coalitions.emplace_back(Coalition{{}, part.value});
-    for (Mask rest = part.coalition; rest != 0; rest &= rest - 1) {
+    for (Mask rest = part.id; rest != 0; rest &= rest - 1) {
       coalition.members.push_back(lowest_agent(rest));
     }
   }
@@ -128,12 +130,12 @@ TEST_ON_EACH_DEVICE(sabotaged, "Bad prices make pruning no less exact") {
       const int agents = 4 + seed % 7;
       CAPTURE(kind, agents, seed);
       const Values values = nasty_game(kind, agents, seed);
-      Findings findings;
+      Incumbents incumbents(1, agents);
       sabotage(values, device, bad_prices(agents, seed), {.repricings = seed / 8 % 2 * 5},
-               findings);
+               incumbents);
       const long double optimum = plain_dp(values);
-      check_optimal(as_result(findings), values, optimum);
-      if (findings.best) REQUIRE(findings.bound >= findings.best->value().rounded());
+      check_optimal(as_result(incumbents), values, optimum);
+      if (!incumbents.empty()) REQUIRE(incumbents.bound() >= incumbents.best().value().rounded());
     }
   }
 }
@@ -145,14 +147,14 @@ TEST_CASE("Wherever pruning stops, its bound holds") {
   int bounded = 0;
   for (int calls = 0;; calls += 1 + calls / 8) {
     CAPTURE(name, calls);
-    Findings findings;
+    Incumbents incumbents(1, 11);
     try {
-      sabotage(values, Device::cpu, {}, {}, findings,
+      sabotage(values, Device::cpu, {}, {}, incumbents,
                [left = calls](const Work&) mutable { return left-- > 0; });
       break;
     } catch (const OverBudget&) {
-      REQUIRE(findings.bound >= optimum);
-      bounded += findings.best && findings.bound < kInfinity ? 1 : 0;
+      REQUIRE(incumbents.bound() >= optimum);
+      bounded += !incumbents.empty() && incumbents.bound() < kInfinity ? 1 : 0;
     }
   }
   CHECK(bounded > 0);
@@ -160,11 +162,11 @@ TEST_CASE("Wherever pruning stops, its bound holds") {
 
 TEST_CASE("Past its memory, pruning leaves a partition and a bound") {
   const Values values = values_of(generate("team-skill", 16));
-  Findings findings;
-  REQUIRE_THROWS_AS(sabotage(values, Device::cpu, {}, {.survivors = 64}, findings), OutOfMemory);
-  CHECK(findings.bound >= plain_dp(values));
-  CHECK(findings.bound < kInfinity);
-  check_partition(as_result(findings), values);
+  Incumbents incumbents(1, 16);
+  REQUIRE_THROWS_AS(sabotage(values, Device::cpu, {}, {.survivors = 64}, incumbents), OutOfMemory);
+  CHECK(incumbents.bound() >= plain_dp(values));
+  CHECK(incumbents.bound() < kInfinity);
+  check_partition(as_result(incumbents), values);
 }
 
 TEST_ON_EACH_DEVICE(same_ties, "Pruning breaks ties alike on any number of threads") {

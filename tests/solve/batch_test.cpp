@@ -10,8 +10,8 @@
 #include <numeric>
 #include <set>
 
-#include "batch/team.hpp"
-#include "dp/tiling.hpp"
+#include "device/batch/team.hpp"
+#include "device/tiling.hpp"
 #include "support/batches.hpp"
 
 namespace coalix::test {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "reference/reference.hpp"
 #include "support/games.hpp"
 #include "support/rules.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "model/decimal.hpp"
+#include "base/decimal.hpp"
 #include "support/auctions.hpp"
 #include "support/batches.hpp"
 #include "support/lists.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "cpu/cpu.hpp"
+#include "device/cpu/cpu.hpp"
 #include "dp/dp.hpp"
 #include "support/games.hpp"
 
@@ -145,10 +145,12 @@ class Spy final : public Backend {
   std::vector<double> gather(std::span<const Mask> coalitions) override {
     return cpu_->gather(coalitions);
   }
-  Shortlist sift(const Sieve& sieve, Monitor& monitor) override {
-    return cpu_->sift(sieve, monitor);
+  Shortlist price_columns(const PricingRequest& request, Context& context) override {
+    return cpu_->price_columns(request, context);
   }
-  Survey survey(Cube cube, const Prices& prices) override { return cpu_->survey(cube, prices); }
+  ValueSummary summarise(Cube cube, const Prices& prices) override {
+    return cpu_->summarise(cube, prices);
+  }
 
   std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
     rounds += 'i';
@@ -169,9 +171,9 @@ TEST_CASE("A game takes no more rounds than its values call for") {
     const Game game = Game::from_table(nasty_game(kind, 17, 1));
     Spy spy(game);
     const Options options;
-    Monitor monitor(options);
-    Findings findings;
-    solve_by_dp(spy, spy, {game.agents()}, monitor, findings);
+    Context context(options);
+    Incumbents incumbents(1, game.agents());
+    solve_by_dp(spy, spy, {game.agents()}, context, incumbents);
     return spy.rounds;
   };
   CHECK(rounds("all ties").empty());
@@ -192,12 +194,12 @@ TEST_CASE("Without memory for doubles, the integer round's partition and bound r
   Spy spy(game);
   spy.memory = 4.0 * static_cast<double>(values.size());
   const Options options;
-  Monitor monitor(options);
-  Findings findings;
-  CHECK_THROWS_AS(solve_by_dp(spy, spy, {game.agents()}, monitor, findings), OutOfMemory);
+  Context context(options);
+  Incumbents incumbents(1, game.agents());
+  CHECK_THROWS_AS(solve_by_dp(spy, spy, {game.agents()}, context, incumbents), OutOfMemory);
   const double optimum = solve(game).value;
-  CHECK(findings.best.value_or(Partition{}).value().rounded() > optimum - 1e-6);
-  CHECK((findings.bound >= optimum && findings.bound < optimum + 1e-6));
+  CHECK(incumbents.best().value().rounded() > optimum - 1e-6);
+  CHECK((incumbents.bound() >= optimum && incumbents.bound() < optimum + 1e-6));
 }
 
 }  // namespace

@@ -110,9 +110,9 @@ TEST_CASE("HiGHS is right on the games that have broken solvers") {
         if (std::isfinite(values[mask])) component.rows.add(members_from(mask), values[mask], 0);
       }
       const Options options;
-      detail::Monitor monitor(options);
+      detail::Context context(options);
       detail::Standing standing;
-      detail::solve_by_mip(component, 1, std::nullopt, monitor, standing);
+      detail::solve_by_mip(component, 1, std::nullopt, context, standing);
 
       Result result;
       for (const detail::Choice& choice : standing.best) {

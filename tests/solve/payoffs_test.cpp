@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/partition.hpp"
+#include "model/incumbents.hpp"
 #include "payoffs/least_core.hpp"
 #include "support/rules.hpp"
 
@@ -131,8 +131,8 @@ void check_core(const Game& game, Options options) {
     REQUIRE(payoff >= values[bit(agent++)]);
     REQUIRE((payoff == 0 || std::abs(payoff) > rounding / 1e4));
   }
-  detail::Monitor monitor(options);
-  const double expected = least_core(game.agents(), rows, result.coalitions, monitor).epsilon;
+  detail::Context context(options);
+  const double expected = least_core(game.agents(), rows, result.coalitions, context).epsilon;
   if (expected == -kInfinity) {
     REQUIRE((result.epsilon == expected && most <= rounding));
     return;

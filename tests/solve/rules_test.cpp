@@ -8,8 +8,8 @@
 #include <random>
 #include <set>
 
-#include "reference/reference.hpp"
 #include "support/games.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::test {
 namespace {

@@ -8,8 +8,8 @@
 #include <random>
 #include <set>
 
-#include "model/decimal.hpp"
-#include "model/partition.hpp"
+#include "base/decimal.hpp"
+#include "model/incumbents.hpp"
 #include "support/games.hpp"
 
 namespace coalix::test {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <random>
 
-#include "model/decimal.hpp"
-#include "model/partition.hpp"
-#include "reference/reference.hpp"
+#include "base/decimal.hpp"
+#include "model/incumbents.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::test {
 namespace {

@@ -9,9 +9,9 @@
 #include <map>
 #include <random>
 
-#include "cpu/cpu.hpp"
-#include "cuda/gpu.hpp"
-#include "reference/reference.hpp"
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::test {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "dp/backend.hpp"
+#include "device/backend.hpp"
 #include "model/source.hpp"
 
 /// Defines a test that runs once on each device, with the device in `device`. The GPU's is tagged

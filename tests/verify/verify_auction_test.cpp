@@ -1,5 +1,5 @@
 // The checker of auctions, on true results and on results that have been tampered with.
-#include "reference/verify_auction.hpp"
+#include "verify/verify_auction.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>

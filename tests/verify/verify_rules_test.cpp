@@ -5,10 +5,10 @@
 #include <optional>
 #include <random>
 
-#include "reference/reference.hpp"
-#include "reference/rulebook.hpp"
-#include "reference/verify.hpp"
 #include "support/games.hpp"
+#include "verify/plain_dp.hpp"
+#include "verify/rulebook.hpp"
+#include "verify/verify.hpp"
 
 namespace coalix::test {
 namespace {

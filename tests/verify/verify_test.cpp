@@ -1,5 +1,5 @@
 // The checker, on true results and on results that have been tampered with.
-#include "reference/verify.hpp"
+#include "verify/verify.hpp"
 
 #include <fmt/format.h>
 
@@ -14,9 +14,9 @@
 #include <random>
 
 #include "model/pair_weights.hpp"
-#include "reference/reference.hpp"
 #include "support/files.hpp"
 #include "support/games.hpp"
+#include "verify/plain_dp.hpp"
 
 namespace coalix::test {
 namespace {

@@ -1,0 +1,139 @@
+// What every part of one call shares: its deadline, progress, threads, and budgets.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <functional>
+#include <optional>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/memory.hpp"
+#include "base/numbers.hpp"
+#include "base/stopwatch.hpp"
+
+namespace coalix::detail {
+
+/// An amount of work, in the seconds that it takes on model hardware.
+struct Work {
+  double serial = 0;
+  /// On one core, for what many can share.
+  double parallel = 0;
+
+  [[nodiscard]] double seconds(double cores) const { return serial + parallel / cores; }
+
+  Work operator+(const Work& other) const {
+    return {serial + other.serial, parallel + other.parallel};
+  }
+  Work operator*(double times) const { return {serial * times, parallel * times}; }
+};
+
+/// Pruning gains little from more cores than this, and plans its own steps as if it had so many.
+constexpr double kPruningCores = 8;
+
+/// Made by a public call, and passed down to every loop that can take long. Only the thread that
+/// made it may use it.
+///
+/// The clock only ever stops a run. Choices go by work, which is counted, so that a run repeats.
+class Context {
+ public:
+  Context() = default;
+
+  /// From the options of any call. Throws InputError for a time limit or threads out of range.
+  template <class AnyOptions>
+  explicit Context(const AnyOptions& options)
+      : Context(options.time_limit, options.progress, options.threads) {}
+
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] double seconds() const { return watch_.seconds(); }
+  [[nodiscard]] double seconds_to_limit() const { return time_limit_ - seconds(); }
+
+  /// Throws Stopped if a stop is due, and std::bad_alloc if memory is running out. Every method
+  /// that records progress or work does this too.
+  void poll() { advance(0); }
+
+  /// While this is on, a stop waits up to half a second. It is for the pass that yields the first
+  /// bound.
+  void be_patient(bool patient) { patient_ = patient; }
+
+  /// Progress is in steps of any size, such as the DP's add and max. This expects so many more.
+  void plan(double steps) { planned_ += steps; }
+
+  void advance(double steps);
+
+  /// For work that was not planned, so that the time left is unknown.
+  void advance_blindly() { check(false); }
+
+  /// Forgets the steps so far, when another method takes over.
+  void start_over();
+
+  /// The steps that follow make up the progress from one fraction of the whole to another.
+  void begin_part(double from, double to);
+
+  /// Reports that no work is left.
+  void finish() const;
+
+  /// Counts work against the Budget. Throws OverBudget.
+  void spend(const Work& work);
+
+  /// Leaves the decision to the next call, so that what the work brought can be used first.
+  void owe(const Work& work) { account_.spent = account_.spent + work; }
+
+  [[nodiscard]] double work_seconds() const { return account_.spent.seconds(kPruningCores); }
+
+  /// The time that the DP's first round spent on splittings, which is what layouts compete on.
+  std::optional<double> splitting_seconds;
+
+ private:
+  friend class Budget;
+
+  struct Stop {
+    Status status;
+    double due;
+  };
+
+  struct WorkAccount {
+    std::function<bool(const Work&)> affordable;
+    Work spent;
+  };
+
+  Context(double time_limit, std::function<bool(const Progress&)> progress, int threads);
+
+  void check(bool foreseen);
+  [[nodiscard]] Progress progress(double now, bool foreseen) const;
+
+  double time_limit_ = kInfinity;
+  std::function<bool(const Progress&)> report_;
+  int threads_ = 1;
+  Stopwatch watch_;
+  MemoryWatch memory_;
+  std::optional<Stop> stop_;
+  bool patient_ = false;
+  double next_report_ = 0;
+  double started_ = 0;
+  double part_from_ = 0;
+  double part_to_ = 1;
+  double planned_ = 0;
+  double done_ = 0;
+  WorkAccount account_;
+};
+
+/// While it lives, work is counted from 0, and `affordable` says whether so much may be spent.
+class Budget {
+ public:
+  Budget(Context& context, std::function<bool(const Work&)> affordable)
+      : context_(context), outer_(std::exchange(context.account_, {std::move(affordable), {}})) {}
+  Budget(const Budget&) = delete;
+  Budget& operator=(const Budget&) = delete;
+  ~Budget() { context_.account_ = std::move(outer_); }
+
+  [[nodiscard]] Work spent() const { return context_.account_.spent; }
+
+ private:
+  Context& context_;
+  Context::WorkAccount outer_;
+};
+
+}  // namespace coalix::detail

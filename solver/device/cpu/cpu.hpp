@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/threads.hpp"
+#include "device/backend.hpp"
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+/// The source must outlive the backend.
+std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads,
+                                     bool huge_pages = true);
+
+struct VectorUnit {
+  std::string name;
+  int bits = 0;
+};
+
+/// The instruction set that run-time dispatch has chosen.
+VectorUnit vector_unit();
+
+}  // namespace coalix::detail

@@ -1,0 +1,278 @@
+#include <cub/block/block_reduce.cuh>
+#include <functional>
+
+#include "device/cuda/convolve.hpp"
+#include "device/cuda/feed.hpp"
+#include "device/cuda/gpu.hpp"
+#include "device/cuda/grid.cuh"
+#include "device/cuda/levels.hpp"
+#include "device/cuda/pricing_pass.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// Merges the threads' states, and writes the block's.
+template <class State>
+__device__ void merge_block(const State& own, State* of_block) {
+  using Reduce = cub::BlockReduce<State, kScanThreads>;
+  __shared__ typename Reduce::TempStorage storage;
+  const State merged = Reduce(storage).Reduce(own, [](State a, const State& b) {
+    a.merge(b);
+    return a;
+  });
+  if (threadIdx.x == 0) of_block[blockIdx.x] = merged;
+}
+
+template <class State>
+State merge_blocks(const Stream& stream, const State* of_block, int blocks) {
+  const std::vector<State> states = stream.fetch(of_block, blocks);
+  State merged = states.front();
+  for (const State& state : states) merged.merge(state);
+  return merged;
+}
+
+__global__ void survey_kernel(Cube cube, const double* values,
+                              const __grid_constant__ Prices prices, ValueSummary* of_block) {
+  ValueSummary summary;
+  scan(cube, prices, [&](std::uint64_t i, Mask coalition, double price) {
+    summary.observe(coalition, values[i], price);
+  });
+  merge_block(summary, of_block);
+}
+
+template <class Score>
+__global__ void fill_kernel(Score* out, std::uint64_t count, Score score) {
+  for (std::uint64_t i = thread_index(); i < count; i += gridDim.x * blockDim.x) out[i] = score;
+}
+
+template <class Scoring, class Score>
+__global__ void score_kernel(Cube cube, const double* values,
+                             const __grid_constant__ Scoring scoring, Score* out) {
+  scan(cube, scoring.prices,
+       [&](std::uint64_t i, Mask, double price) { out[i] = scoring.score(values[i], price); });
+}
+
+template <class Scoring, class Score>
+__global__ void best_choice_kernel(Choices<Score> choices, const double* values,
+                                   const __grid_constant__ Scoring scoring,
+                                   Argmax<Score>* of_block) {
+  Argmax<Score> best{kWorstScore<Score>};
+  scan(choices.coalitions, scoring.prices, [&](std::uint64_t i, Mask coalition, double price) {
+    best.merge(choices.rate(coalition, scoring.score(values[i], price)));
+  });
+  merge_block(best, of_block);
+}
+
+/// Counts what beats a bar, and keeps as much of it as there is room for.
+template <class Score>
+struct Catcher {
+  Argmax<Score> bar;
+  std::span<Argmax<Score>> found;
+  unsigned* count;
+
+  __device__ void offer(const Argmax<Score>& peak) const {
+    if (!peak.beats(bar)) return;
+    const unsigned slot = atomicAdd(count, 1);
+    if (slot < found.size()) found[slot] = peak;
+  }
+};
+
+template <class Scoring, class Score>
+__global__ void choices_from_kernel(Choices<Score> choices, const double* values,
+                                    const __grid_constant__ Scoring scoring,
+                                    Catcher<Score> catcher) {
+  scan(choices.coalitions, scoring.prices, [&](std::uint64_t i, Mask coalition, double price) {
+    catcher.offer(choices.rate(coalition, scoring.score(values[i], price)));
+  });
+}
+
+template <class Score>
+__global__ void splittings_kernel(Splittings<Score> splittings, const __grid_constant__ Prices none,
+                                  Catcher<Score> catcher) {
+  scan(splittings.parts, none,
+       [&](std::uint64_t, Mask part, double) { catcher.offer(splittings.rate(part)); });
+}
+
+/// A thread takes a set without the agent and the same set with her, so threads do not meet.
+template <class Score>
+__global__ void leave_out_kernel(const Score* scores, Score* out, int agents, int agent,
+                                 Score alone) {
+  const Mask index = thread_index();
+  const Mask low = index & first_agents(agent);
+  const Mask without = (index ^ low) << 1 | low;
+  for (const Mask set : {without, without | bit(agent)}) {
+    if (set < bit(agents)) out[set] = with_left_out(scores, set, agent, alone);
+  }
+}
+
+template <class Scoring, class Score = typename Scoring::Score>
+class GpuKernels final : public DpKernels<Score> {
+ public:
+  GpuKernels(Feed& feed, const Stream& stream, const Scoring& scoring)
+      : feed_(feed), stream_(stream), scoring_(scoring) {}
+
+  Buffer<Score> allocate(std::uint64_t count) override { return allocate_gpu<Score>(count); }
+
+  void fill(Score* out, std::uint64_t count, Score score) override {
+    fill_kernel<<<scan_blocks(count), kScanThreads, 0, stream_.get()>>>(out, count, score);
+    check_launch();
+  }
+
+  std::vector<Score> fetch(const Score* scores, std::uint64_t count) override {
+    return stream_.fetch(scores, count);
+  }
+
+  void score(Cube coalitions, Score* out) override {
+    const double* values = feed_.read(coalitions);
+    score_kernel<<<scan_blocks(coalitions.size()), kScanThreads, 0, stream_.get()>>>(
+        coalitions, values, scoring_, out);
+    check_launch();
+  }
+
+  void convolve(const Score* a, const Score* b, Score* out, int agents, Context& context) override {
+    convolve_on_gpu(a, b, out, agents, stream_, second_stream_, context);
+  }
+
+  double split_by_levels(Score* table, const DpJob& job, Context& context) override {
+    return split_by_levels_on_gpu(table, job, stream_, context);
+  }
+
+  Argmax<Score> best_choice(const Choices<Score>& choices) override {
+    const double* values = feed_.read(choices.coalitions);
+    const int blocks = scan_blocks(choices.coalitions.size());
+    best_choice_kernel<<<blocks, kScanThreads, 0, stream_.get()>>>(choices, values, scoring_,
+                                                                   peaks_.get());
+    check_launch();
+    return merge_blocks(stream_, peaks_.get(), blocks);
+  }
+
+  TopChoices<Score> best_choices(const Choices<Score>& choices, TopChoices<Score> top) override {
+    return fill_podium(std::move(top), launcher_of(choices));
+  }
+
+  TopChoices<Score> best_splittings(const Splittings<Score>& splittings,
+                                    TopChoices<Score> top) override {
+    return fill_podium(std::move(top), [&](const Catcher<Score>& catcher) {
+      splittings_kernel<<<scan_blocks(splittings.parts.size()), kScanThreads, 0, stream_.get()>>>(
+          splittings, Prices{}, catcher);
+    });
+  }
+
+  void leave_out(const Score* scores, Score* out, int agents, int agent, Score alone) override {
+    leave_out_kernel<<<blocks_for(bit(agents) / 2), kScanThreads, 0, stream_.get()>>>(
+        scores, out, agents, agent, alone);
+    check_launch();
+  }
+
+  std::optional<std::vector<Argmax<Score>>> choices_from(const Choices<Score>& choices,
+                                                         Score least) override {
+    const std::size_t count = find_above({least}, this->kMaxChoices, launcher_of(choices));
+    if (count > this->kMaxChoices) return std::nullopt;
+    return stream_.fetch(peaks_.get(), count);
+  }
+
+ private:
+  using Launcher = std::function<void(const Catcher<Score>&)>;
+
+  Launcher launcher_of(const Choices<Score>& choices) {
+    return [this, choices, values = feed_.read(choices.coalitions)](const Catcher<Score>& catcher) {
+      choices_from_kernel<<<scan_blocks(choices.coalitions.size()), kScanThreads, 0,
+                            stream_.get()>>>(choices, values, scoring_, catcher);
+    };
+  }
+
+  /// Counts what beats the bar, and puts up to `room` of it into `peaks_`.
+  std::size_t find_above(Argmax<Score> bar, std::size_t room, const Launcher& launch) {
+    check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream_.get()));
+    launch({bar, std::span(peaks_.get(), room), count_.get()});
+    check_launch();
+    return stream_.fetch(count_.get(), 1).front();
+  }
+
+  /// Whatever part of too many peaks fits still shows how far the bar can rise for the next try.
+  TopChoices<Score> fill_podium(TopChoices<Score> top, const Launcher& launch) {
+    const std::size_t room = std::max(this->kMaxChoices, 16 * top.count);
+    if (room > room_) peaks_ = allocate_gpu<Argmax<Score>>(room_ = room);
+    for (std::size_t count = room + 1; count > room;) {
+      count = find_above(top.bar, room, launch);
+      top.peaks = stream_.fetch(peaks_.get(), std::min(count, room));
+      top.trim();
+    }
+    return top;
+  }
+
+  static_assert(DpKernels<Score>::kMaxChoices >= kMaxScanBlocks);
+
+  Feed& feed_;
+  const Stream& stream_;
+  Stream second_stream_;
+  Scoring scoring_;
+  std::size_t room_ = DpKernels<Score>::kMaxChoices;
+  Buffer<Argmax<Score>> peaks_ = allocate_gpu<Argmax<Score>>(room_);
+  Buffer<unsigned> count_ = allocate_gpu<unsigned>(1);
+};
+
+class GpuBackend final : public Backend {
+ public:
+  GpuBackend(const Source& source, Sense sense, int threads)
+      : current_(source.gpu()), feed_(source, sense, threads, stream_) {}
+
+  /// An H100 does 15,000 steps a nanosecond. In that time it rates 150 coalitions or is sent 3,
+  /// and a launch with its wait takes 20,000 nanoseconds.
+  [[nodiscard]] Costs costs() const override {
+    return {.chunk_bits = feed_.chunk_bits(),
+            .per_value = feed_.uploads() ? 5000.0 : 100.0,
+            .per_call = 3e8};
+  }
+
+  [[nodiscard]] std::string memory_name() const override { return "the " + gpu_info().name; }
+
+  [[nodiscard]] double free_bytes() const override { return free_gpu_bytes(); }
+
+  [[nodiscard]] std::uint64_t most_entries(Load load) const override {
+    return load == Load::texture ? most_texture_entries() : Backend::most_entries(load);
+  }
+
+  [[nodiscard]] double upload_seconds() const override { return feed_.upload_seconds(); }
+
+  double value(Mask coalition) override { return feed_.value(coalition); }
+
+  std::vector<double> gather(std::span<const Mask> coalitions) override {
+    return feed_.gather(coalitions);
+  }
+
+  Shortlist price_columns(const PricingRequest& request, Context& context) override {
+    return sift_on_gpu(feed_, stream_, request, context);
+  }
+
+  ValueSummary summarise(Cube coalitions, const Prices& prices) override {
+    const double* values = feed_.read(coalitions);
+    const int blocks = scan_blocks(coalitions.size());
+    survey_kernel<<<blocks, kScanThreads, 0, stream_.get()>>>(coalitions, values, prices,
+                                                              surveys_.get());
+    check_launch();
+    return merge_blocks(stream_, surveys_.get(), blocks);
+  }
+
+  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
+    return std::make_unique<GpuKernels<Quantiser>>(feed_, stream_, scoring);
+  }
+
+  std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) override {
+    return std::make_unique<GpuKernels<Verbatim>>(feed_, stream_, scoring);
+  }
+
+ private:
+  CurrentGpu current_;
+  Stream stream_;
+  Feed feed_;
+  Buffer<ValueSummary> surveys_ = allocate_gpu<ValueSummary>(kMaxScanBlocks);
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads) {
+  return std::make_unique<GpuBackend>(source, sense, threads);
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,70 @@
+// The (max,+) subset convolution on the GPU: cuts a stage into launches.
+#include <array>
+
+#include "device/cuda/convolve.hpp"
+#include "device/cuda/grid.cuh"
+#include "device/cuda/tile_kernel.cuh"
+
+namespace coalix::detail {
+namespace {
+
+/// An item of 2^10 pairs of tiles takes 3 ms on an H100, and its fixed costs are under 0.5%.
+constexpr int kMaxItemBits = 10;
+
+/// Enough that multiprocessors finish a stage together.
+constexpr std::uint64_t kItemsPerMultiprocessor = 32;
+
+/// Pairs of tiles in one launch: 25 ms on an H100, and far below a desktop's watchdog on any GPU.
+constexpr std::uint64_t kBatchPairsPerMultiprocessor = 1 << 14;
+
+template <class Score>
+__global__ void untiled_kernel(const Score* a, const Score* b, Score* out, int agents) {
+  const Mask set = thread_index();
+  if (set < bit(agents)) out[set] = convolve_one(a, b, set, out[set]);
+}
+
+}  // namespace
+
+template <class Score>
+void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, const Stream& stream,
+                     const Stream& second, Context& context) {
+  using Tile = TileShape<Score>;
+  if (agents < Tile::kBits) {
+    untiled_kernel<<<scan_blocks(bit(agents)), kScanThreads, 0, stream.get()>>>(a, b, out, agents);
+    check_launch();
+    context.advance(static_cast<double>(splitting_count(agents)));
+    return;
+  }
+  const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount);
+  const Schedule schedule(agents - Tile::kBits, kMaxItemBits,
+                          kItemsPerMultiprocessor * multiprocessors);
+
+  const std::array streams{&stream, &second};
+  std::array<std::uint64_t, 2> running_pairs{};
+  const auto finish = [&](int turn) {
+    streams[turn]->wait();
+    context.advance(static_cast<double>(running_pairs[turn] * splitting_count(Tile::kBits)));
+  };
+
+  int turn = 0;
+  for (std::uint64_t begin = 0; begin < schedule.items(); turn ^= 1) {
+    finish(turn);  // the first time round, this waits for the inputs
+    const Schedule::Batch batch =
+        schedule.batch(begin, kBatchPairsPerMultiprocessor * multiprocessors);
+    const auto blocks = static_cast<unsigned>(batch.end - batch.begin);
+    tile_kernel<<<blocks, Tile::kThreads, 0, streams[turn]->get()>>>(a, b, out, schedule,
+                                                                     batch.begin, 1);
+    check_launch();
+    running_pairs[turn] = batch.pairs;
+    begin = batch.end;
+  }
+  finish(turn);
+  finish(turn ^ 1);
+}
+
+template void convolve_on_gpu(const std::int32_t*, const std::int32_t*, std::int32_t*, int,
+                              const Stream&, const Stream&, Context&);
+template void convolve_on_gpu(const double*, const double*, double*, int, const Stream&,
+                              const Stream&, Context&);
+
+}  // namespace coalix::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/context.hpp"
+#include "device/cuda/runtime.hpp"
+
+namespace coalix::detail {
+
+/// DpKernels::convolve on the GPU, for std::int32_t and double. It is ordered like any other work
+/// on `stream`. Every other launch goes to `second`, so that one starts as the last drains.
+template <class Score>
+void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, const Stream& stream,
+                     const Stream& second, Context& context);
+
+}  // namespace coalix::detail

@@ -1,0 +1,50 @@
+// The GPU as the rest of the library sees it. A build without CUDA has all of this too.
+#pragma once
+
+#include <coalix/game.hpp>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "device/backend.hpp"
+#include "model/source.hpp"
+#include "model/table.hpp"
+
+namespace coalix::detail {
+
+struct GpuInfo {
+  std::string name;
+  int architecture = 0;  ///< 90 for sm_90
+
+  double free_bytes = 0;
+};
+
+/// Describes the calling thread's current CUDA device. Throws NoGpu.
+GpuInfo gpu_info();
+
+/// If a GPU holds the source, it is this thread's current one for as long as the result lives.
+/// Throws NoGpu.
+[[nodiscard]] std::shared_ptr<const void> stay_on_gpu_of(const Source& source);
+
+/// Works on the GPU that holds the source, or else on the current one. `threads` CPU threads feed
+/// it a source that lives on the host. The source must outlive the backend. Throws NoGpu.
+std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads);
+
+/// The index of each mask, as the layout's kernels compute it on the current GPU.
+std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);
+
+/// Copies the coalitions' values to `out`, forbidding those that break the rules. The arrays are in
+/// GPU memory, and may be the same.
+void enforce_on_gpu(const Rules& rules, Cube coalitions, const double* values, double* out,
+                    GpuStream stream);
+void enforce_on_gpu(const Rules& rules, std::span<const Mask> coalitions, const double* values,
+                    double* out, GpuStream stream);
+
+/// Waits for `stream`. Throws InputError unless these bytes are in that GPU's memory.
+void await_on_gpu(const void* data, std::size_t bytes, int device, GpuStream stream);
+
+/// Views a table that is in a GPU's memory, in binary order.
+std::shared_ptr<const Source> gpu_table_source(Table table, int device);
+
+}  // namespace coalix::detail

@@ -1,0 +1,92 @@
+// Owners of the CUDA runtime's resources.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "device/backend.hpp"
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+/// Throws std::bad_alloc if memory ran out, and DeviceError for any other failure.
+void check(cudaError_t status);
+
+/// Call after each launch.
+inline void check_launch() { check(cudaGetLastError()); }
+
+/// Makes a GPU the calling thread's current one while it lives, and touches no other. Once the last
+/// of these is gone, the thread has the context that it had before, or none.
+class CurrentGpu {
+ public:
+  /// With no `device`, the one that is current already, or else the first. Throws NoGpu.
+  explicit CurrentGpu(std::optional<int> device);
+  CurrentGpu(const CurrentGpu&) = delete;
+  CurrentGpu& operator=(const CurrentGpu&) = delete;
+  ~CurrentGpu() { leave(); }
+
+ private:
+  void leave() const;
+
+  int device_ = 0;
+};
+
+/// Whether this build's kernels can be loaded on the current GPU.
+cudaError_t load_kernels();
+
+/// What can still be allocated on the current GPU.
+double free_gpu_bytes();
+
+/// An attribute of the current GPU.
+int gpu_attribute(cudaDeviceAttr attribute);
+
+class Stream {
+ public:
+  Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream() { cudaStreamDestroy(stream_); }
+
+  [[nodiscard]] GpuStream get() const { return stream_; }
+  void wait() const { check(cudaStreamSynchronize(stream_)); }
+
+  /// Copies an array to the host once the stream has caught up.
+  template <class T>
+  std::vector<T> fetch(const T* array, std::uint64_t count) const {
+    std::vector<T> copy(count);
+    check(cudaMemcpyAsync(copy.data(), array, count * sizeof(T), cudaMemcpyDeviceToHost, stream_));
+    wait();
+    return copy;
+  }
+
+  /// Copies an array to the GPU, and waits until it is there.
+  template <class T>
+  void send(std::span<const T> array, T* copy) const {
+    check(cudaMemcpyAsync(copy, array.data(), array.size_bytes(), cudaMemcpyHostToDevice, stream_));
+    wait();
+  }
+
+ private:
+  GpuStream stream_ = nullptr;
+};
+
+/// GPU memory. Freeing it waits for any kernel that still uses it.
+template <class T>
+Buffer<T> allocate_gpu(std::uint64_t count) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, count * sizeof(T)));
+  return {static_cast<T*>(memory), [](void* p) { cudaFree(p); }};
+}
+
+/// Host memory that the GPU can copy from at the full speed of the bus.
+template <class T>
+Buffer<T> allocate_pinned(std::uint64_t count) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, count * sizeof(T)));
+  return {static_cast<T*>(memory), [](void* p) { cudaFreeHost(p); }};
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <coalix/solve.hpp>
+#include <memory>
+#include <thread>
+
+#include "base/context.hpp"
+#include "model/source.hpp"
+
+namespace coalix::detail {
+
+inline Sense sense_of(const Options& options) {
+  return options.minimize ? Sense::minimize : Sense::maximize;
+}
+
+/// The options' rules for a game of up to kMaskBits agents. Those that rule nothing out are
+/// dropped.
+Rules rules_of(const Options& options, int agents);
+CountRange count_of(const Options& options);
+
+/// A game's values as one solve sees them: under its rules, and open to being stopped.
+class RuledView {
+ public:
+  RuledView(const Source& source, const Rules& rules, Context& context);
+
+  [[nodiscard]] const Source& source() const { return *source_; }
+
+ private:
+  void poll(Context& context);
+
+  std::thread::id caller_ = std::this_thread::get_id();
+  std::atomic<Status> stop_ = Status::optimal;
+  const Source* source_;
+  std::unique_ptr<const Source> watched_;
+  std::unique_ptr<const Source> ruled_;
+};
+
+}  // namespace coalix::detail

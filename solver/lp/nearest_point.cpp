@@ -1,0 +1,107 @@
+// The dual method of Goldfarb and Idnani (1983). The point is always the nearest on the boundaries
+// of some active half-spaces. It moves along those to the one that it misses most, and lets go of
+// any that would have to pull it. Each move takes it further out, so degenerate corners, of which
+// the core has many, cannot make it cycle.
+#include "lp/nearest_point.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+namespace coalix::detail {
+namespace {
+
+using Real = long double;
+using Vector = std::vector<Real>;
+
+/// Normals have entries of 0 and ±1, so what is left of one below this is rounding.
+constexpr Real kNegligible = 1e-12;
+
+Real dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), Real{0});
+}
+
+void add_multiple(Vector& a, Real times, const Vector& b) {
+  for (std::size_t i = 0; i < b.size(); ++i) a[i] += times * b[i];
+}
+
+Real miss(const HalfSpace& space, const Vector& point) {
+  Real sum = 0;
+  for (const int i : space.coordinates) sum += point[i];
+  return space.least - space.sign * sum;
+}
+
+/// A half-space whose normal is split against those before it, by Gram and Schmidt.
+struct Face {
+  const HalfSpace* space;
+  /// How hard it pushes the point.
+  Real force = 0;
+  /// The normal is `across`, plus so much of each earlier face's `across`.
+  Vector across = {};
+  Vector parts = {};
+  Real square = 0;
+
+  void split(int dimensions, std::span<const Face> earlier) {
+    across.assign(dimensions, 0);
+    for (const int i : space->coordinates) across[i] = space->sign;
+    parts.clear();
+    for (const Face& face : earlier) {
+      parts.push_back(dot(across, face.across) / face.square);
+      add_multiple(across, -parts.back(), face.across);
+    }
+    square = dot(across, across);
+  }
+};
+
+/// Moves the point onto the face's boundary. Returns false if the active ones do not allow that.
+bool activate(Face face, std::vector<Face>& active, Vector& point, Context& context) {
+  const auto dimensions = static_cast<int>(point.size());
+  for (;;) {
+    context.advance_blindly();
+    face.split(dimensions, active);
+    Vector relief = face.parts;  // how much of each active normal the face's normal holds
+    for (std::size_t j = active.size(); j-- > 0;) add_multiple(relief, -relief[j], active[j].parts);
+
+    const bool can_move = face.square > kNegligible;
+    Real step =
+        can_move ? miss(*face.space, point) / face.square : std::numeric_limits<Real>::infinity();
+    std::optional<std::size_t> spent;
+    for (std::size_t j = 0; j < active.size(); ++j) {
+      if (relief[j] <= kNegligible || active[j].force >= step * relief[j]) continue;
+      step = active[j].force / relief[j];
+      spent = j;
+    }
+    if (!can_move && !spent) return false;
+
+    if (can_move) add_multiple(point, step, face.across);
+    for (std::size_t j = 0; j < active.size(); ++j) active[j].force -= step * relief[j];
+    face.force += step;
+    if (!spent) break;
+    active.erase(active.begin() + static_cast<std::ptrdiff_t>(*spent));
+    for (std::size_t j = *spent; j < active.size(); ++j) {
+      context.advance_blindly();
+      active[j].split(dimensions, std::span(active).first(j));
+    }
+  }
+  active.push_back(std::move(face));
+  return true;
+}
+
+}  // namespace
+
+std::vector<double> nearest_point(int dimensions, std::span<const HalfSpace> spaces,
+                                  double tolerance, Context& context) {
+  Vector point(dimensions);
+  std::vector<Face> active;
+  while (!spaces.empty()) {
+    const HalfSpace& worst = *std::ranges::max_element(
+        spaces, {}, [&](const HalfSpace& space) { return miss(space, point); });
+    if (miss(worst, point) <= tolerance || !activate({&worst}, active, point, context)) break;
+  }
+  return {point.begin(), point.end()};
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/context.hpp"
+
+namespace coalix::detail {
+
+/// The points for which `sign` times the sum of some coordinates is at least `least`.
+struct HalfSpace {
+  std::vector<int> coordinates;
+  double sign = 1;
+  double least = 0;
+};
+
+/// The point nearest to the origin that misses no half-space by more than `tolerance`. They must
+/// have a point in common, or nearly so.
+std::vector<double> nearest_point(int dimensions, std::span<const HalfSpace> spaces,
+                                  double tolerance, Context& context);
+
+}  // namespace coalix::detail

@@ -1,0 +1,57 @@
+// The part of a check that needs only the claimed coalitions' values.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "verify/checked_game.hpp"
+#include "verify/claim.hpp"
+#include "verify/judge.hpp"
+
+namespace coalix::reference {
+
+/// A partition into allowed coalitions.
+struct CheckedPartition {
+  std::vector<Members> coalitions;
+  Wide value = 0;
+  Wide magnitude = 0;
+  /// Whether each coalition's value is a whole number.
+  bool whole = true;
+
+  /// Whether whole values add up without rounding.
+  [[nodiscard]] bool is_exact() const { return magnitude < 0x1p53L; }
+};
+
+/// Nothing if a coalition is not allowed, or their number is not.
+std::optional<CheckedPartition> appraise(const CheckedGame& game, std::vector<Members> partition);
+
+/// What is said of payoffs.
+struct Shares {
+  Payoffs rule = Payoffs::none;
+  /// One for each agent.
+  std::optional<std::vector<double>> payoffs = {};
+  std::optional<double> epsilon = {};
+  std::optional<bool> stable = {};
+  /// It is allowed, and has the value that it is given.
+  std::optional<Members> blocking = {};
+  /// Whether there are payoffs, but no rule to check them by.
+  bool are_unnamed = false;
+};
+
+/// A claim that agrees with itself, in the game's terms.
+struct CheckedClaim {
+  Claim::Kind kind = Claim::Kind::unfinished;
+  std::optional<CheckedPartition> partition = {};
+  std::optional<Wide> bound = {};
+  /// One for each agent, or none.
+  std::vector<double> prices = {};
+  /// How many partitions it ranks.
+  std::size_t alternatives = 0;
+  Shares shares = {};
+};
+
+/// Checks the names, the partition, its values, and that the status, the bound and any alternatives
+/// go with them. Throws Refuted.
+CheckedClaim examine(const CheckedGame& game, const Claim& claim);
+
+}  // namespace coalix::reference

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "verify/checked_allocation.hpp"
+
+namespace coalix::reference {
+
+/// By winning bidder: what she pays less than she bid.
+using Discounts = std::map<int, Wide>;
+
+/// Checks that each bidder pays from the reserve of her goods to her bids, and that the revenue is
+/// the sum. Nothing if there are no payments. Throws Refuted.
+std::optional<Discounts> discounts_in(const CheckedAuction& sale, const AuctionClaim& claim,
+                                      const CheckedAllocation& award);
+
+/// Checks the discounts for an optimal award by this rule, and says what that proves. Throws
+/// Refuted and PastLimits.
+std::string check_rule(const CheckedAuction& sale, const CheckedAllocation& award,
+                       const Discounts& discounts, Payments rule);
+
+}  // namespace coalix::reference
