@@ -10,13 +10,9 @@ add_executable(
   load.cpp
   main.cpp
   outcome.cpp
-  program.cpp
-  rules.cpp
   solve.cpp
   terminal.cpp
   verify.cpp)
 target_link_libraries(coalix_cli PRIVATE coalix_internals CLI11::CLI11)
 coalix_compile_by_folder(coalix_cli)
 set_target_properties(coalix_cli PROPERTIES OUTPUT_NAME coalix)
-# The Python package links these objects too, so they need -fPIC in place of a program's -fPIE.
-target_compile_options(coalix_cli PRIVATE -fPIC)

@@ -11,7 +11,6 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "generators/auctions.hpp"
-#include "io/strings.hpp"
 #include "option_groups.hpp"
 #include "option_types.hpp"
 #include "plan/choose.hpp"
@@ -40,19 +39,18 @@ std::vector<int> parse_sizes(const std::string& list) {
 }
 
 void add_layout(CLI::App& app, Options& options) {
-  Spellings<LayoutRunner> layouts;
-  for (const LayoutRunner& layout : builtin_layouts()) layouts.emplace_back(layout.name(), layout);
-  add_choice<LayoutRunner>(app, "--layout", options.layout, layouts,
-                           "Run the dynamic program on this layout; tiled is by far the fastest")
+  std::vector<OptionWord<LayoutRunner>> layouts;
+  for (const LayoutRunner& layout : builtin_layouts()) layouts.push_back({layout.name(), layout});
+  add_choice(app, "--layout", options.layout, layouts,
+             "Run the dynamic program on this layout; tiled is by far the fastest")
       ->group("Solving");
 }
 
 void add_extras(CLI::App& app, Options& options) {
   for (CLI::Option* option :
        {add_top(app, options.top, "List the K best partitions"),
-        add_choice<Payoffs>(
-            app, "--payoffs", options.payoffs,
-            {{"core", Payoffs::core}, {"shapley", Payoffs::shapley}},
+        add_choice(
+            app, "--payoffs", options.payoffs, kPayoffsWords,
             "Share out the optimum: by the least core, or by each coalition's Shapley values")}) {
     option->group("Beyond the optimum");
   }
@@ -86,7 +84,7 @@ void check_batch(const CLI::App& app, const SolveCommand& command) {
   if (command.options.method == Method::prune) {
     throw InputError("--batch runs the dynamic program; leave out --method prune");
   }
-  if (command.game.reading.format.value_or(Format::npy) != Format::npy) {
+  if (command.game.reading.format.value_or(GameFormat::npy) != GameFormat::npy) {
     throw InputError("--batch reads only .npy; save the games as the rows of one array");
   }
 }
@@ -113,7 +111,7 @@ void add_solve(CLI::App& root, Command& chosen) {
   app.callback([=, &app, &chosen] {
     if (command->batch) check_batch(app, *command);
     game.settle("solve", command->game);
-    check_one_reads_input({command->game.path, command->rules.connected});
+    check_one_reads_input({command->game.path, command->rules.graph_file});
     check_solving_options(command->options);
     chosen = *command;
   });
@@ -126,9 +124,8 @@ void add_auction(CLI::App& root, Command& chosen) {
   add_auction_file(app, command->auction);
   add_output_options(app, command->json, command->quiet);
   add_reserve(app, options.reserve);
-  add_choice<Payments>(
-      app, "--payments", options.payments, {{"vcg", Payments::vcg}, {"core", Payments::core}},
-      "What each winner costs the others, or the least that no group would outbid");
+  add_choice(app, "--payments", options.payments, kPaymentsWords,
+             "What each winner costs the others, or the least that no group would outbid");
   add_top(app, options.top, "List the K best allocations");
   add_solving_options(app, options, "allocation");
   app.footer(
@@ -184,7 +181,7 @@ void add_verify_game(CLI::App& app, Command& chosen) {
       path.reset();
     }
     game.settle("verify", command->game);
-    check_one_reads_input({path, command->result, command->rules.connected});
+    check_one_reads_input({path, command->result, command->rules.graph_file});
     chosen = *command;
   });
 }
@@ -222,7 +219,7 @@ void add_generate(CLI::App& root, Command& chosen) {
       ->type_name("");
   add_recipe_options(app, command->recipe).agents->required();
   add_number(app, "--bidders", command->bidders, "M",
-             "An auction's bidders; -n then counts its goods", Range<int>{});
+             "An auction's bidders; -n then counts its goods", OptionRange<int>{});
   app.add_option("-o,--output", command->path, "A name that ends in .npy, .txt or .csv")
       ->required()
       ->type_name("FILE");
@@ -249,9 +246,10 @@ void add_race_options(CLI::App& app, BenchOptions& options) {
                                              "Default: all that coalix info lists")
             ->type_name("a,b"),
         add_device(app, options.device, "auto races on the CPU and any GPU"),
-        add_choice<Mapping>(app, "--mapping", options.mapping,
-                            {{"thread", Mapping::thread}, {"block", Mapping::block}},
-                            "What takes each coalition on the GPU (default thread)"),
+        add_choice(app, "--mapping", options.mapping,
+                   std::to_array<OptionWord<Mapping>>(
+                       {{"thread", Mapping::thread}, {"block", Mapping::block}}),
+                   "What takes each coalition on the GPU (default thread)"),
         add_number(app, "--block-size", options.block_size, "N",
                    "GPU threads in a block: 32 to 1024 (default 256)"),
         app.add_flag("--huge-pages", options.huge_pages, "Put the CPU's tables on huge pages"),

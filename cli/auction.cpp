@@ -8,7 +8,7 @@
 namespace coalix::cli {
 
 int run(const AuctionCommand& command, Notes& notes) {
-  const std::string origin = file_label(command.auction.path);
+  const std::string origin = detail::file_label(command.auction.path);
   AuctionOutcome outcome{.options = command.options};
   Attempt attempt(outcome, command.quiet, notes);
   const auto load_and_solve = [&] {
@@ -19,7 +19,7 @@ int run(const AuctionCommand& command, Notes& notes) {
       return on_unchanged(reading, [&] { return solve_auction(reading.auction, watched); });
     });
   };
-  return attempt.run(origin, command.json, [&] { blaming(origin, load_and_solve); });
+  return attempt.run(origin, command.json, [&] { detail::blaming(origin, load_and_solve); });
 }
 
 }  // namespace coalix::cli

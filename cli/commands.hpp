@@ -8,9 +8,11 @@
 #include <variant>
 #include <vector>
 
+#include "io/named_rules.hpp"
 #include "io/read.hpp"
 #include "io/read_auction.hpp"
 #include "terminal.hpp"
+#include "verify/verify.hpp"
 
 namespace coalix::cli {
 
@@ -28,17 +30,9 @@ struct GameArgument {
   detail::ReadOptions reading;
 };
 
-/// The rules that name agents, and so must wait for the game.
-struct NamedRules {
-  std::vector<std::vector<std::string>> together;
-  std::vector<std::vector<std::string>> apart;
-  /// The path of a list of edges.
-  std::optional<std::string> connected;
-};
-
 struct SolveCommand {
   GameArgument game;
-  NamedRules rules;
+  detail::NamedRules rules;
   Options options;
   bool json = false;
   bool quiet = false;
@@ -49,9 +43,9 @@ struct SolveCommand {
 struct VerifyCommand {
   GameArgument game;
   std::string result;
-  NamedRules rules;
-  /// Only the rules and the threads count.
-  Options options;
+  detail::NamedRules rules;
+  /// With 0 threads, one for each core.
+  reference::VerifyOptions options{.threads = 0};
   bool json = false;
   bool quiet = false;
 };
@@ -120,11 +114,6 @@ int run(const GenerateCommand& command, Notes& notes);
 int run(const BenchCommand& command, Notes& notes);
 int run(const InfoCommand& command, Notes& notes);
 int run(const PrintCommand& command, Notes& notes);
-
-/// What messages call a file.
-inline std::string file_label(const std::string& path) {
-  return path == "-" ? "standard input" : path;
-}
 
 constexpr int kExitOurFault = 1;
 constexpr int kExitBadInput = 2;

@@ -1,7 +1,6 @@
 // Getting the game or auction that the command line names.
 #pragma once
 
-#include <coalix/error.hpp>
 #include <functional>
 #include <string>
 
@@ -9,14 +8,6 @@
 #include "io/read.hpp"
 
 namespace coalix::cli {
-
-/// Puts a file's name before what is wrong with it.
-template <class Work>
-auto blaming(const std::string& file, Work work) try {
-  return work();
-} catch (const InputError& error) {
-  throw InputError(file + ": " + error.what());
-}
 
 /// What messages call the game.
 std::string origin_of(const GameArgument& game);

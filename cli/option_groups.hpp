@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "device/cpu/cpu.hpp"
 #include "option_types.hpp"
 
 namespace coalix::cli {
@@ -30,38 +29,19 @@ inline CLI::Option* add_names(CLI::App& app, std::vector<std::string>& names,
 }
 
 inline std::vector<CLI::Option*> add_reading_options(CLI::App& app, detail::ReadOptions& reading) {
-  using detail::Format, detail::KeyStyle, detail::kNumberType, detail::Missing, detail::NumberType,
-      detail::Order;
   std::vector options{
-      add_choice<Format>(app, "--format", reading.format,
-                         {{"npy", Format::npy},
-                          {"raw", Format::raw},
-                          {"text", Format::text},
-                          {"csv", Format::csv},
-                          {"json", Format::json},
-                          {"spp", Format::spp},
-                          {"edges", Format::edges},
-                          {"matrix", Format::matrix}},
-                         "Needed unless the name ends in .npy, .txt, .csv, .tsv, .json, .spp, "
-                         ".edges or .edgelist"),
-      add_choice<Order>(
-          app, "--order", reading.order, {{"binary", Order::binary}, {"size", Order::size}},
+      add_choice(app, "--format", reading.format, detail::kFormatWords,
+                 "Needed unless the name ends in .npy, .txt, .csv, .tsv, .json, .spp, "
+                 ".edges or .edgelist"),
+      add_choice(
+          app, "--order", reading.order, detail::kOrderWords,
           "A vector's order: 1, 2, 12, 3, ... or 1, 2, 3, 12, ... Needed for 2^n - 1 values"),
-      add_choice<NumberType>(app, "--dtype", reading.dtype,
-                             {{"int32", kNumberType<std::int32_t>},
-                              {"int64", kNumberType<std::int64_t>},
-                              {"float32", kNumberType<float>},
-                              {"float64", kNumberType<double>}},
-                             "The type of a raw array's little-endian values"),
-      add_choice<KeyStyle>(app, "--keys", reading.keys,
-                           {{"names", KeyStyle::names},
-                            {"words", KeyStyle::words},
-                            {"chars", KeyStyle::chars},
-                            {"mask", KeyStyle::mask}},
-                           "How a list spells a coalition: a,b or a b or ab or 3"),
-      add_choice<Missing>(app, "--missing", reading.missing,
-                          {{"forbid", Missing::forbid}, {"zero", Missing::zero}},
-                          "What a coalition that a list leaves out is worth (default forbid)"),
+      add_choice(app, "--dtype", reading.dtype, detail::kDtypeWords,
+                 "The type of a raw array's little-endian values"),
+      add_choice(app, "--keys", reading.keys, detail::kKeysWords,
+                 "How a list spells a coalition: a,b or a b or ab or 3"),
+      add_choice(app, "--missing", reading.missing, detail::kMissingWords,
+                 "What a coalition that a list leaves out is worth (default forbid)"),
       add_names(app, reading.names, "Every agent's name"),
       app.add_option("--coalition-column", reading.coalition_column,
                      "The heading of the coalitions")
@@ -75,14 +55,12 @@ inline std::vector<CLI::Option*> add_reading_options(CLI::App& app, detail::Read
 }
 
 inline CLI::Option* add_device(CLI::App& app, Device& device, const std::string& help) {
-  return add_choice<Device>(
-      app, "--device", device,
-      {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}}, help);
+  return add_choice(app, "--device", device, detail::kDeviceWords, help);
 }
 
 inline CLI::Option* add_threads(CLI::App& app, int& threads) {
   return add_number(app, "--threads", threads, "N", "CPU threads (default: all cores)",
-                    Range<int>{.most = detail::kMaxThreads});
+                    detail::kThreadsRange);
 }
 
 /// For Options and AuctionOptions. `answer` is what they look for.
@@ -90,10 +68,8 @@ template <class AnyOptions>
 void add_solving_options(CLI::App& app, AnyOptions& options, const std::string& answer) {
   for (CLI::Option* option :
        {add_device(app, options.device, "auto takes the faster one"),
-        add_choice<Method>(
-            app, "--method", options.method,
-            {{"auto", Method::automatic}, {"dp", Method::dp}, {"prune", Method::prune}},
-            "auto prunes, and turns to the dynamic program when that would be faster"),
+        add_choice(app, "--method", options.method, detail::kMethodWords,
+                   "auto prunes, and turns to the dynamic program when that would be faster"),
         add_threads(app, options.threads),
         add_number(app, "--time-limit", options.time_limit, "SECONDS",
                    "Then give the best " + answer + " so far, and a bound")}) {
@@ -102,28 +78,20 @@ void add_solving_options(CLI::App& app, AnyOptions& options, const std::string& 
 }
 
 inline CLI::Option* add_top(CLI::App& app, std::optional<int>& top, const std::string& help) {
-  constexpr int kMostAlternatives = 10'000;
-  return add_number(app, "--top", top, "K", help,
-                    Range<int>{.least = 1, .most = kMostAlternatives});
+  return add_number(app, "--top", top, "K", help, detail::kTopRange);
 }
 
 /// FILE, and the options for reading it.
 inline void add_auction_file(CLI::App& app, AuctionArgument& auction) {
-  using detail::AuctionFormat;
   detail::AuctionReadOptions& reading = auction.reading;
   app.add_option("FILE", auction.path, "The bids, or - for standard input")
       ->required()
       ->type_name("");
   for (CLI::Option* option :
-       {add_choice<AuctionFormat>(
-            app, "--format", reading.format,
-            {{"cats", AuctionFormat::cats},
-             {"csv", AuctionFormat::csv},
-             {"json", AuctionFormat::json},
-             {"npy", AuctionFormat::npy}},
-            "Needed unless the name ends in .txt, .cats, .csv, .tsv, .json or .npy"),
-        add_choice<Bids>(
-            app, "--bids", reading.bids, {{"xor", Bids::exclusive}, {"or", Bids::inclusive}},
+       {add_choice(app, "--format", reading.format, detail::kAuctionFormatWords,
+                   "Needed unless the name ends in .txt, .cats, .csv, .tsv, .json or .npy"),
+        add_choice(
+            app, "--bids", reading.bids, detail::kBidsWords,
             "In CSV and JSON, a bidder wins one bid at most (xor, the default) or any number"),
         add_names(app, reading.names, "Every good's name"),
         app.add_option("--value-column", reading.value_column, "The heading of the bids' values")
@@ -135,8 +103,7 @@ inline void add_auction_file(CLI::App& app, AuctionArgument& auction) {
 template <class Target>
 CLI::Option* add_reserve(CLI::App& app, Target& reserve) {
   return add_number(app, "--reserve", reserve, "PRICE",
-                    "The seller keeps a good rather than get less for it",
-                    Range<double>{.most = detail::kLargestValue});
+                    "The seller keeps a good rather than get less for it", detail::kReserveRange);
 }
 
 inline void refuse_for_generated(const std::vector<CLI::Option*>& reading) {
@@ -200,9 +167,11 @@ inline CLI::Option* add_groups(CLI::App& app, const std::string& name,
       ->type_name("a,b");
 }
 
-inline void add_rules(CLI::App& app, Options& options, NamedRules& named) {
+/// For Options and VerifyOptions.
+template <class AnyOptions>
+void add_rules(CLI::App& app, AnyOptions& options, detail::NamedRules& named) {
   const auto add_limit = [&](const char* name, std::optional<int>& limit, const char* help) {
-    return add_number(app, name, limit, "K", help, Range<int>{.least = 1});
+    return add_number(app, name, limit, "K", help, detail::kLimitRange);
   };
   for (CLI::Option* option :
        {app.add_flag("--minimize", options.minimize, "The values are costs"),
@@ -212,7 +181,7 @@ inline void add_rules(CLI::App& app, Options& options, NamedRules& named) {
         add_limit("--max-coalitions", options.max_coalitions, "Form at most K coalitions"),
         add_groups(app, "--together", named.together, "These share a coalition; may be repeated"),
         add_groups(app, "--apart", named.apart, "No two of these share one; may be repeated"),
-        app.add_option("--connected", named.connected,
+        app.add_option("--connected", named.graph_file,
                        "Each coalition is connected in this file's graph")
             ->type_name("EDGES")}) {
     option->group("Rules");

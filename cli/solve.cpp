@@ -5,7 +5,6 @@
 #include "commands.hpp"
 #include "load.hpp"
 #include "outcome.hpp"
-#include "rules.hpp"
 
 namespace coalix::cli {
 
@@ -13,7 +12,7 @@ int run(const SolveCommand& command, Notes& notes) {
   if (command.batch) return run_batch(command, notes);
   const std::string origin = origin_of(command.game);
   const auto blaming_game = [&](auto work) {
-    return command.game.path ? blaming(origin, work) : work();
+    return command.game.path ? detail::blaming(origin, work) : work();
   };
   Outcome outcome{.options = command.options};
   Attempt attempt(outcome, command.quiet, notes);
@@ -23,7 +22,7 @@ int run(const SolveCommand& command, Notes& notes) {
     notes.add(reading.notes);
     Options& options = outcome.options;
     options.minimize = options.minimize || reading.minimize;
-    add_named_rules(command.rules, reading.game, notes, attempt.poll(), options);
+    notes.add(add_named_rules(command.rules, reading.game, attempt.poll(), options));
     outcome.input = {reading.game.names(), reading.description};
     attempt.solve([&](const Options& watched) {
       return blaming_game(

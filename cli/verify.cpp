@@ -7,13 +7,11 @@
 
 #include "attempt.hpp"
 #include "base/text.hpp"
+#include "base/threads.hpp"
 #include "commands.hpp"
-#include "device/backend.hpp"
 #include "io/json_writer.hpp"
 #include "io/result_file.hpp"
 #include "load.hpp"
-#include "plan/choose.hpp"
-#include "rules.hpp"
 #include "terminal.hpp"
 #include "verify/verify_auction.hpp"
 
@@ -24,7 +22,7 @@ using namespace detail;
 using reference::Claim, reference::Conclusion, reference::Verdict;
 
 /// What is known so far. There is no verdict if the check was interrupted.
-struct Report {
+struct CheckOutcome {
   std::optional<bool> minimize;
   std::optional<std::string> input;
   std::optional<Verdict> verdict;
@@ -35,7 +33,7 @@ struct Ending {
   int exit_code;
 };
 
-Ending ending_of(const Report& report) {
+Ending ending_of(const CheckOutcome& report) {
   if (report.verdict) {
     switch (report.verdict->conclusion) {
       case Conclusion::optimal: return {"optimal", 0};
@@ -72,27 +70,12 @@ class Watcher {
   double done_ = 0;
 };
 
-Verdict check(const Game& game, const Claim& claim, const Options& options, bool quiet) {
-  Watcher watcher(quiet);
-  return reference::verify(game, claim,
-                           {.minimize = options.minimize,
-                            .max_size = options.max_size,
-                            .min_size = options.min_size,
-                            .max_coalitions = options.max_coalitions,
-                            .min_coalitions = options.min_coalitions,
-                            .together = options.together,
-                            .apart = options.apart,
-                            .connected = options.connected,
-                            .threads = choose_threads(options.threads),
-                            .progress = watcher.callback()});
-}
-
-void load_and_check(const VerifyCommand& command, Notes& notes, Report& report) {
+void load_and_check(const VerifyCommand& command, Notes& notes, CheckOutcome& report) {
   const auto poll = reading_poll({}, kInfinity);
   const std::string result_file = file_label(command.result);
   const std::string game_file = origin_of(command.game);
   const Claim claim = blaming(result_file, [&] { return load_claim(command); });
-  Options options = command.options;
+  reference::VerifyOptions options = command.options;
   report.minimize = options.minimize = claim.minimize.value_or(options.minimize);
 
   const Reading reading = blaming(game_file, [&] { return load(command.game, poll); });
@@ -103,10 +86,12 @@ void load_and_check(const VerifyCommand& command, Notes& notes, Report& report) 
   }
   report.minimize = options.minimize = options.minimize || reading.minimize;
   report.input = reading.description;
-  add_named_rules(command.rules, reading.game, notes, poll, options);
+  notes.add(add_named_rules(command.rules, reading.game, poll, options));
+  Watcher watcher(command.quiet);
+  options.threads = choose_threads(options.threads);
+  options.progress = watcher.callback();
   report.verdict = blaming(game_file, [&] {
-    return on_unchanged(reading,
-                        [&] { return check(reading.game, claim, options, command.quiet); });
+    return on_unchanged(reading, [&] { return reference::verify(reading.game, claim, options); });
   });
 }
 
@@ -120,7 +105,7 @@ reference::AuctionClaim load_claim(const VerifyAuctionCommand& command) {
   return claim;
 }
 
-void load_and_check(const VerifyAuctionCommand& command, Notes& notes, Report& report) {
+void load_and_check(const VerifyAuctionCommand& command, Notes& notes, CheckOutcome& report) {
   const auto poll = reading_poll({}, kInfinity);
   const auto claim = blaming(file_label(command.result), [&] { return load_claim(command); });
   report.minimize = false;
@@ -137,12 +122,12 @@ void load_and_check(const VerifyAuctionCommand& command, Notes& notes, Report& r
   });
 }
 
-std::string conclusion_of(const Report& report) {
+std::string conclusion_of(const CheckOutcome& report) {
   return report.verdict ? fmt::format("The result is {}.", report.verdict->message)
                         : "The check was interrupted, and proves nothing.";
 }
 
-std::string as_text(const Report& report) {
+std::string as_text(const CheckOutcome& report) {
   std::string text = report.input ? printable(*report.input) + '\n' : "";
   text += printable(conclusion_of(report)) + '\n';
   for (const std::string& finding : report.verdict.value_or(Verdict{}).findings) {
@@ -151,7 +136,7 @@ std::string as_text(const Report& report) {
   return text;
 }
 
-std::string as_json(const Report& report, const Notes& notes) {
+std::string as_json(const CheckOutcome& report, const Notes& notes) {
   const Verdict verdict = report.verdict.value_or(Verdict{});
   JsonWriter json;
   json.line([&] {
@@ -170,7 +155,7 @@ std::string as_json(const Report& report, const Notes& notes) {
 
 template <class AnyCommand>
 int check_and_report(const AnyCommand& command, Notes& notes) {
-  Report report;
+  CheckOutcome report;
   try {
     load_and_check(command, notes, report);
   } catch (const Stopped&) {

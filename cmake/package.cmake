@@ -27,6 +27,7 @@ set_target_properties(coalix_cli PROPERTIES INSTALL_RPATH ${coalix_program_rpath
 
 install(TARGETS coalix EXPORT coalix RUNTIME_DEPENDENCY_SET needed)
 install(TARGETS coalix_cli RUNTIME_DEPENDENCY_SET needed)
+install(TARGETS coalix_cli DESTINATION coalix/bin COMPONENT python EXCLUDE_FROM_ALL) # in the wheel
 install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${private_libraries}
         PRE_EXCLUDE_REGEXES ${coalix_system_libraries} [[^lib(stdc\+\+|gcc_s)\.so]]
         POST_EXCLUDE_REGEXES ^/lib ^/usr/lib)

@@ -47,23 +47,24 @@ class Choices {
   std::size_t rest_;
 };
 
-ReadOptions options_for(Format format, Choices choices) {
+ReadOptions options_for(GameFormat format, Choices choices) {
   ReadOptions options;
-  if (format == Format::raw) {
+  if (format == GameFormat::raw) {
     options.dtype = choices.among({kNumberType<double>, kNumberType<float>,
                                    kNumberType<std::int32_t>, kNumberType<std::int64_t>});
   }
-  if (format == Format::npy || format == Format::raw || format == Format::text) {
+  if (format == GameFormat::npy || format == GameFormat::raw || format == GameFormat::text) {
     options.order = choices.among<std::optional<Order>>({{}, Order::binary, Order::size});
   }
-  if (format == Format::csv || format == Format::json) {
+  if (format == GameFormat::csv || format == GameFormat::json) {
     options.keys = choices.among<std::optional<KeyStyle>>(
         {{}, KeyStyle::names, KeyStyle::words, KeyStyle::chars, KeyStyle::mask});
     if (choices.yes()) options.missing = Missing::zero;
   }
-  if (format == Format::edges || format == Format::matrix) options.modularity = choices.yes();
+  if (format == GameFormat::edges || format == GameFormat::matrix)
+    options.modularity = choices.yes();
   if (choices.yes()) options.names = {"a", "b", "c"};
-  if ((format == Format::csv || format == Format::edges) && choices.yes()) {
+  if ((format == GameFormat::csv || format == GameFormat::edges) && choices.yes()) {
     options.value_column = "w";
   }
   return options;
@@ -105,10 +106,10 @@ FileBytes file_in(std::string_view input) {
   return {{copy->data(), copy->size()}, copy};
 }
 
-template <Format kFormat>
+template <GameFormat kFormat>
 bool read_as(std::string_view input) try {
   const Reading reading = parse_game(file_in(input), kFormat, options_for(kFormat, Choices(input)));
-  check_game(reading.game, kFormat == Format::npy || kFormat == Format::raw);
+  check_game(reading.game, kFormat == GameFormat::npy || kFormat == GameFormat::raw);
   return true;
 } catch (const InputError&) {
   return false;
@@ -185,25 +186,27 @@ std::string wide_csv() {
 std::vector<Reader> readers() {
   const std::string doubles(4 * sizeof(double), '?');
   return {
-      {"npy", read_as<Format::npy>, {npy_header(4) + doubles}},
-      {"raw", read_as<Format::raw>, {doubles}},
-      {"text", read_as<Format::text>, {"N = 2\nv <- c(0, 2.5,\n-3, 4)", "[1] 0 1e3 -inf 4 # end"}},
+      {"npy", read_as<GameFormat::npy>, {npy_header(4) + doubles}},
+      {"raw", read_as<GameFormat::raw>, {doubles}},
+      {"text",
+       read_as<GameFormat::text>,
+       {"N = 2\nv <- c(0, 2.5,\n-3, 4)", "[1] 0 1e3 -inf 4 # end"}},
       {"csv",
-       read_as<Format::csv>,
+       read_as<GameFormat::csv>,
        {"coalition,value\n{},0\na,2.5\n\"('b',)\",-3\n\"a,b\",\"1,400.5\"\n",
         "Title\n\nteam;w\na;2,5\nb c;3\na+b c;4\n", ",a,b,c,value\n0,1,0,,2\n1,x,TRUE,1.0,3\n",
         wide_csv()}},
       {"json",
-       read_as<Format::json>,
+       read_as<GameFormat::json>,
        {R"({"": 0, "a": 2, "[b]": "-inf", "a,b": 4.5, "a": 1})",
         R"({"n": [2, {"x": null}], "data": {"Empty": 1, "0": 2, "0,1": 3e0}})"}},
-      {"spp", read_as<Format::spp>, {"3 3\n5 2 1 2\n4.5 1 3\n7 3\n 3 2 1\n", "70 1\n1 2 70 1"}},
+      {"spp", read_as<GameFormat::spp>, {"3 3\n5 2 1 2\n4.5 1 3\n7 3\n 3 2 1\n", "70 1\n1 2 70 1"}},
       {"edges",
-       read_as<Format::edges>,
+       read_as<GameFormat::edges>,
        {"# graph\nsource target weight\na b 2.5\nb \"c\" -1\n", "a b {'weight': 3}\nb c {}\n",
         "from,to\na,b\nb,a\n"}},
       {"matrix",
-       read_as<Format::matrix>,
+       read_as<GameFormat::matrix>,
        {",a,b,c\na,-,2.5,-1\nb,2.5,-,0\nc,-1,0,-\n", "0\n1 0\n2 3 0\n"}},
       {"result",
        read_result,

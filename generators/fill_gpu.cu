@@ -5,7 +5,7 @@ namespace coalix::detail {
 namespace {
 
 template <Family F>
-struct Evaluate {
+struct FormulaValue {
   Formula formula;
   double sign;
 
@@ -36,7 +36,7 @@ void fill_on_gpu(const Formula& formula, Cube cube, double sign, double* out, Gp
           cube, formula, weights, sign, out);
       check_launch();
     } else {
-      tabulate(cube, Evaluate<kFamily>{formula, sign}, out, stream);
+      tabulate(cube, FormulaValue<kFamily>{formula, sign}, out, stream);
     }
   });
 }
@@ -44,7 +44,7 @@ void fill_on_gpu(const Formula& formula, Cube cube, double sign, double* out, Gp
 void fill_on_gpu(const Formula& formula, std::span<const Mask> coalitions, double sign, double* out,
                  GpuStream stream) {
   with_family(formula.family, [&](auto family) {
-    tabulate(coalitions, Evaluate<decltype(family)::value>{formula, sign}, out, stream);
+    tabulate(coalitions, FormulaValue<decltype(family)::value>{formula, sign}, out, stream);
   });
 }
 

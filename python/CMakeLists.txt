@@ -1,4 +1,5 @@
 # The package `coalix`. It is put together in python/ of the build folder, where it can be imported.
+# Beside the module it holds the program, which `python -m coalix` runs.
 
 set(Python_FIND_VIRTUALENV STANDARD) # so that CMAKE_PREFIX_PATH comes before an active environment
 find_package(Python 3.10 COMPONENTS Interpreter Development.Module
@@ -20,13 +21,10 @@ endif()
 set(package ${CMAKE_CURRENT_BINARY_DIR}/coalix)
 nanobind_add_module(
   coalix_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN coalix
-  native/arrays.cpp native/auctions.cpp native/function.cpp native/games.cpp native/module.cpp)
-target_include_directories(coalix_python PRIVATE ../cli)
+  native/arrays.cpp native/auctions.cpp native/claims.cpp native/function.cpp native/games.cpp
+  native/module.cpp native/options.cpp)
 coalix_compile_by_folder(coalix_python)
-target_link_libraries(
-  coalix_python PRIVATE "$<FILTER:$<TARGET_OBJECTS:coalix_cli>,EXCLUDE,/main[.]cpp[.]o$>"
-                        coalix_internals CLI11::CLI11)
-add_dependencies(coalix_python coalix_cli)
+target_link_libraries(coalix_python PRIVATE coalix_internals)
 # It exports one function, so nothing in it can clash with another package's or another Coalix's.
 target_link_options(coalix_python PRIVATE
                     LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
@@ -41,7 +39,8 @@ install(TARGETS coalix_python DESTINATION coalix COMPONENT python EXCLUDE_FROM_A
 file(GLOB modules CONFIGURE_DEPENDS coalix/*.py coalix/*.pyi coalix/py.typed)
 file(GLOB old_links ${package}/*.py*)
 file(REMOVE ${old_links} ${package}/py.typed)
-file(MAKE_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package}/bin)
+file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/coalix ${package}/bin/coalix SYMBOLIC)
 foreach(module IN LISTS modules)
   cmake_path(GET module FILENAME name)
   file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)

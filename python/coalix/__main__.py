@@ -1,18 +1,18 @@
-"""The `coalix` command."""
+"""The `coalix` command, which is a program that the package holds."""
 
 import os
 import signal
 import sys
+from pathlib import Path
+from typing import NoReturn
 
-from . import _native
 
-
-def main() -> int:
-    """Run the command on this process's arguments, and return its exit code."""
+def main() -> NoReturn:
+    """Replace this process by the program, with the same arguments."""
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
-    return _native.run_program([os.fsencode(argument) for argument in sys.argv[1:]])
+    os.execv(Path(__file__).parent / "bin" / "coalix", ["coalix", *sys.argv[1:]])
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

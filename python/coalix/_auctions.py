@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from numbers import Integral
 from typing import Any, Literal, NoReturn
 
 import numpy as np
@@ -14,8 +12,8 @@ from numpy.typing import ArrayLike
 from . import _arrays, _native
 from ._errors import InputError, warn_of
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
-from ._options import Bids, Device, Method, Path, auction_flags, encoded
-from ._results import Allocation, AuctionResult, Winner, ending
+from ._options import Bids, Device, Method, Path, encoded
+from ._results import Allocation, AuctionResult, Winner, ending, known
 
 Offers = Mapping[Any, Mapping[Any, Any]] | Iterable[tuple[Hashable, Collection[Hashable], Any]]
 
@@ -72,7 +70,8 @@ class Auction:
         except TypeError as error:
             raise InputError(f"a bidder's name must be hashable: {error}") from None
         numbers = np.fromiter(map(index.__getitem__, owners), np.intc)
-        native = _native.Auction.from_bids(len(goods), numbers, rows, auction_flags(bids=bids))
+        reading = _native.AuctionReadOptions(bids=bids)
+        native = _native.Auction.from_bids(len(goods), numbers, rows, reading)
         return cls._of(native, goods, tuple(index))
 
     @classmethod
@@ -124,11 +123,11 @@ def read_auction(
     value_column: str | None = None,
 ) -> Auction:
     """Read an auction from a file, as `read` does a game. `names` are those of the goods."""
-    goods, reading = (
-        declared(names),
-        auction_flags(format=format, bids=bids, value_column=value_column),
+    goods = declared(names)
+    reading = _native.AuctionReadOptions(
+        format=format, bids=bids, names=labels(goods), value_column=value_column
     )
-    native = _native.Auction.read(encoded(path), reading, labels(goods))
+    native = _native.Auction.read(encoded(path), reading)
     made = Auction._of(native, goods or tuple(native.goods), tuple(native.bidders))
     made._id = str
     return made
@@ -142,12 +141,7 @@ def generate_auction(
     "bundles" has one bid for each bidder, "xor" several of which she can win one, and "synergies"
     complete valuations that are never stored.
     """
-    if not isinstance(name, str):
-        raise InputError(f"a generator's name is a string, not {name!r:.80}")
-    for option, number, bits in ("goods", goods, 31), ("bidders", bidders, 31), ("seed", seed, 64):
-        if not (isinstance(number, Integral) and 0 <= number < 2**bits):
-            raise InputError(f"`{option}` takes a whole number from 0 to 2^{bits} - 1")
-    return Auction._of(_native.Auction.generate(name, int(goods), int(bidders), int(seed)))
+    return Auction._of(_native.Auction.generate(name, goods, bidders, seed))
 
 
 def as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None) -> Auction:
@@ -174,9 +168,6 @@ def _result(
     rule: Literal["vcg", "core"] | None,
     reserve: float | None,
 ) -> AuctionResult:
-    def known(number: float) -> float | None:
-        return None if math.isnan(number) else number
-
     def winners(rows: Iterable[tuple[int, str, list[int], float, float]]) -> list[Winner]:
         return [
             Winner(
@@ -232,7 +223,7 @@ def auction(
         names: For bids or an array: every good's name.
         bids: For bids: whether a bidder wins at most one ("xor", the default) or any ("or").
     """
-    options = auction_flags(
+    options = _native.AuctionOptions(
         payments=payments,
         reserve=reserve,
         top=top,

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._errors import InputError
-from ._options import Device, Order, game_flags
+from ._options import Device, Order
 from ._results import BatchResult, ending
 
 
@@ -27,19 +27,16 @@ def solve_batch(
     them to: float64 of the shape (games,) and int8 of the shape (games, n). With those on the
     tables' GPU, nothing passes through the host. The other options are those of `solve`.
     """
-    options = game_flags(
-        minimize=minimize or None,
-        device=device,
-        threads=threads,
-        time_limit=time_limit,
-        order=order,
+    options = _native.BatchOptions(
+        minimize=minimize, device=device, threads=threads, time_limit=time_limit
     )
-    games = _arrays.view(_arrays.contiguous(tables))
-    shape = _native.batch_shape(games, options)
+    games = _native.Batch(
+        _arrays.view(_arrays.contiguous(tables)), _native.ReadOptions(order=order)
+    )
     if out is None:
-        out = np.empty(shape[0]), np.empty(shape, np.int8)
+        out = np.empty(games.shape[0]), np.empty(games.shape, np.int8)
     elif not isinstance(out, tuple | list) or len(out) != 2 or any(a is None for a in out):
         raise InputError("`out` takes two arrays: one for the values, and one for the labels")
     values, labels = out
-    fields = _native.solve_batch(games, options, _arrays.exported(values), _arrays.exported(labels))
+    fields = games.solve(options, _arrays.exported(values), _arrays.exported(labels))
     return BatchResult(values=values, labels=labels, finished=fields["finished"], **ending(fields))

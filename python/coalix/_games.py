@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _frames, _native
 from ._errors import InputError, warn_of
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
-from ._options import Missing, Order, Path, encoded, flags, game_flags
+from ._options import Missing, Order, Path, encoded
 
 Entries = Mapping[Any, Any] | Iterable[tuple[Collection[Hashable], Any]]
 
@@ -73,8 +73,8 @@ class Game:
         agents, array = declared(names), _arrays.contiguous(values)
 
         def make() -> _native.Game:
-            reading = game_flags(order=order)
-            return _native.Game.from_table(_arrays.view(array), reading, labels(agents))
+            reading = _native.ReadOptions(order=order, names=labels(agents))
+            return _native.Game.from_table(_arrays.view(array), reading)
 
         # Each solve then waits for what has been queued for the array since.
         return cls._of(make(), agents, make if _arrays.is_on_gpu(array) else None)
@@ -125,8 +125,8 @@ class Game:
 
     @classmethod
     def _of_rows(cls, rows: _native.SparseRows, agents: Names, missing: Missing | None) -> Game:
-        native = _native.Game.from_list(rows, game_flags(missing=missing), labels(agents))
-        return cls._of(native, agents)
+        reading = _native.ReadOptions(missing=missing, names=labels(agents))
+        return cls._of(_native.Game.from_list(rows, reading), agents)
 
     @classmethod
     def from_pairs(
@@ -151,8 +151,7 @@ class Game:
             np.require(matrix, float, ["C", "A"]).ravel(),
             len(matrix),
             matrix.dtype.char == "f",
-            game_flags(modularity=modularity or None),
-            labels(agents),
+            _native.ReadOptions(modularity=modularity, names=labels(agents)),
         )
         return cls._of(native, agents)
 
@@ -257,22 +256,22 @@ def read(
     What is not given is worked out from the file, or asked for by an InputError if that would
     take a guess. What the file's author may not have meant is an InputWarning.
     """
-    reading = game_flags(
+    agents = declared(names)
+    reading = _native.ReadOptions(
         format=format,
         order=order,
         dtype=dtype,
         keys=keys,
         missing=missing,
+        names=labels(agents),
         coalition_column=coalition_column,
         value_column=value_column,
-        modularity=modularity or None,
+        modularity=modularity,
     )
-    agents = declared(names)
-    native = _native.Game.read(encoded(path), reading, labels(agents))
+    native = _native.Game.read(encoded(path), reading)
     return Game._of(native, agents or tuple(native.names))
 
 
 def generate(name: str, agents: int, seed: int = 1) -> Game:
     """Make a seeded random game, which is never stored. `coalix info` lists the names."""
-    recipe = flags("solve", generate=name, agents=agents, seed=seed)
-    return Game._of(_native.Game.generate(recipe), None)
+    return Game._of(_native.Game.generate(name, agents, seed), None)

@@ -1,11 +1,11 @@
 """What comes back. The fields are those of the command line's JSON, and None is unknown."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from ._display import Block, Displayed, Table, group, number, text
-from ._errors import in_python_terms
 
 Status = Literal["optimal", "infeasible", "time_limit", "memory_limit", "no_device"]
 
@@ -53,13 +53,18 @@ class _Ending(Displayed):
             yield f"By {method} on the {self.device.upper()} in {self.seconds.solve:.3f} s."
 
 
+def known(number: float) -> float | None:
+    """Give None where the C++ code has NaN or an infinity, and 0 without a sign."""
+    return number + 0.0 if math.isfinite(number) else None
+
+
 def ending(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Give the fields that every kind of result has."""
     return {
         "status": fields["status"],
         "device": None if fields["device"] == "auto" else fields["device"],
         "seconds": Seconds(*fields["seconds"]),
-        "message": in_python_terms(fields["message"]) or None,
+        "message": fields["message"] or None,
     }
 
 

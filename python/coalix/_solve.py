@@ -1,58 +1,54 @@
 """The best partition of one game, and of each subset of its agents."""
 
-import json
+import math
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._errors import LimitError, in_python_terms
+from . import _native
+from ._errors import LimitError
 from ._games import Entries, Game, as_game
 from ._names import Names
 from ._options import Device, Method, Missing, Order, Path
-from ._results import Alternative, Coalition, Result, Seconds
-from ._task import Groups, task_of
+from ._results import Alternative, Coalition, Result, ending, known
+from ._rules import Groups, add_rules
 
 
-def _result(fields: Mapping[str, Any], names: Names) -> Result:
-    """Make it of the command line's JSON, in which the agents are numbered."""
+def _result(
+    fields: Mapping[str, Any], names: Names, rule: Literal["core", "shapley"] | None
+) -> Result:
+    """Make it of the fields of the C++ Result, in which the agents are numbered."""
 
-    def number(key: str) -> float | None:
-        return None if fields.get(key) is None else float(fields[key])
+    def coalition(members: list[int], value: float, line: int | None) -> Coalition:
+        return Coalition(tuple(names[agent] for agent in members), value + 0.0, line)
 
-    def coalition(entry: Mapping[str, Any]) -> Coalition:
-        members = tuple(names[int(agent)] for agent in entry["members"])
-        return Coalition(members, float(entry["value"]), entry.get("line"))
+    def by_name(amounts: list[float]) -> dict[Hashable, float]:
+        return {name: amount + 0.0 for name, amount in zip(names, amounts, strict=True)}
 
-    def amounts(key: str) -> dict[Hashable, float] | None:
-        if fields.get(key) is None:
-            return None
-        return dict(zip(names, map(float, fields[key].values()), strict=True))
-
+    value, payoffs, blocking = known(fields["value"]), fields["payoffs"], fields["blocking"]
+    has_payoffs = rule is not None and value is not None and len(payoffs) == len(names)
     return Result(
-        status=fields["status"],
-        sense=fields["sense"],
-        value=number("value"),
-        bound=number("bound"),
+        sense="minimize" if fields["minimize"] else "maximize",
+        value=value,
+        bound=known(fields["bound"]),
         agents=len(names),
-        coalitions=[coalition(entry) for entry in fields["coalitions"] or ()],
-        method=fields["method"],
-        device=fields["device"],
-        layout=fields["layout"],
-        seconds=Seconds(fields["seconds"]["solve"], fields["seconds"]["upload"]),
-        message=in_python_terms(fields["message"]) if "message" in fields else None,
-        prices=amounts("prices"),
+        coalitions=[coalition(*part) for part in fields["coalitions"]],
+        method=None if fields["method"] == "auto" else fields["method"],
+        layout=fields["layout"] or None,
+        prices=by_name(fields["prices"]) if fields["prices"] else None,
         alternatives=[
-            Alternative(float(other["value"]), [coalition(entry) for entry in other["coalitions"]])
-            for other in fields.get("alternatives") or ()
+            Alternative(total + 0.0, [coalition(*part) for part in parts])
+            for total, parts in fields["alternatives"]
         ],
-        payoffs=amounts("payoffs"),
-        epsilon=number("epsilon"),
-        stable=fields.get("stable"),
-        blocking=coalition(fields["blocking"]) if fields.get("blocking") else None,
-        payoff_rule=fields.get("payoff_rule"),
-        notes=tuple(map(in_python_terms, fields["notes"])),
+        payoffs=by_name(payoffs) if has_payoffs else None,
+        epsilon=known(fields["epsilon"]),
+        stable=None if math.isnan(fields["epsilon"]) else blocking is None,
+        blocking=blocking and coalition(*blocking),
+        payoff_rule=rule,
+        notes=tuple(fields["notes"]),
+        **ending(fields),
     )
 
 
@@ -110,12 +106,8 @@ def solve(
         DeviceError: The GPU failed.
     """
     game = as_game(game, names=names, order=order, missing=missing)
-    task = task_of(
-        game,
-        together,
-        apart,
-        connected,
-        minimize=minimize or None,
+    options = _native.Options(
+        minimize=minimize,
         min_size=min_size,
         max_size=max_size,
         min_coalitions=min_coalitions,
@@ -128,7 +120,8 @@ def solve(
         threads=threads,
         time_limit=time_limit,
     )
-    return _result(json.loads(task.solve()), game.names)
+    add_rules(options, game, together, apart, connected)
+    return _result(game._make().solve(options), game.names, payoffs)
 
 
 def superadditive_cover(
@@ -153,19 +146,18 @@ def superadditive_cover(
     A subset with no partition gets the infinity that forbids. The options are those of `solve`.
     If time or memory runs out, or there is no GPU to be had, LimitError is raised.
     """
-    status, message, values = task_of(
-        as_game(game, names=names, order=order, missing=missing),
-        together,
-        apart,
-        connected,
-        minimize=minimize or None,
+    game = as_game(game, names=names, order=order, missing=missing)
+    options = _native.Options(
+        minimize=minimize,
         min_size=min_size,
         max_size=max_size,
         device=device,
         layout=layout,
         threads=threads,
         time_limit=time_limit,
-    ).cover()
+    )
+    add_rules(options, game, together, apart, connected)
+    status, message, values = game._make().cover(options)
     if status != "optimal":
-        raise LimitError(f"{status}: {in_python_terms(message)}")
+        raise LimitError(f"{status}: {message}")
     return values

@@ -1,6 +1,5 @@
 """The independent check of a result."""
 
-import json
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
@@ -8,57 +7,46 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._auctions import Auction, Offers, as_auction
-from ._errors import InputError, in_python_terms
+from ._errors import InputError
 from ._games import Entries, Game, as_game
-from ._names import Names, labels
-from ._options import Bids, Missing, Order, Path, auction_flags
-from ._results import Allocation, Alternative, AuctionResult, Coalition, Result, Verdict, Winner
-from ._task import Groups, task_of
+from ._names import Names
+from ._options import Bids, Missing, Order, Path
+from ._results import AuctionResult, Coalition, Result, Verdict, Winner
+from ._rules import Groups, add_rules
+
+Namer = Callable[[Hashable], str]
 
 
-def _namer(names: Names, texts: list[str]) -> Callable[[Hashable], str]:
+def _namer(names: Names, texts: list[str]) -> Namer:
     """Give what the check calls each name. One that is not known matches none of them."""
     known = dict(zip(names, texts, strict=True))
     return lambda name: known.get(name, f"{name} ({type(name).__name__})")
 
 
-def _verdict(
-    status: Any, value: float | None, bound: float | None, message: str, findings: list[str]
-) -> Verdict:
-    return Verdict(
-        status, value, bound, in_python_terms(message), [*map(in_python_terms, findings)]
-    )
+def _amounts(by_name: dict[Any, float] | None, text: Namer) -> list[tuple[str, float]] | None:
+    return None if by_name is None else [(text(name), x) for name, x in by_name.items()]
 
 
-def _claim(result: Result, names: Names) -> str:
-    """Write what a result says as the command line does."""
-    text = _namer(names, labels(names))
+def _claim(result: Result, text: Namer) -> _native.Claim:
+    def coalition(part: Coalition) -> _native.ClaimedCoalition:
+        return _native.ClaimedCoalition(members=[*map(text, part.members)], value=part.value)
 
-    def coalition(part: Coalition) -> dict[str, object]:
-        return {"members": [*map(text, part.members)], "value": part.value}
-
-    def amounts(by_name: dict[Any, float] | None) -> dict[str, float] | None:
-        return None if by_name is None else {text(name): x for name, x in by_name.items()}
-
-    def partition(found: Result | Alternative) -> dict[str, object]:
-        parts = [*map(coalition, found.coalitions)]
-        return {"value": found.value, "coalitions": None if found.value is None else parts}
-
-    return json.dumps(
-        {
-            "status": result.status,
-            "sense": result.sense,
-            "bound": result.bound,
-            "agents": result.agents,
-            "prices": amounts(result.prices),
-            "payoff_rule": result.payoff_rule,
-            "payoffs": amounts(result.payoffs),
-            "epsilon": result.epsilon,
-            "stable": result.stable,
-            "blocking": result.blocking and coalition(result.blocking),
-            "alternatives": [partition(other) for other in result.alternatives] or None,
-            **partition(result),
-        }
+    return _native.Claim(
+        status=result.status,
+        agents=result.agents,
+        value=result.value,
+        bound=result.bound,
+        coalitions=None if result.value is None else [*map(coalition, result.coalitions)],
+        prices=_amounts(result.prices, text),
+        alternatives=[
+            _native.ClaimedPartition(coalitions=[*map(coalition, a.coalitions)], value=a.value)
+            for a in result.alternatives
+        ],
+        payoff_rule=result.payoff_rule,
+        payoffs=_amounts(result.payoffs, text),
+        epsilon=result.epsilon,
+        stable=result.stable,
+        blocking=result.blocking and coalition(result.blocking),
     )
 
 
@@ -82,43 +70,41 @@ def verify(
     if not isinstance(result, Result):
         raise InputError("verify takes a result of solve; for an auction's, use verify_auction")
     game = as_game(game, names=names, order=order, missing=missing)
-    task = task_of(
-        game,
-        together,
-        apart,
-        connected,
-        minimize=result.sense == "minimize" or None,
+    options = _native.VerifyOptions(
+        minimize=result.sense == "minimize",
         min_size=min_size,
         max_size=max_size,
         min_coalitions=min_coalitions,
         max_coalitions=max_coalitions,
-        threads=threads,
+        threads=0 if threads is None else threads,
     )
-    return _verdict(*task.verify(_claim(result, game.names)))
+    add_rules(options, game, together, apart, connected)
+    native = game._make()
+    return Verdict(*native.verify(_claim(result, _namer(game.names, native.names)), options))
 
 
-def _auction_claim(result: AuctionResult, sale: Auction, native: _native.Auction) -> str:
-    goods = _namer(sale.goods, native.goods)
-    bidders = _namer(sale.bidders, native.bidders)
+def _auction_claim(result: AuctionResult, goods: Namer, bidders: Namer) -> _native.AuctionClaim:
+    def winner(won: Winner) -> _native.ClaimedWinner:
+        return _native.ClaimedWinner(
+            bidder=bidders(won.bidder),
+            bid=str(won.bid),
+            goods=[*map(goods, won.goods)],
+            value=won.value,
+            payment=won.payment,
+        )
 
-    def winner(won: Winner) -> dict[str, object]:
-        named = {"bidder": bidders(won.bidder), "goods": [*map(goods, won.goods)]}
-        return {**named, "bid": str(won.bid), "value": won.value, "payment": won.payment}
-
-    def allocation(found: AuctionResult | Allocation) -> dict[str, object]:
-        winners = None if found.value is None else [*map(winner, found.winners)]
-        return {"value": found.value, "winners": winners}
-
-    return json.dumps(
-        {
-            "status": result.status,
-            "bound": result.bound,
-            "payment_rule": result.payment_rule,
-            "revenue": result.revenue,
-            "prices": result.prices and {goods(good): p for good, p in result.prices.items()},
-            "alternatives": [*map(allocation, result.alternatives)] or None,
-            **allocation(result),
-        }
+    return _native.AuctionClaim(
+        status=result.status,
+        value=result.value,
+        bound=result.bound,
+        revenue=result.revenue,
+        winners=None if result.value is None else [*map(winner, result.winners)],
+        prices=_amounts(result.prices, goods),
+        alternatives=[
+            _native.ClaimedAllocation(winners=[*map(winner, a.winners)], value=a.value)
+            for a in result.alternatives
+        ],
+        payment_rule=result.payment_rule,
     )
 
 
@@ -130,12 +116,11 @@ def verify_auction(
     names: Iterable[Hashable] | None = None,
     bids: Bids | None = None,
 ) -> Verdict:
-    """Check a result of `auction`, by default at its own reserve, with code that no solver shares."""
+    """Check a result of `auction`, by default at its own reserve, as `verify` does a game's."""
     if not isinstance(result, AuctionResult):
         raise InputError("verify_auction takes a result of auction")
     sale = as_auction(offers, names, bids)
     native = sale._make()
-    claim = _auction_claim(result, sale, native)
-    return _verdict(
-        *native.verify(claim, auction_flags(reserve=result.reserve if reserve is None else reserve))
-    )
+    goods, bidders = _namer(sale.goods, native.goods), _namer(sale.bidders, native.bidders)
+    options = _native.AuctionCheckOptions(reserve=result.reserve if reserve is None else reserve)
+    return Verdict(*native.verify(_auction_claim(result, goods, bidders), options))

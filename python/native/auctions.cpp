@@ -1,13 +1,10 @@
 // Making auctions, solving them and checking the results.
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/vector.h>
-
 #include <coalix/coalix.hpp>
+#include <functional>
 
 #include "arrays.hpp"
 #include "io/read_auction.hpp"
-#include "io/result_file.hpp"
-#include "load.hpp"
+#include "keywords.hpp"
 #include "model/book.hpp"
 #include "verify/verify_auction.hpp"
 
@@ -15,19 +12,22 @@ namespace coalix::python {
 namespace {
 
 using namespace detail;
-using Names = std::vector<std::string>;
 
-AuctionReading read_bids(const nb::bytes& path, const Flags& flags, Names goods) {
-  cli::AuctionArgument file{path_of(path), flags.as<cli::AuctionCommand>().auction.reading};
-  file.reading.names = std::move(goods);
+AuctionReading read_bids(const nb::bytes& file, AuctionReadOptions options) {
+  const std::string path = path_of(file);
   return interruptibly([&](const Poll& poll) {
-    return cli::blaming(cli::file_label(file.path), [&] { return cli::load(file, poll); });
+    options.poll = poll;
+    return blaming(file_label(path), [&] { return read_auction(path, options); });
   });
 }
 
-AuctionReading generated_bids(const std::string& name, int goods, int bidders, std::uint64_t seed) {
+AuctionReading generated_bids(nb::handle name, nb::handle goods, nb::handle bidders,
+                              nb::handle seed) {
+  const auto make =
+      std::bind_front(generate_auction, text_of(name), number_of<int>("goods", goods),
+                      number_of<int>("bidders", bidders), number_of<std::uint64_t>("seed", seed));
   const WithoutGil released;
-  return {generate_auction(name, goods, bidders, seed), {}, {}};
+  return {make(), {}, {}};
 }
 
 AuctionReading from_tables(const Array& valuations) {
@@ -35,15 +35,15 @@ AuctionReading from_tables(const Array& valuations) {
 }
 
 AuctionReading from_bids(int goods, const HostVector<int>& bidders, const SparseRows& bundles,
-                         const Flags& flags) {
-  const Bids rule = flags.as<cli::AuctionCommand>().auction.reading.bids.value_or(Bids::exclusive);
+                         const AuctionReadOptions& options) {
   const WithoutGil released;
   std::vector<Bid> bids;
   bids.reserve(bundles.size());
   for (std::size_t i = 0; i < bundles.size(); ++i) {
     bids.push_back({bidders(i), {bundles[i].begin(), bundles[i].end()}, bundles.values(i)});
   }
-  return {Auction::from_bids(goods, std::move(bids), rule), {}, {}};
+  return {
+      Auction::from_bids(goods, std::move(bids), options.bids.value_or(Bids::exclusive)), {}, {}};
 }
 
 nb::list listed(const std::vector<Winner>& winners, const Book& book) {
@@ -55,11 +55,10 @@ nb::list listed(const std::vector<Winner>& winners, const Book& book) {
   return list;
 }
 
-nb::dict solve_book(const AuctionReading& reading, const Flags& flags) {
+nb::dict solve_book(const AuctionReading& reading, const AuctionOptions& options) {
   const Book& book = Book::of(reading.auction);
-  const AuctionResult result = on_unchanged(reading, [&] {
-    return interruptibly(solve_auction, reading.auction, flags.as<cli::AuctionCommand>().options);
-  });
+  const AuctionResult result =
+      on_unchanged(reading, [&] { return interruptibly(solve_auction, reading.auction, options); });
   nb::list alternatives;
   for (const Allocation& allocation : result.alternatives) {
     alternatives.append(nb::make_tuple(allocation.value, listed(allocation.winners, book)));
@@ -75,14 +74,12 @@ nb::dict solve_book(const AuctionReading& reading, const Flags& flags) {
   return fields;
 }
 
-nb::tuple verify_book(const AuctionReading& reading, const std::string& result,
-                      const Flags& flags) {
+nb::tuple verify_book(const AuctionReading& reading, const reference::AuctionClaim& claim,
+                      reference::AuctionCheckOptions options) {
   for (const auto& table : Book::of(reading.auction).tables) require_on_host(*table);
-  const reference::AuctionClaim claim = parse_auction_result(result, check_signals);
-  const double reserve = flags.as<cli::AuctionCommand>().options.reserve;
   const auto check = [&](const Poll& poll) {
-    return reference::verify(reading.auction, claim,
-                             {.reserve = reserve, .progress = [&](double) { poll(); }});
+    options.progress = [&](double) { poll(); };
+    return reference::verify(reading.auction, claim, options);
   };
   return tuple_of(on_unchanged(reading, [&] { return interruptibly(check); }));
 }
@@ -90,9 +87,10 @@ nb::tuple verify_book(const AuctionReading& reading, const std::string& result,
 }  // namespace
 
 void bind_auctions(nb::module_& module) {
+  const auto any = nb::arg().none();
   nb::class_<AuctionReading>(module, "Auction")
       .def_static("read", read_bids)
-      .def_static("generate", generated_bids)
+      .def_static("generate", generated_bids, any, any, any, any)
       .def_static("from_tables", from_tables)
       .def_static("from_bids", from_bids)
       .def_prop_ro("goods", [](const AuctionReading& self) { return self.auction.goods(); })

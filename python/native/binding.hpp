@@ -14,22 +14,14 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "commands.hpp"
 #include "gil.hpp"
 #include "model/source.hpp"
 #include "verify/verify.hpp"
 
 namespace coalix::python {
 
-/// Options arrive as a command line, so that they have its spellings and its checks.
-struct Flags {
-  template <class Kind>
-  [[nodiscard]] const Kind& as() const {
-    return std::get<Kind>(command);
-  }
-
-  cli::Command command;
-};
+/// What the C++ code calls agents, goods or bidders, whose names in Python are of any kind.
+using Labels = std::vector<std::string>;
 
 /// The fields that every kind of result has.
 template <class AnyResult>
@@ -61,6 +53,8 @@ inline std::vector<std::string> printable_all(std::vector<std::string> notes) {
 inline std::string path_of(const nb::bytes& path) { return {path.c_str(), path.size()}; }
 
 void bind_arrays(nb::module_& module);
+void bind_options(nb::module_& module);
+void bind_claims(nb::module_& module);
 void bind_games(nb::module_& module);
 void bind_auctions(nb::module_& module);
 

@@ -23,12 +23,12 @@ constexpr int kChunkBits = 16;
 /// Up to 128 MiB of values are kept, which is all those of this many agents.
 constexpr int kKeptBits = 24;
 
-using Evaluate = std::function<void(std::span<const Mask>, double*)>;
+using MaskFunction = std::function<void(std::span<const Mask>, double*)>;
 
 class VectorisedSource final : public Source {
  public:
   /// Without a `poll` it keeps nothing, so the function may change from one solve to the next.
-  VectorisedSource(int agents, Evaluate evaluate, Poll poll = {})
+  VectorisedSource(int agents, MaskFunction evaluate, Poll poll = {})
       : Source(agents),
         evaluate_(std::move(evaluate)),
         poll_(std::move(poll)),
@@ -115,7 +115,7 @@ class VectorisedSource final : public Source {
     });
   }
 
-  Evaluate evaluate_;
+  MaskFunction evaluate_;
   Poll poll_;
   /// The agents who vary within a chunk.
   Mask inner_;

@@ -105,7 +105,7 @@ def test_a_table_without_the_empty_coalition_needs_its_order():
         ([0, 1], {"names": 5}, "takes a list"),
         ([0, 1], {"names": [[1]]}, "cannot be a name"),
         ([0, 1], {"together": 5}, "a list of groups"),
-        ([0, 1], {"device": ""}, "`device` is empty"),
+        ([0, 1], {"device": ""}, "`device` takes one of"),
         ("teams.csv", {}, r"coalix\.read"),
         (len, {}, "from_function"),
         ({"a": 1}, {}, r"write \('a',\)"),
@@ -324,3 +324,14 @@ def test_generated_games_depend_on_their_seed():
     assert values[0] == values[1] != values[2]
     with pytest.raises(InputError, match="uniform"):
         coalix.generate("unknown", 3)
+    for agents, seed in (None, 1), (2.0, 1), (2**40, 1), (3, -1):
+        with pytest.raises(InputError, match="takes a whole number"):
+            coalix.generate("uniform", agents, seed)
+
+
+def test_a_message_names_keywords_and_leaves_the_users_text_alone(tmp_path):
+    (path := tmp_path / "a --keys.csv").write_text("coalition,value\n--order size,1\n")
+    with pytest.raises(InputError, match=r"a --keys\.csv: .*'--order size'.* not in `names`"):
+        coalix.read(path, names=["a"], keys="names")
+    with pytest.raises(InputError, match="`dtype` applies only to format='raw'"):
+        coalix.read(path, dtype="int32")

@@ -1,6 +1,7 @@
 """Checks that an installed package stands alone and does its jobs. .ci/installs runs it."""
 
 import re
+import subprocess
 import sys
 from importlib.metadata import distribution
 from pathlib import Path
@@ -13,6 +14,10 @@ assert (package / "py.typed").exists()
 
 loaded = re.findall(r"/\S*/lib(?:highs|hwy|fmt|cudart)\S*", Path("/proc/self/maps").read_text())
 assert {Path(library).parent for library in loaded} == {package.with_name("coalix.libs")}, loaded
+
+linked = subprocess.check_output(["ldd", package / "bin/coalix"], text=True)
+linked = re.findall(r"/\S*/lib(?:highs|hwy|fmt|cudart)\S*", linked)
+assert {Path(library).resolve() for library in linked} == set(map(Path, loaded)), linked
 
 # A library that comes into the wheel must bring its licence.
 wheel = distribution("coalix")

@@ -63,6 +63,9 @@ def test_a_graph_may_be_pairs_an_object_or_a_file(tmp_path):
     for graph in edges, iter(edges), np.array(edges), SimpleNamespace(edges=edges), path:
         assert coalix.solve(game, connected=graph).value == 4
     assert coalix.solve(game, connected=[]).value == 3
+    path.write_text("a b\n")
+    with pytest.warns(coalix.InputWarning, match="`connected` .* must stay alone: {c}"):
+        coalix.solve(game, connected=path)
 
 
 def test_numbers_name_the_numbered_agents_of_a_file(tmp_path):
@@ -78,7 +81,12 @@ def test_numbers_name_the_numbered_agents_of_a_file(tmp_path):
         ({"max_size": 2.5}, "whole number"),
         ({"time_limit": float("nan")}, "time_limit"),
         ({"device": "tpu"}, "auto, cpu, gpu"),
-        ({"layout": "natural", "method": "prune"}, "method='prune'"),
+        ({"layout": "natural", "method": "prune"}, "choose the method dp or auto"),
+        ({"top": True}, "`top` takes a whole number"),
+        ({"top": np.float32(2.5)}, "`top` takes a whole number"),
+        ({"threads": 5000}, "`threads` takes at most 1024"),
+        ({"minimize": "no"}, "`minimize` takes True or False"),
+        ({"connected": [("Alder", "Zed")]}, "`connected` names 'Zed'"),
         ({"together": [("Alder", "birch")]}, "did you mean 'Birch'"),
         ({"together": ("Alder", "Birch")}, "groups of two or more"),
         ({"apart": [("Alder", "Alder")]}, "twice"),
@@ -106,6 +114,24 @@ def test_verify_tells_right_from_wrong():
     assert coalix.verify(BAKERIES, forged, max_size=2).status == "wrong"
     none = coalix.solve([0, -np.inf])
     assert coalix.verify([0, -np.inf], none).status == "infeasible"
+
+
+@pytest.mark.parametrize(
+    "forgery",
+    [{"value": np.nan}, {"bound": np.inf}, {"prices": {"Alder": np.nan}}, {"value": "820"}],
+    ids=str,
+)
+def test_verify_refuses_what_is_no_finite_number(forgery):
+    with pytest.raises(InputError, match=f"`{next(iter(forgery))}`"):
+        coalix.verify(BAKERIES, dataclasses.replace(coalix.solve(BAKERIES), **forgery))
+
+
+@pytest.mark.parametrize("rule", ["core", "shapley"])
+def test_verify_checks_payoffs(rule):
+    best = coalix.solve(BAKERIES, payoffs=rule, max_coalitions=np.int64(1))
+    assert coalix.verify(BAKERIES, best, max_coalitions=1).status == "optimal"
+    forged = dataclasses.replace(best, payoffs=dict.fromkeys(BAKERIES.names, 1))
+    assert coalix.verify(BAKERIES, forged, max_coalitions=1).status == "wrong"
 
 
 def test_verify_and_the_cover_read_a_table_as_solve_does():

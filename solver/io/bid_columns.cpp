@@ -9,6 +9,7 @@
 #include <set>
 #include <span>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/csv_sample.hpp"
 #include "io/csv_ticks.hpp"
@@ -125,9 +126,9 @@ std::optional<std::size_t> find_values(const Record& header, std::span<const Rec
   if (columns.empty()) return std::nullopt;
   if (columns.size() == 1) return columns.front();
   check_unique(header, columns.front());
-  throw InputError(
-      fmt::format("line {}: both {} and {} could hold the values; choose with --value-column",
-                  header.line, quote(header.cells[columns[0]]), quote(header.cells[columns[1]])));
+  throw InputError(fmt::format("line {}: both {} and {} could hold the values; choose with {}",
+                               header.line, quote(header.cells[columns[0]]),
+                               quote(header.cells[columns[1]]), option_name("value_column")));
 }
 
 /// A column headed "items" or "lot" may hold a count or a label, beside a column for each good.
@@ -155,8 +156,8 @@ std::optional<std::size_t> find_bundles(const Record& header, std::span<const Re
   if (ticks < 2 || !options.names.empty() || std::ranges::any_of(rows, has_several)) return bundle;
   throw InputError(
       fmt::format("line {}: both {} and the columns of 0 and 1 could hold the bundles; name the "
-                  "goods with --names",
-                  header.line, quote(header.cells[*bundle])));
+                  "goods with {}",
+                  header.line, quote(header.cells[*bundle]), option_name("names")));
 }
 
 std::optional<BidColumns> under(const Sample& sample, std::size_t row,
@@ -198,9 +199,9 @@ BidColumns find_bid_columns(std::string_view text, const AuctionReadOptions& opt
   }
   throw InputError(fmt::format(
       "line {}: looked for columns headed 'bidder' and {}, and found {}; add or mend the header, "
-      "or choose the values with --value-column",
+      "or choose the values with {}",
       header->line, options.value_column ? quote(*options.value_column) : "'bid' or 'value'",
-      list_headings(*header)));
+      list_headings(*header), option_name("value_column")));
 }
 
 }  // namespace coalix::detail

@@ -10,7 +10,7 @@
 namespace coalix::detail {
 
 /// Where a CSV file keeps its bids. `coalition` is the column of the bundles.
-struct BidColumns : Columns {
+struct BidColumns : CsvColumns {
   std::size_t bidder = 0;
   std::optional<std::size_t> id = {};
   /// It must have 1 on every row.

@@ -6,6 +6,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/bid_columns.hpp"
 #include "io/book_draft.hpp"
@@ -20,9 +21,9 @@ namespace coalix::detail {
 namespace {
 
 /// Goes through the rows that hold bids, and gives the draft all of each but its goods.
-class BidRows {
+class BidRecords {
  public:
-  BidRows(std::string_view text, const BidColumns& columns, BookDraft& draft)
+  BidRecords(std::string_view text, const BidColumns& columns, BookDraft& draft)
       : reader_(text, columns.delimiter), columns_(columns), draft_(draft) {}
 
   /// As RecordReader::next.
@@ -57,8 +58,8 @@ class BidRows {
   }
 
   void add(const Record& row) {
-    const Key whole{row.text, row.line};
-    const Key bidder{row.cell(columns_.bidder), row.line};
+    const KeyText whole{row.text, row.line};
+    const KeyText bidder{row.cell(columns_.bidder), row.line};
     columns_.check_width(row);
     if (bidder.text.empty()) whole.fail("has no bidder; name one on every row, or remove the row");
     if (row.cell(columns_.value).empty()) {
@@ -78,7 +79,7 @@ class BidRows {
   }
 
   /// A repeat may be one bid with a row for each of its goods.
-  void add_id(const Key& id, int bidder) {
+  void add_id(const KeyText& id, int bidder) {
     if (id.text.empty()) {
       throw InputError(fmt::format("line {}: the bid has no id; give it one", id.line));
     }
@@ -100,11 +101,11 @@ class BidRows {
 };
 
 /// A space belongs to a name, unless no good's name could have one.
-bool spaces_separate(std::span<const Key> bundles, const std::vector<std::string>& names) {
+bool spaces_separate(std::span<const KeyText> bundles, const std::vector<std::string>& names) {
   const auto has_space = [](std::string_view text) { return has(text, ' '); };
   bool any = false;
-  Members words;
-  for (const Key& bundle : bundles) {
+  MemberNames words;
+  for (const KeyText& bundle : bundles) {
     const std::string_view inside = unwrap_key(bundle.text);
     if (inside.find_first_of(",;+") != std::string_view::npos) return false;
     split_words(inside, words);
@@ -116,7 +117,7 @@ bool spaces_separate(std::span<const Key> bundles, const std::vector<std::string
 
 /// Refuses a good that is really several, which would let each of those be sold twice. Among
 /// numbered goods, a spreadsheet turns 1,2 into 1.2.
-void check_goods_are_single(const ListDraft& list, std::span<const Key> bundles) {
+void check_goods_are_single(const ListDraft& list, std::span<const KeyText> bundles) {
   const bool numbered = std::ranges::any_of(list.names, is_digits);
   const auto is_several = [&](int good) {
     const std::string& name = list.names[good];
@@ -125,12 +126,12 @@ void check_goods_are_single(const ListDraft& list, std::span<const Key> bundles)
             name.find_first_not_of("0123456789 .&|/") == std::string::npos);
   };
   for (std::size_t i = 0; i < bundles.size(); ++i) {
-    if (std::ranges::any_of(list.members_of(i), is_several)) bundles[i].fail(kOneGoodOrSeveral);
+    if (std::ranges::any_of(list.members_of(i), is_several)) bundles[i].fail(one_good_or_several());
   }
 }
 
-ListDraft read_bundles(BidRows& rows, std::size_t column, ReadOptions options) {
-  std::vector<Key> bundles;
+ListDraft read_bundles(BidRecords& rows, std::size_t column, ReadOptions options) {
+  std::vector<KeyText> bundles;
   for (Record row; rows.next(row);) bundles.push_back({row.cell(column), row.line});
   if (spaces_separate(bundles, options.names)) options.keys = KeyStyle::words;
   ListDraft list;
@@ -146,7 +147,7 @@ ListDraft read_bundles(BidRows& rows, std::size_t column, ReadOptions options) {
   return list;
 }
 
-ListDraft read_ticks(BidRows& rows, BidColumns columns, const ReadOptions& options) {
+ListDraft read_ticks(BidRecords& rows, BidColumns columns, const ReadOptions& options) {
   // A column without a heading is no good's, even if it holds only 0 and 1.
   columns.headings[columns.bidder].clear();
   if (columns.id) columns.headings[*columns.id].clear();
@@ -157,8 +158,8 @@ ListDraft read_ticks(BidRows& rows, BidColumns columns, const ReadOptions& optio
         return declared.find(heading).has_value();
       })) {
     throw InputError(
-        fmt::format("line {}: no column is headed 'bundle', or by one of --names; mend the header",
-                    columns.first_line - 1));
+        fmt::format("line {}: no column is headed 'bundle', or by one of {}; mend the header",
+                    columns.first_line - 1, option_name("names")));
   }
   TickColumns ticks(columns, options);
   for (Record row; rows.next(row);) ticks.add(row);
@@ -177,7 +178,7 @@ std::string describe(const BidColumns& columns) {
 AuctionReading read_bid_csv(std::string_view text, const AuctionReadOptions& options) {
   const BidColumns columns = find_bid_columns(text, options);
   BookDraft draft(options);
-  BidRows rows(text, columns, draft);
+  BidRecords rows(text, columns, draft);
   ListDraft list = columns.coalition
                        ? read_bundles(rows, *columns.coalition, as_game_options(options))
                        : read_ticks(rows, columns, as_game_options(options));

@@ -7,6 +7,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 
 namespace coalix::detail {
@@ -14,7 +15,7 @@ namespace coalix::detail {
 BookDraft::BookDraft(const AuctionReadOptions& options)
     : options_(options), bidders_({}, kMaxAuctionNames) {}
 
-int BookDraft::bidder(const Key& name) {
+int BookDraft::bidder(const KeyText& name) {
   if (const std::optional<int> known = bidders_.find(name.text)) return *known;
   if (names_.size() == kMaxAuctionNames) {
     name.fail(
@@ -59,7 +60,7 @@ void check_bid_value(double value, std::size_t line) {
 std::vector<std::string> names_of_goods(std::size_t count, const AuctionReadOptions& options) {
   if (options.names.empty()) return numbered(count);
   if (options.names.size() == count) return options.names;
-  throw InputError(fmt::format("--names has {}, and the file has {}",
+  throw InputError(fmt::format("{} has {}, and the file has {}", option_name("names"),
                                format_count(options.names.size(), "good"), count));
 }
 

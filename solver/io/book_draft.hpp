@@ -27,7 +27,7 @@ class BookDraft {
   explicit BookDraft(const AuctionReadOptions& options);
 
   /// Numbers the bidders as they appear.
-  int bidder(const Key& name);
+  int bidder(const KeyText& name);
 
   /// Its goods need not be in order. Its value may come later.
   void add(Bid bid, std::size_t line);

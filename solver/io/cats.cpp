@@ -9,6 +9,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/book_draft.hpp"
 #include "io/list_draft.hpp"
@@ -54,8 +55,9 @@ class CatsReader {
                                          format_count(*bids_, "bid"), values.size()));
     }
     if (options_.bids) {
-      draft_.notes.emplace_back(
-          "--bids has no effect on CATS, where dummy goods say which bids exclude each other");
+      draft_.notes.push_back(
+          option_name("bids") +
+          " has no effect on CATS, where dummy goods say which bids exclude each other");
     }
     return std::move(draft_).finish("CATS", Bids::exclusive);
   }
@@ -77,8 +79,8 @@ class CatsReader {
     }
     fail(
         fmt::format("expected goods, bids, dummy or a bid's id, and found {}; start a comment with "
-                    "%, or if this is not CATS give its --format",
-                    quote(keyword)));
+                    "%, or if this is not CATS give its {}",
+                    quote(keyword), option_name("format")));
   }
 
   void read_count(std::string_view text) {
@@ -117,9 +119,8 @@ class CatsReader {
 
   void read_bid(std::string_view text) {
     if (!goods_) {
-      fail(
-          "a line like 'goods 5' must come before the bids; or if this is not CATS give its "
-          "--format");
+      fail("a line like 'goods 5' must come before the bids; or if this is not CATS give its " +
+           option_name("format"));
     }
     const int goods = *goods_;
     const std::size_t end = text.find('#');
@@ -147,8 +148,8 @@ class CatsReader {
     if (bid.dummies.size() > 1 && !draft_.book.unclear_bidders) {
       draft_.book.unclear_bidders = fmt::format(
           "line {}: bid {} has the dummy goods {} and {}, so it is ambiguous whose it is, and who "
-          "should pay; leave out --payments, or name the bidders in CSV",
-          line_, id, bid.dummies[0], bid.dummies[1]);
+          "should pay; leave out {}, or name the bidders in CSV",
+          line_, id, bid.dummies[0], bid.dummies[1], option_name("payments"));
     }
     const std::string bidder =
         bid.dummies.empty() ? fmt::format("bid{}", id) : std::to_string(bid.dummies[0]);

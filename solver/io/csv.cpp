@@ -23,7 +23,7 @@ namespace {
 /// Goes through the rows that hold coalitions, and keeps their values.
 class CoalitionRows {
  public:
-  CoalitionRows(std::string_view text, const Columns& columns, const ReadOptions& options)
+  CoalitionRows(std::string_view text, const CsvColumns& columns, const ReadOptions& options)
       : text_(text), reader_(text, columns.delimiter), columns_(columns), options_(options) {}
 
   /// About how many rows to make room for.
@@ -75,13 +75,13 @@ class CoalitionRows {
   void check_cells(const Record& row) const {
     columns_.check_width(row);
     if (row.cell(columns_.value).empty()) {
-      Key{key_of(row), row.line}.fail("has no value; give it one, or remove the row");
+      KeyText{key_of(row), row.line}.fail("has no value; give it one, or remove the row");
     }
   }
 
   std::string_view text_;
   RecordReader reader_;
-  const Columns& columns_;
+  const CsvColumns& columns_;
   const ReadOptions& options_;
   NumberColumn values_;
   std::vector<std::string> notes_;
@@ -89,9 +89,9 @@ class CoalitionRows {
 };
 
 /// A first row with a mistyped value looks like a header, except that it names agents.
-void check_header(const Columns& columns, std::string_view heading,
+void check_header(const CsvColumns& columns, std::string_view heading,
                   const std::vector<std::string>& names) {
-  Members members;
+  MemberNames members;
   split_names(unwrap_key(heading), members);
   const std::set<std::string_view> named(members.begin(), members.end());
   if (std::ranges::any_of(names, [&](const std::string& name) { return named.contains(name); })) {
@@ -99,9 +99,9 @@ void check_header(const Columns& columns, std::string_view heading,
   }
 }
 
-ListDraft read_keys(CoalitionRows& rows, const Columns& columns, std::size_t column,
+ListDraft read_keys(CoalitionRows& rows, const CsvColumns& columns, std::size_t column,
                     const ReadOptions& options) {
-  std::vector<Key> keys;
+  std::vector<KeyText> keys;
   keys.reserve(rows.lines());
   for (Record row; rows.next(row);) keys.push_back({row.cell(column), row.line});
   ListDraft list;
@@ -116,13 +116,13 @@ ListDraft read_keys(CoalitionRows& rows, const Columns& columns, std::size_t col
   return list;
 }
 
-ListDraft read_ticks(CoalitionRows& rows, const Columns& columns, const ReadOptions& options) {
+ListDraft read_ticks(CoalitionRows& rows, const CsvColumns& columns, const ReadOptions& options) {
   TickColumns ticks(columns, options);
   for (Record row; rows.next(row);) ticks.add(row);
   return std::move(ticks).finish();
 }
 
-std::string describe(const Columns& columns) {
+std::string describe(const CsvColumns& columns) {
   if (columns.headings.empty()) return "CSV with no header";
   const std::string value = quote(columns.heading(columns.value));
   if (!columns.coalition) return fmt::format("CSV with a 0/1 column an agent beside {}", value);
@@ -133,7 +133,7 @@ std::string describe(const Columns& columns) {
 }  // namespace
 
 Reading read_csv(std::string_view text, const ReadOptions& options) {
-  const Columns columns = find_columns(text, options);
+  const CsvColumns columns = find_columns(text, options);
   CoalitionRows rows(text, columns, options);
   ListDraft list = columns.coalition ? read_keys(rows, columns, *columns.coalition, options)
                                      : read_ticks(rows, columns, options);

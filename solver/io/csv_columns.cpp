@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/csv_records.hpp"
 #include "io/csv_sample.hpp"
@@ -29,7 +30,7 @@ std::optional<std::size_t> other_heading(const Record& row, std::size_t column) 
   return std::nullopt;
 }
 
-std::optional<Columns> by_headings(const Sample& sample, const ReadOptions& options) {
+std::optional<CsvColumns> by_headings(const Sample& sample, const ReadOptions& options) {
   for (const Record& row : sample.rows) {
     auto coalition = find_heading(row, options.coalition_column.value_or("coalition"));
     auto value = find_heading(row, options.value_column.value_or("value"));
@@ -43,7 +44,7 @@ std::optional<Columns> by_headings(const Sample& sample, const ReadOptions& opti
   return std::nullopt;
 }
 
-std::optional<Columns> by_ticks(const Sample& sample, const ReadOptions& options) {
+std::optional<CsvColumns> by_ticks(const Sample& sample, const ReadOptions& options) {
   if (options.coalition_column || options.keys) return std::nullopt;
   for (auto row = sample.rows.begin(); row != sample.rows.end(); ++row) {
     const auto value = find_heading(*row, options.value_column.value_or("value"));
@@ -54,7 +55,7 @@ std::optional<Columns> by_ticks(const Sample& sample, const ReadOptions& options
   return std::nullopt;
 }
 
-std::optional<Columns> by_position(const Sample& sample) {
+std::optional<CsvColumns> by_position(const Sample& sample) {
   const std::span data(std::ranges::find_if(sample.rows, has_number), sample.rows.end());
   std::set<std::size_t> used;
   for (const Record& row : data) {
@@ -75,7 +76,7 @@ std::optional<Columns> by_position(const Sample& sample) {
   const Record& first =
       *std::ranges::find_if(sample.rows, [](auto& row) { return row.cells.size() > 1; });
   if (!is_number(first.cell(value))) return under_header(sample.delimiter, first, coalition, value);
-  return Columns{sample.delimiter, coalition, value, *used.rbegin() + 1, first.line};
+  return CsvColumns{sample.delimiter, coalition, value, *used.rbegin() + 1, first.line};
 }
 
 [[noreturn]] void ask_for_columns(const Sample& sample, const ReadOptions& options) {
@@ -84,32 +85,35 @@ std::optional<Columns> by_position(const Sample& sample) {
   if (header == sample.rows.end()) {
     throw InputError(
         "found no columns of coalitions and values, split by commas, semicolons or "
-        "tabs; for a bare vector of values give --format text");
+        "tabs; for a bare vector of values give " +
+        option_with("format", "text"));
   }
   if (has_number(*header) && !options.coalition_column && !options.value_column) {
     throw InputError(
         "the rows are not two cells each, a coalition and its value; put quotes round "
         "coalitions that hold commas, add a header, or for a bare vector of values "
-        "give --format text");
+        "give " +
+        option_with("format", "text"));
   }
   throw InputError(fmt::format(
-      "line {}: looked for columns headed {} and {}, and found {}; choose with --coalition-column "
-      "and --value-column, or with a 0/1 column for each agent give --value-column and --names, or "
-      "for pair weights give --format edges or --format matrix",
+      "line {0}: looked for columns headed {1} and {2}, and found {3}; choose with {4} and {5}, or "
+      "with a 0/1 column for each agent give {5} and {6}, or for pair weights give {7} or {8}",
       header->line, quote(options.coalition_column.value_or("coalition")),
-      quote(options.value_column.value_or("value")), list_headings(*header)));
+      quote(options.value_column.value_or("value")), list_headings(*header),
+      option_name("coalition_column"), option_name("value_column"), option_name("names"),
+      option_with("format", "edges"), option_with("format", "matrix")));
 }
 
 }  // namespace
 
-void Columns::check_width(const Record& row) const {
+void CsvColumns::check_width(const Record& row) const {
   if (row.cells.size() <= count) return;
   throw InputError(
       fmt::format("line {}: found {} cells in {} columns; put quotes round a cell that holds {}",
                   row.line, row.cells.size(), count, quote({&delimiter, 1})));
 }
 
-Columns find_columns(std::string_view text, const ReadOptions& options) {
+CsvColumns find_columns(std::string_view text, const ReadOptions& options) {
   std::deque<Sample> samples;
   for (const char delimiter : kDelimiters) {
     if (auto columns = by_headings(samples.emplace_back(text, delimiter), options)) return *columns;

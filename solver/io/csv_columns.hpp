@@ -12,7 +12,7 @@
 namespace coalix::detail {
 
 /// Where a CSV file keeps its coalitions and values.
-struct Columns {
+struct CsvColumns {
   char delimiter = ',';
   /// Without it, each agent has a column.
   std::optional<std::size_t> coalition = {};
@@ -34,6 +34,6 @@ struct Columns {
 
 /// Takes the columns with the right headings, or the only two, or one for each agent beside the
 /// values. Throws InputError for any other file. The header must be among the first 100 rows.
-Columns find_columns(std::string_view text, const ReadOptions& options);
+CsvColumns find_columns(std::string_view text, const ReadOptions& options);
 
 }  // namespace coalix::detail

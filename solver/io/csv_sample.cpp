@@ -40,8 +40,8 @@ std::optional<std::size_t> find_heading(const Record& row, std::string_view head
                                   : std::nullopt;
 }
 
-Columns under_header(char delimiter, const Record& header, std::optional<std::size_t> coalition,
-                     std::size_t value) {
+CsvColumns under_header(char delimiter, const Record& header, std::optional<std::size_t> coalition,
+                        std::size_t value) {
   return {delimiter,       coalition,
           value,           std::max({header.cells.size(), coalition.value_or(0) + 1, value + 1}),
           header.line + 1, {header.cells.begin(), header.cells.end()}};

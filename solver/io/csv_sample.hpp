@@ -36,8 +36,8 @@ std::optional<std::size_t> find_heading(const Record& row, std::string_view head
 /// Throws InputError if another column has this one's heading.
 void check_unique(const Record& header, std::size_t column);
 
-Columns under_header(char delimiter, const Record& header, std::optional<std::size_t> coalition,
-                     std::size_t value);
+CsvColumns under_header(char delimiter, const Record& header, std::optional<std::size_t> coalition,
+                        std::size_t value);
 
 /// The first few, in quotes.
 std::string list_headings(const Record& header);

@@ -7,6 +7,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/list_review.hpp"
 #include "io/strings.hpp"
@@ -83,7 +84,7 @@ bool has_tick_columns(const Record& header, std::size_t value, std::span<const R
   return agents >= 2 && agents >= others;
 }
 
-TickColumns::TickColumns(const Columns& columns, const ReadOptions& options)
+TickColumns::TickColumns(const CsvColumns& columns, const ReadOptions& options)
     : columns_(columns), options_(options), contents_(columns.headings.size()) {}
 
 void TickColumns::add(const Record& row) {
@@ -110,13 +111,13 @@ bool TickColumns::is_agent(std::size_t column, const NameIndex& roster) const {
       contents.only_counts) {
     contents.first_stray->fail(
         fmt::format("is neither 0 nor 1, in the column {}; multi-unit auctions are not supported, "
-                    "so if it is no good's, choose the goods' columns with --names",
-                    quote(heading)));
+                    "so if it is no good's, choose the goods' columns with {}",
+                    quote(heading), option_name("names")));
   }
   if (agent && contents.first_stray) {
     contents.first_stray->fail(fmt::format(
-        "is neither 0 nor 1, in the column {}; mend it, or choose the {}s' columns with --names",
-        quote(heading), options_.noun()));
+        "is neither 0 nor 1, in the column {}; mend it, or choose the {}s' columns with {}",
+        quote(heading), options_.noun(), option_name("names")));
   }
   return agent;
 }
@@ -131,7 +132,7 @@ ListDraft TickColumns::finish() && {
   ListDraft list;
   list.names = options_.names;
   for (std::size_t i = 0; i < contents_.size(); ++i) {
-    const Key heading{columns_.headings[i], header_line};
+    const KeyText heading{columns_.headings[i], header_line};
     if (i == columns_.value || heading.text.empty()) continue;
     if (!is_agent(i, roster)) {
       passed_over.push_back(static_cast<int>(i));
@@ -143,9 +144,9 @@ ListDraft TickColumns::finish() && {
     if (options_.names.empty()) list.names.emplace_back(heading.text);
   }
   if (list.names.empty()) {
-    throw InputError(fmt::format(
-        "no column is mostly 0 and 1; {}choose the {}s' columns with --names",
-        options_.goods ? "head the bundles' column 'bundle', or " : "", options_.noun()));
+    throw InputError(fmt::format("no column is mostly 0 and 1; {}choose the {}s' columns with {}",
+                                 options_.goods ? "head the bundles' column 'bundle', or " : "",
+                                 options_.noun(), option_name("names")));
   }
   if (!passed_over.empty()) {
     list.notes.push_back(fmt::format("these columns were not read as {}s: {}", options_.noun(),

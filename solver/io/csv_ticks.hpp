@@ -28,7 +28,7 @@ bool has_tick_columns(const Record& header, std::size_t value, std::span<const R
 class TickColumns {
  public:
   /// Both must outlive it, and so must the rows' text.
-  TickColumns(const Columns& columns, const ReadOptions& options);
+  TickColumns(const CsvColumns& columns, const ReadOptions& options);
 
   void add(const Record& row);
 
@@ -39,13 +39,13 @@ class TickColumns {
   struct Contents {
     /// Up for each 0 or 1, and down for each cell that holds something else.
     std::ptrdiff_t votes = 0;
-    std::optional<Key> first_stray;
+    std::optional<KeyText> first_stray;
     bool only_counts = true;
   };
 
   [[nodiscard]] bool is_agent(std::size_t column, const NameIndex& roster) const;
 
-  const Columns& columns_;
+  const CsvColumns& columns_;
   const ReadOptions& options_;
   std::vector<Contents> contents_;
   /// Its members are columns.

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/name_index.hpp"
 #include "io/numbers.hpp"
@@ -63,7 +64,7 @@ EdgeColumns under_header(const Record& header, std::size_t source, std::size_t t
   if (options.value_column) {
     columns.weight = find_plain_heading(header, *options.value_column);
     if (columns.weight && columns.weight != source && columns.weight != target) return columns;
-    Key{header.text, header.line}.fail(
+    KeyText{header.text, header.line}.fail(
         fmt::format("has no column of weights headed {}", quote(*options.value_column)));
   }
   std::vector<std::size_t> others;
@@ -72,8 +73,9 @@ EdgeColumns under_header(const Record& header, std::size_t source, std::size_t t
   }
   columns.weight = others.size() == 1 ? others.front() : find_weight_heading(header);
   if (others.size() > 1 && std::ranges::count(others, columns.weight) == 0) {
-    Key{header.text, header.line}.fail(
-        "has no column headed weight; choose one with --value-column, or remove the others");
+    KeyText{header.text, header.line}.fail(
+        fmt::format("has no column headed weight; choose one with {}, or remove the others",
+                    option_name("value_column")));
   }
   return columns;
 }
@@ -139,7 +141,7 @@ bool heads_numbers(const Record& row, std::span<const Record> below) {
 EdgeColumns by_position(std::span<const Record> rows, const ReadOptions& options) {
   auto first = std::ranges::find_if(rows, edge_width);
   if (first == rows.end()) {
-    Key{rows.back().text, rows.back().line}.fail(
+    KeyText{rows.back().text, rows.back().line}.fail(
         "is not two names and perhaps a weight; put quotes round a name with spaces, or head the "
         "columns source, target and weight");
   }
@@ -147,7 +149,9 @@ EdgeColumns by_position(std::span<const Record> rows, const ReadOptions& options
   if (heads_numbers(*first, {first + 1, rows.end()})) {
     return under_header(*first, source, source + 1, options);
   }
-  if (options.value_column) throw InputError("--value-column needs a header, and none was found");
+  if (options.value_column) {
+    throw InputError(option_name("value_column") + " needs a header, and none was found");
+  }
 
   // A row above that names agents is no title, but an edge with a fault.
   const auto faulty = std::ranges::find_if(rows.begin(), first, [&](const Record& row) {

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/edge_columns.hpp"
 #include "io/key_syntax.hpp"
@@ -20,9 +21,10 @@ namespace coalix::detail {
 namespace {
 
 void check_cells(const Record& row, const EdgeColumns& columns) {
-  const Key key{row.text, row.line};
+  const KeyText key{row.text, row.line};
   if (row.cell(columns.source).empty() || row.cell(columns.target).empty()) {
-    key.fail("is not two names; remove the row, and declare an agent without edges with --names");
+    key.fail("is not two names; remove the row, and declare an agent without edges with " +
+             option_name("names"));
   }
   if (row.cells.size() > columns.count) {
     key.fail(fmt::format(

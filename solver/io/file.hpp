@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <coalix/error.hpp>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -31,6 +32,19 @@ struct FileBytes {
 
 constexpr std::string_view kFileChanged =
     "the file changed while it was in use; try again once it is written";
+
+/// What messages call a file.
+inline std::string file_label(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
+
+/// Puts a file's name before what is wrong with it.
+template <class Use>
+auto blaming(const std::string& file, Use use) try {
+  return use();
+} catch (const InputError& error) {
+  throw InputError(file + ": " + error.what());
+}
 
 /// Maps a file into memory. A pipe, or standard input for "-", is read to its end.
 FileBytes open_file(const std::string& path, const std::function<void()>& poll);

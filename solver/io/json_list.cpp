@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/json_text.hpp"
@@ -24,10 +25,13 @@ using nlohmann::json;
 
 constexpr std::string_view kGameWanted =
     R"(give an object like {"a": 2, "b": 3, "a,b": 4}, alone or under "values" or "data")";
-constexpr std::string_view kForVectors = "for a bare vector of values give --format text";
+
+std::string for_vectors() {
+  return "for a bare vector of values give " + option_with("format", "text");
+}
 
 /// The members of an object that may be the list.
-class Candidate {
+class ListObject {
  public:
   void add_key(std::string_view key, std::size_t line) {
     text_ += key;
@@ -42,7 +46,7 @@ class Candidate {
   /// The last key's value is no number. That is an error only if this turns out to be the list.
   void reject(std::string_view what) {
     if (fault_) return;
-    const Key key = key_at(ends_.size() - 1);
+    const KeyText key = key_at(ends_.size() - 1);
     fault_ = fmt::format("line {}: the value of {} is {}", key.line, quote(key.text), what);
   }
 
@@ -50,7 +54,7 @@ class Candidate {
   ListDraft draft(const ReadOptions& options) && {
     if (fault_) throw InputError(*fault_);
     if (ends_.empty()) throw InputError(fmt::format("found no coalitions; {}", kGameWanted));
-    std::vector<Key> keys(ends_.size());
+    std::vector<KeyText> keys(ends_.size());
     for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = key_at(i);
     ListDraft list;
     parse_keys(keys, options, list);
@@ -59,13 +63,13 @@ class Candidate {
   }
 
  private:
-  [[nodiscard]] Key key_at(std::size_t i) const {
+  [[nodiscard]] KeyText key_at(std::size_t i) const {
     const std::size_t start = i == 0 ? 0 : ends_[i - 1].end;
     return {trim(std::string_view(text_).substr(start, ends_[i].end - start)), ends_[i].line};
   }
 
   std::string text_;  ///< the keys, end to end
-  std::vector<ListDraft::Entry> ends_;
+  std::vector<ListDraft::EntryEnd> ends_;
   std::vector<double> values_;
   std::optional<std::string> fault_;
 };
@@ -98,7 +102,7 @@ class GameListener final : public json::json_sax_t {
   }
 
   bool start_array(std::size_t) override {
-    reject(fmt::format("an array; {}, or {}", kGameWanted, kForVectors));
+    reject(fmt::format("an array; {}, or {}", kGameWanted, for_vectors()));
     ++depth_;
     return true;
   }
@@ -130,7 +134,7 @@ class GameListener final : public json::json_sax_t {
 
   bool key(std::string& key) override {
     if (depth_ == 1) outer_key_ = key;
-    if (Candidate* object = current()) object->add_key(key, cursor_.line());
+    if (ListObject* object = current()) object->add_key(key, cursor_.line());
     if (++keys_ % kPollInterval == 0) options_.poll();
     return true;
   }
@@ -146,28 +150,28 @@ class GameListener final : public json::json_sax_t {
 
  private:
   /// The object that the next key or value belongs to, unless it lies deeper.
-  Candidate* current() {
+  ListObject* current() {
     if (depth_ == 0) {
-      throw InputError(fmt::format("the JSON is no object; {}, or {}", kGameWanted, kForVectors));
+      throw InputError(fmt::format("the JSON is no object; {}, or {}", kGameWanted, for_vectors()));
     }
     if (depth_ == 1) return &outer_;
     return depth_ == 2 && in_inner_ ? &inner_ : nullptr;
   }
 
   bool take(double number) {
-    if (Candidate* object = current()) object->add_value(number);
+    if (ListObject* object = current()) object->add_value(number);
     return true;
   }
 
   bool reject(std::string_view what) {
-    if (Candidate* object = current()) object->reject(what);
+    if (ListObject* object = current()) object->reject(what);
     return true;
   }
 
   JsonCursor& cursor_;
   const ReadOptions& options_;
-  Candidate outer_;
-  Candidate inner_;
+  ListObject outer_;
+  ListObject inner_;
   std::string outer_key_;
   /// The key that `inner_` lies under, once there is one.
   std::string heading_;

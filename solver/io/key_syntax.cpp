@@ -14,7 +14,7 @@ constexpr bool is_quote(char c) { return c == '\'' || c == '"'; }
 constexpr bool separates_words(char c) { return is_space(c) || c == ',' || c == ';' || c == '+'; }
 constexpr bool starts_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }
 
-void split_at(std::string_view key, char mark, Members& members) {
+void split_at(std::string_view key, char mark, MemberNames& members) {
   members.clear();
   bool may_close = true;
   do {
@@ -56,7 +56,7 @@ std::string_view unwrap_key(std::string_view key) {
   return key;
 }
 
-char split_names(std::string_view key, Members& members) {
+char split_names(std::string_view key, MemberNames& members) {
   for (const char mark : {',', ';', '+'}) {
     if (!has(key, mark)) continue;
     split_at(key, mark, members);
@@ -69,7 +69,7 @@ char split_names(std::string_view key, Members& members) {
   return 0;
 }
 
-void split_words(std::string_view key, Members& members) {
+void split_words(std::string_view key, MemberNames& members) {
   members.clear();
   for (take_until(key, std::not_fn(separates_words)); !key.empty();
        take_until(key, std::not_fn(separates_words))) {
@@ -77,7 +77,7 @@ void split_words(std::string_view key, Members& members) {
   }
 }
 
-void split_characters(std::string_view key, Members& members) {
+void split_characters(std::string_view key, MemberNames& members) {
   members.clear();
   while (!key.empty()) {
     const std::string_view character(key.begin(),

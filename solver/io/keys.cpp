@@ -5,25 +5,24 @@
 #include <algorithm>
 #include <bit>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <climits>
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/key_syntax.hpp"
+#include "io/name_index.hpp"
 #include "io/strings.hpp"
 
 namespace coalix::detail {
 namespace {
 
-using NameSet = boost::unordered_flat_set<std::string_view>;
-
 /// Whether a key that has no separator is plainly one agent: a character, or a word such as Ada or
 /// agent7 that is not made of the file's other `keys`.
 bool is_plainly_one(std::string_view key, const NameSet& keys) {
   constexpr std::size_t kLongestName = 64;
-  Members characters;
+  MemberNames characters;
   split_characters(key.substr(0, kLongestName), characters);
   if (characters.size() <= 1) return true;
   const auto is_key = [&](std::string_view part) { return keys.contains(part); };
@@ -50,15 +49,15 @@ bool is_plainly_one_good(std::string_view key, const NameSet& keys) {
 }
 
 /// Without a separator in any key, the list would be of single agents only. That is rarely meant.
-void check_unambiguous(std::span<const Key> keys, const NameSet& declared, bool goods) {
+void check_unambiguous(std::span<const KeyText> keys, const NameSet& declared, bool goods) {
   NameSet all;
-  Members members;
-  for (const Key& key : keys) {
+  MemberNames members;
+  for (const KeyText& key : keys) {
     const std::string_view inside = unwrap_key(key.text);
     if (split_names(inside, members) != 0) return;
     if (!inside.empty()) all.insert(inside);
   }
-  for (const Key& key : keys) {
+  for (const KeyText& key : keys) {
     const std::string_view inside = unwrap_key(key.text);
     const bool like_mask = all.size() > 2 && is_digits(key.text) &&
                            !std::has_single_bit(parse_whole<Mask>(key.text).value_or(0)) &&
@@ -67,19 +66,21 @@ void check_unambiguous(std::span<const Key> keys, const NameSet& declared, bool 
     if (goods && is_plainly_one_good(key.text, all)) continue;
     if (goods) {
       key.fail(like_mask ? "could be one good or a bitmask; put each bundle in braces, or name the "
-                           "goods with --names"
-                         : kOneGoodOrSeveral);
+                           "goods with " +
+                               option_name("names")
+                         : one_good_or_several());
     }
-    key.fail(
-        "could be one agent or several; separate members by commas, or give --keys names (it is "
-        "one), words (spaces separate them), chars (a character each) or mask (a bitmask)");
+    key.fail(fmt::format(
+        "could be one agent or several; separate members by commas, or give {} (it is "
+        "one), words (spaces separate them), chars (a character each) or mask (a bitmask)",
+        option_with("keys", "names")));
   }
 }
 
 /// Names that hold a separator, like R+D, which a key such as "R+D, Sales" gives away.
-void add_names_with_marks(std::span<const Key> keys, NameSet& names) {
-  Members members;
-  for (const Key& key : keys) {
+void add_names_with_marks(std::span<const KeyText> keys, NameSet& names) {
+  MemberNames members;
+  for (const KeyText& key : keys) {
     if (!has(key.text, '+') && !(has(key.text, ';') && has(key.text, ','))) continue;
     if (split_names(unwrap_key(key.text), members) == '+') continue;
     for (const std::string_view name : members) {
@@ -89,9 +90,9 @@ void add_names_with_marks(std::span<const Key> keys, NameSet& names) {
 }
 
 /// A member takes at least two bytes of a key, with its separator, unless it is a character.
-std::size_t likely_members(std::span<const Key> keys) {
+std::size_t likely_members(std::span<const KeyText> keys) {
   std::size_t members = 0;
-  for (const Key& key : keys) members += (key.text.size() + 1) / 2;
+  for (const KeyText& key : keys) members += (key.text.size() + 1) / 2;
   return members;
 }
 
@@ -144,7 +145,7 @@ class ShortNames {
 /// Finds the agents that keys name.
 class KeyReader {
  public:
-  KeyReader(std::span<const Key> keys, const ReadOptions& options)
+  KeyReader(std::span<const KeyText> keys, const ReadOptions& options)
       : style_(options.keys.value_or(KeyStyle::names)),
         whole_names_(options.names.begin(), options.names.end()),
         roster_(options.names, kMaxListedAgents, options.noun()) {
@@ -155,7 +156,7 @@ class KeyReader {
   [[nodiscard]] const NameIndex& roster() const { return roster_; }
 
   /// Appends them to `agents`, by their numbers in the roster.
-  void read(const Key& key, std::vector<int>& agents) {
+  void read(const KeyText& key, std::vector<int>& agents) {
     const std::string_view inside = unwrap_key(key.text);
     const std::size_t start = agents.size();
     if (style_ == KeyStyle::words) {
@@ -175,7 +176,7 @@ class KeyReader {
   }
 
  private:
-  void read_members(const Key& key, std::vector<int>& agents) {
+  void read_members(const KeyText& key, std::vector<int>& agents) {
     ++reading_;
     for (const std::string_view name : members_) {
       const int agent = agents.emplace_back(roster_.agent(name, key));
@@ -198,16 +199,16 @@ class KeyReader {
   NameSet whole_names_;
   NameIndex roster_;
   ShortNames short_names_;
-  Members members_;
+  MemberNames members_;
   /// Counts the goes through a key. Each agent has the last that met it, or 0.
   std::size_t reading_ = 0;
   std::vector<std::size_t> last_reading_;
 };
 
-void parse_names(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+void parse_names(std::span<const KeyText> keys, const ReadOptions& options, ListDraft& list) {
   KeyReader reader(keys, options);
   list.members.reserve(likely_members(keys));
-  for (const Key& key : keys) {
+  for (const KeyText& key : keys) {
     reader.read(key, list.members);
     list.end_entry(key.line);
     if (list.entries.size() % kPollInterval == 0) options.poll();
@@ -219,14 +220,15 @@ void parse_names(std::span<const Key> keys, const ReadOptions& options, ListDraf
   for (int& agent : list.members) agent = place[agent];
 }
 
-void parse_masks(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+void parse_masks(std::span<const KeyText> keys, const ReadOptions& options, ListDraft& list) {
   list.names = options.names;
   if (list.names.size() > kMaxAgents) {
-    throw InputError(fmt::format("--keys mask takes up to {} agents, and --names has {}",
-                                 kMaxAgents, list.names.size()));
+    throw InputError(fmt::format("{} takes up to {} agents, and {} has {}",
+                                 option_with("keys", "mask"), kMaxAgents, option_name("names"),
+                                 list.names.size()));
   }
   const int most = list.names.empty() ? kMaxAgents : static_cast<int>(list.names.size());
-  for (const Key& key : keys) {
+  for (const KeyText& key : keys) {
     const std::string_view inside = unwrap_key(key.text);
     const std::optional<Mask> mask = inside.empty() ? Mask{0} : parse_whole<Mask>(inside);
     if (!mask || *mask >= bit(most) || (inside.size() > 1 && inside.front() == '0')) {
@@ -242,7 +244,7 @@ void parse_masks(std::span<const Key> keys, const ReadOptions& options, ListDraf
 
 }  // namespace
 
-void parse_keys(std::span<const Key> keys, const ReadOptions& options, ListDraft& list) {
+void parse_keys(std::span<const KeyText> keys, const ReadOptions& options, ListDraft& list) {
   list.entries.reserve(keys.size());
   if (options.keys == KeyStyle::mask) {
     parse_masks(keys, options, list);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/list_review.hpp"
 #include "model/wide_list.hpp"
@@ -90,10 +91,10 @@ Reading finish_list(ListDraft list, std::string_view format, Missing missing) {
   note_empty_coalition(list);
   if (list.names.size() <= kMaxAgents) return finish_narrow(list, format, missing);
   if (missing == Missing::zero) {
-    throw InputError(fmt::format(
-        "--missing zero takes up to {} agents, and there are {}; leave it out, and list each "
-        "agent who may stay alone with the value 0",
-        kMaxAgents, list.names.size()));
+    throw InputError(
+        fmt::format("{} takes up to {} agents, and there are {}; leave it out, and list each "
+                    "agent who may stay alone with the value 0",
+                    option_with("missing", "zero"), kMaxAgents, list.names.size()));
   }
   return finish_wide(list, format);
 }

@@ -16,7 +16,7 @@ constexpr int kMaxListedAgents = 1'000'000;
 
 /// A list's entries in the file's order, empty coalitions and repeats included.
 struct ListDraft {
-  struct Entry {
+  struct EntryEnd {
     std::size_t end = 0;  ///< of its members
     std::size_t line = 0;
   };
@@ -24,7 +24,7 @@ struct ListDraft {
   std::vector<std::string> names;
   /// Indices into `names`, for one entry after another. None comes twice in an entry.
   std::vector<int> members;
-  std::vector<Entry> entries;
+  std::vector<EntryEnd> entries;
   /// One for each entry.
   std::vector<double> values;
   std::vector<std::string> notes;

@@ -7,18 +7,17 @@
 #include <array>
 #include <boost/nowide/utf/convert.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <coalix/error.hpp>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
+#include "io/name_index.hpp"
 #include "io/strings.hpp"
 
 namespace coalix::detail {
 namespace {
 
 constexpr std::size_t kMostNamed = 10;
-
-using NameSet = boost::unordered_flat_set<std::string_view>;
 
 bool is_compound(std::string_view name, const NameSet& names) {
   constexpr std::array<std::string_view, 7> kMarks{"&", "+", ";", "|", "/", " and ", " "};
@@ -47,7 +46,7 @@ std::u32string outline(std::string_view name) {
 
 std::size_t first_line_of(const ListDraft& list, int agent) {
   const std::size_t place = std::ranges::find(list.members, agent) - list.members.begin();
-  return std::ranges::upper_bound(list.entries, place, {}, &ListDraft::Entry::end)->line;
+  return std::ranges::upper_bound(list.entries, place, {}, &ListDraft::EntryEnd::end)->line;
 }
 
 void review_loners(ListDraft& list) {
@@ -64,8 +63,8 @@ void review_loners(ListDraft& list) {
     loners.push_back(agent);
     if (is_summary_label(list.names[agent])) {
       throw InputError(fmt::format(
-          "line {}: {} looks like a row of totals; remove it, or if it is an agent, give --names",
-          first_line_of(list, agent), quote(list.names[agent])));
+          "line {}: {} looks like a row of totals; remove it, or if it is an agent, give {}",
+          first_line_of(list, agent), quote(list.names[agent]), option_name("names")));
     }
   }
   if (!loners.empty() && std::ranges::count(seen, Seen::in_company) > 0) {
@@ -104,13 +103,13 @@ void check_no_compound(const ListDraft& list, const ReadOptions& options) {
           "line {}: {} could be one {} or several; separate members in one way throughout, "
           "or if it is one, give {}",
           first_line_of(list, agent), quote(name), options.noun(),
-          options.goods ? "--names" : "--keys names"));
+          options.goods ? option_name("names") : option_with("keys", "names")));
     }
     ++agent;
   }
 }
 
-std::string comment_note(const Key& row) {
+std::string comment_note(const KeyText& row) {
   return fmt::format("line {}: skipped {} as a comment, like every row that starts with '# '",
                      row.line, quote(row.text));
 }

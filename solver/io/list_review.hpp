@@ -22,7 +22,7 @@ void note_alike_names(const std::vector<std::string>& names, std::vector<std::st
 void check_no_compound(const ListDraft& list, const ReadOptions& options);
 
 /// For the first row that is skipped as a comment although it has a value.
-std::string comment_note(const Key& row);
+std::string comment_note(const KeyText& row);
 
 /// Notes names in keys that may be slips. Throws InputError for a spreadsheet's row of totals, and
 /// for a name that is made of other agents' names, like "Ada & Ben". Options can vouch for both.

@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/pair_game.hpp"
 
@@ -58,7 +59,8 @@ void check_matrix_size(std::size_t rows) {
 
 std::vector<std::string> default_names(std::size_t rows, const ReadOptions& options) {
   if (!options.names.empty() && options.names.size() != rows) {
-    throw InputError(fmt::format("the matrix has {}, but --names has {}", format_count(rows, "row"),
+    throw InputError(fmt::format("the matrix has {}, but {} has {}", format_count(rows, "row"),
+                                 option_name("names"),
                                  format_count(options.names.size(), "agent")));
   }
   std::vector<std::string> names = options.names;

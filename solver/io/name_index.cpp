@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/strings.hpp"
 
@@ -29,13 +30,15 @@ std::string spaced_plainly(std::string_view name) {
 
 }  // namespace
 
-void Key::fail(std::string_view problem) const {
+void KeyText::fail(std::string_view problem) const {
   throw InputError(fmt::format("line {}: {} {}", line, quote(text), problem));
 }
 
 NameIndex::NameIndex(const std::vector<std::string>& declared, int most_agents,
                      std::string_view noun)
-    : declarer_(declared.empty() ? "" : "--names"), most_agents_(most_agents), noun_(noun) {
+    : declarer_(declared.empty() ? "" : option_name("names")),
+      most_agents_(most_agents),
+      noun_(noun) {
   for (const std::string& name : declared) add(name);
 }
 
@@ -87,7 +90,7 @@ int NameIndex::add(std::string_view name) {
   return agent;
 }
 
-int NameIndex::admit(std::string_view name, const Key& key) {
+int NameIndex::admit(std::string_view name, const KeyText& key) {
   if (name.empty()) key.fail("has an empty name between its separators");
   if (const std::optional<int> same = find(name)) return agents_[name] = *same;
   if (!declarer_.empty()) key.fail(unknown(name));

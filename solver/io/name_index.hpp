@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -9,8 +10,10 @@
 
 namespace coalix::detail {
 
+using NameSet = boost::unordered_flat_set<std::string_view>;
+
 /// A piece of a file that names agents.
-struct Key {
+struct KeyText {
   std::string_view text;
   std::size_t line = 0;
 
@@ -29,7 +32,7 @@ class NameIndex {
   static NameIndex of_game(const std::vector<std::string>& names);
 
   /// Throws InputError, blaming `key`, for a name that cannot be an agent's.
-  int agent(std::string_view name, const Key& key) {
+  int agent(std::string_view name, const KeyText& key) {
     const auto known = agents_.find(name);
     return known != agents_.end() ? known->second : admit(name, key);
   }
@@ -53,10 +56,10 @@ class NameIndex {
   [[nodiscard]] Final finish() const;
 
  private:
-  int admit(std::string_view name, const Key& key);
+  int admit(std::string_view name, const KeyText& key);
 
   /// What declared the agents, or nothing if any may join.
-  std::string_view declarer_;
+  std::string declarer_;
   std::size_t most_agents_;
   std::string_view noun_;
   std::vector<std::string> names_;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/matrix.hpp"
@@ -31,7 +32,8 @@ std::string_view take_bytes(std::string_view& bytes, std::size_t count) {
 
 std::string_view take_header(std::string_view& bytes) {
   if (!skip_prefix(bytes, kMagic)) {
-    throw InputError("this is not an .npy file; write it with numpy.save, or give its --format");
+    throw InputError("this is not an .npy file; write it with numpy.save, or give its " +
+                     option_name("format"));
   }
   const int version = static_cast<unsigned char>(take_bytes(bytes, 2).front());
   if (version < 1 || version > 3) {
@@ -122,9 +124,10 @@ Reading read_npy(const FileBytes& file, const ReadOptions& options) {
   Table table = table_of_type(header_field(header, "descr"));
   const Shape shape = shape_in(header);
   if (shape.lengths.size() != 1) {
-    shape.fail(
-        "a game has one dimension; for a game in each row give --batch, or for pair weights give "
-        "--format matrix");
+    shape.fail(fmt::format(
+        "a game has one dimension; for a game in each row {}, or for pair weights give {}",
+        options_are_keywords() ? "load the array and use solve_batch" : "give --batch",
+        option_with("format", "matrix")));
   }
   const std::uint64_t count = shape.lengths[0];
   check_length(bytes, count, table.type);
@@ -162,7 +165,7 @@ TablesReading read_tables(const std::string& path, const ReadOptions& options) {
 }
 
 TablesReading parse_tables(const FileBytes& file, const ReadOptions& options) {
-  check_options(Format::npy, options);
+  check_options(GameFormat::npy, options);
   if (!is_npy(file.bytes)) throw InputError("this is not an .npy file; write it with numpy.save");
   std::string_view bytes = file.bytes;
   const std::string_view header = take_header(bytes);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "model/pair_weights.hpp"
 
@@ -56,7 +57,9 @@ std::shared_ptr<const Source> sum_of_weights(const EdgeList& graph) {
 std::shared_ptr<const Source> modularity(const EdgeList& graph) {
   double total = 0;
   for (const Edge& edge : graph.edges) total += 2 * edge.weight;
-  if (total == 0) throw InputError("--modularity needs an edge with a weight above 0");
+  if (total == 0) {
+    throw InputError(option_name("modularity") + " needs an edge with a weight above 0");
+  }
   // Q does not depend on the unit, so take another where squares would leave a double's range.
   const int shift = std::abs(std::ilogb(total)) > 100 ? -std::ilogb(total) : 0;
   total = std::ldexp(total, shift);
@@ -86,7 +89,8 @@ void check_weight(const Edge& edge, const std::vector<std::string>& names,
     refuse(edge, names, "; give a number, or forbid the pair with -inf (inf when minimising)");
   }
   if (options.modularity && (edge.weight < 0 || std::isinf(edge.weight))) {
-    refuse(edge, names, ", but --modularity needs finite weights of 0 or more");
+    refuse(edge, names,
+           fmt::format(", but {} needs finite weights of 0 or more", option_name("modularity")));
   }
   if (std::isfinite(edge.weight) && std::abs(edge.weight) > kLargestWeight) {
     refuse(edge, names,

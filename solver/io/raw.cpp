@@ -3,6 +3,7 @@
 
 #include <coalix/error.hpp>
 
+#include "base/option_names.hpp"
 #include "io/formats.hpp"
 #include "io/vector.hpp"
 
@@ -10,7 +11,8 @@ namespace coalix::detail {
 
 Reading read_raw(const FileBytes& file, const ReadOptions& options) {
   if (!options.dtype) {
-    throw InputError("a raw array needs --dtype int32, int64, float32 or float64");
+    throw InputError(
+        fmt::format("a raw array needs {} int32, int64, float32 or float64", option_name("dtype")));
   }
   const NumberType type = *options.dtype;
   if (file.bytes.size() % type.bytes != 0) {

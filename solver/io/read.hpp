@@ -18,7 +18,7 @@ namespace coalix::detail {
 /// Readers call `poll` after so many rows, keys or numbers.
 constexpr std::size_t kPollInterval = 1 << 12;
 
-enum class Format : std::uint8_t { npy, raw, text, csv, json, spp, edges, matrix };
+enum class GameFormat : std::uint8_t { npy, raw, text, csv, json, spp, edges, matrix };
 
 /// How a coalition is spelled in a list.
 enum class KeyStyle : std::uint8_t {
@@ -30,7 +30,7 @@ enum class KeyStyle : std::uint8_t {
 
 /// What is not set is worked out from the file, or asked for if that would take a guess.
 struct ReadOptions {
-  std::optional<Format> format = {};
+  std::optional<GameFormat> format = {};
   std::optional<Order> order = {};
   std::optional<NumberType> dtype = {};
   std::optional<KeyStyle> keys = {};
@@ -61,13 +61,13 @@ struct Reading {
 };
 
 /// Throws InputError for an option that this format would ignore, and for unfit names.
-void check_options(Format format, const ReadOptions& options);
+void check_options(GameFormat format, const ReadOptions& options);
 
 /// Reads a file, or standard input for "-". Throws InputError, with a message that leaves the
 /// file's name to the caller.
 Reading read_game(const std::string& path, const ReadOptions& options);
 
 /// The same for bytes that are at hand. The format in the options is not heeded.
-Reading parse_game(const FileBytes& file, Format format, const ReadOptions& options);
+Reading parse_game(const FileBytes& file, GameFormat format, const ReadOptions& options);
 
 }  // namespace coalix::detail

@@ -5,6 +5,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/book_draft.hpp"
 #include "io/formats.hpp"
@@ -14,7 +15,9 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::string_view kAskForAuctionFormat = "give --format cats, csv, json or npy";
+std::string ask_for_auction_format() {
+  return fmt::format("give {} cats, csv, json or npy", option_name("format"));
+}
 
 AuctionFormat auction_format_of(const std::string& path) {
   const std::string extension = extension_of(path);
@@ -22,14 +25,14 @@ AuctionFormat auction_format_of(const std::string& path) {
   if (extension == ".csv" || extension == ".tsv") return AuctionFormat::csv;
   if (extension == ".json") return AuctionFormat::json;
   if (extension == ".npy") return AuctionFormat::npy;
-  refuse_extension(extension, kAskForAuctionFormat);
+  refuse_extension(extension, ask_for_auction_format());
 }
 
 AuctionReading read_valuations(const FileBytes& file, const AuctionReadOptions& options) {
   if (options.bids == Bids::inclusive) {
     throw InputError(
-        "--bids or does not apply to complete valuations, where a bidder wins one bundle; leave it "
-        "out");
+        option_with("bids", "or") +
+        " does not apply to complete valuations, where a bidder wins one bundle; leave it out");
   }
   constexpr std::size_t kMostTables = 100'000;
   TablesReading reading = parse_tables(file, as_game_options(options));
@@ -45,7 +48,7 @@ AuctionReading read_valuations(const FileBytes& file, const AuctionReadOptions& 
 }  // namespace
 
 AuctionReading read_auction(const std::string& path, const AuctionReadOptions& options) {
-  if (path == "-" && !options.format) throw InputError(std::string(kAskForAuctionFormat));
+  if (path == "-" && !options.format) throw InputError(ask_for_auction_format());
   return read_file_with(path, options.poll, [&](const FileBytes& file) {
     return parse_auction(file, options.format ? *options.format : auction_format_of(path), options);
   });
@@ -54,9 +57,9 @@ AuctionReading read_auction(const std::string& path, const AuctionReadOptions& o
 AuctionReading parse_auction(const FileBytes& file, AuctionFormat format,
                              const AuctionReadOptions& options) {
   if (options.value_column && format != AuctionFormat::csv) {
-    throw InputError("--value-column applies only to CSV");
+    throw InputError(option_name("value_column") + " applies only to CSV");
   }
-  check_options(Format::csv, as_game_options(options));
+  check_options(GameFormat::csv, as_game_options(options));
   if (file.bytes.empty()) throw InputError("the file is empty");
   if (format == AuctionFormat::npy) return read_valuations(file, options);
   if (format == AuctionFormat::json) return read_sats(as_json_text(file.bytes), options);

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
@@ -18,7 +18,8 @@ namespace coalix::detail {
 namespace {
 
 using nlohmann::json;
-using reference::AuctionClaim, reference::Claim;
+using reference::AuctionClaim, reference::Claim, reference::ClaimedCoalition,
+    reference::ClaimedPartition, reference::ClaimedWinner, reference::ClaimKind;
 
 constexpr std::size_t kMostBytes = 1 << 27;
 constexpr double kTreeBytesPerByte = 16;
@@ -66,11 +67,11 @@ std::string text_at(const json& object, const char* key) {
   return text != nullptr ? text->get<std::string>() : "";
 }
 
-Claim::Kind kind_of(const std::string& status) {
-  if (status == "optimal") return Claim::Kind::optimal;
-  if (status == "infeasible") return Claim::Kind::infeasible;
+ClaimKind kind_of(const std::string& status) {
+  if (status == "optimal") return ClaimKind::optimal;
+  if (status == "infeasible") return ClaimKind::infeasible;
   for (const char* limit : {"time_limit", "interrupted", "memory_limit", "no_device"}) {
-    if (status == limit) return Claim::Kind::unfinished;
+    if (status == limit) return ClaimKind::unfinished;
   }
   if (status == "error") throw InputError("its status is error, so there is nothing to check");
   throw InputError(
@@ -93,28 +94,28 @@ std::vector<std::string> names_at(const json& object, const char* key, std::stri
   return names->get<std::vector<std::string>>();
 }
 
-Claim::Coalition coalition_of(const json& object) {
+ClaimedCoalition coalition_of(const json& object) {
   return {names_at(object, "members", "coalition"), number_at(object, "value")};
 }
 
-std::optional<std::vector<Claim::Coalition>> coalitions_in(const json& object) {
+std::optional<std::vector<ClaimedCoalition>> coalitions_in(const json& object) {
   const json* list = field(object, "coalitions", &json::is_array, "a list");
   if (list == nullptr) return std::nullopt;
-  std::vector<Claim::Coalition> coalitions;
+  std::vector<ClaimedCoalition> coalitions;
   for (const json& coalition : *list) coalitions.push_back(coalition_of(coalition));
   return coalitions;
 }
 
-Claim::Alternative alternative_of(const json& object) {
+ClaimedPartition alternative_of(const json& object) {
   auto coalitions = coalitions_in(object);
   if (!coalitions) throw InputError("each alternative must have \"coalitions\"");
   return {std::move(*coalitions), number_at(object, "value")};
 }
 
-std::optional<std::vector<AuctionClaim::Winner>> winners_in(const json& object) {
+std::optional<std::vector<ClaimedWinner>> winners_in(const json& object) {
   const json* list = field(object, "winners", &json::is_array, "a list");
   if (list == nullptr) return std::nullopt;
-  std::vector<AuctionClaim::Winner> winners;
+  std::vector<ClaimedWinner> winners;
   for (const json& winner : *list) {
     winners.push_back({text_at(winner, "bidder"), text_at(winner, "bid"),
                        names_at(winner, "goods", "winner"), number_at(winner, "value"),

@@ -29,7 +29,7 @@ constexpr std::string_view kBidsWanted =
 enum class Role : std::uint8_t { entries, entry, bidder, bids, licenses, license, value, other };
 
 /// An object, which is a bidder or a bid, as far as it has been read.
-struct Entry {
+struct SatsObject {
   std::size_t line = 0;
   std::size_t first_bid = 0;
   std::optional<int> bidder = {};
@@ -108,7 +108,7 @@ class BidListener final : public json::json_sax_t {
     if (other_objects_ > 0) {
       --other_objects_;
     } else {
-      Entry entry = std::move(entries_.back());
+      SatsObject entry = std::move(entries_.back());
       entries_.pop_back();
       end(std::move(entry));
     }
@@ -133,7 +133,7 @@ class BidListener final : public json::json_sax_t {
     throw InputError(fmt::format("line {}: {}", cursor_.line(), problem));
   }
 
-  Role role_of(const std::string& key, const Entry& entry) {
+  Role role_of(const std::string& key, const SatsObject& entry) {
     const auto once = [&](Role role, bool seen) {
       if (seen) fail(fmt::format("the object has {} twice; keep one", quote(key)));
       return role;
@@ -157,7 +157,7 @@ class BidListener final : public json::json_sax_t {
   }
 
   bool take(std::string_view text) {
-    const Key key{text, cursor_.line()};
+    const KeyText key{text, cursor_.line()};
     if (role() == Role::bidder && !text.empty()) {
       entries_.back().bidder = draft_.bidder(key);
       has_named_bidder_ = true;
@@ -173,7 +173,7 @@ class BidListener final : public json::json_sax_t {
     return true;
   }
 
-  int good(const Key& key) {
+  int good(const KeyText& key) {
     const std::optional<unsigned> number = parse_whole<unsigned>(key.text);
     if (names_are_for_numbers_ && number && *number < options_.names.size()) {
       return static_cast<int>(*number);
@@ -181,7 +181,7 @@ class BidListener final : public json::json_sax_t {
     return goods_.agent(*spellings_.emplace(key.text).first, key);
   }
 
-  void end(Entry entry) {
+  void end(SatsObject entry) {
     std::vector<Bid>& bids = draft_.book.bids;
     if (entry.has_goods && entry.value && !entry.has_bids) {
       draft_.add({kNobody, std::move(entry.goods), *entry.value}, entry.line);
@@ -211,7 +211,7 @@ class BidListener final : public json::json_sax_t {
   bool names_are_for_numbers_;
   /// One for the file, and one for each list or object that is open.
   std::vector<Role> roles_{Role::entries};
-  std::vector<Entry> entries_;
+  std::vector<SatsObject> entries_;
   /// The open objects that are no entries.
   int other_objects_ = 0;
   bool has_named_bidder_ = false;

@@ -5,6 +5,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/key_syntax.hpp"
@@ -29,7 +30,7 @@ void check_rows_match(const Owners& owners, const Sheet& sheet) {
   for (std::size_t i = 0; i < sheet.body.size(); ++i) {
     const Record& row = sheet.body[i];
     if (std::ranges::count(owners.of_column, owners.of_row[i]) == 0) {
-      Key{row.cell(0), row.line}.fail(
+      KeyText{row.cell(0), row.line}.fail(
           "heads no column; spell it as in the header, or remove the row");
     }
   }
@@ -44,10 +45,11 @@ Owners named_owners(const Sheet& sheet, const ReadOptions& options) {
   NameIndex roster(options.names, kMaskBits);
   const auto enrol = [&](std::vector<int>& agents, std::string_view name, const Record& row) {
     const int agent = roster.agent(unquote(name), {row.text, row.line});
-    const Key key{name, row.line};
+    const KeyText key{name, row.line};
     if (std::ranges::count(agents, agent) > 0) key.fail("comes twice; rename one");
     if (options.names.empty() && is_summary_label(name)) {
-      key.fail("looks like totals; remove them, or if it is an agent, give --names");
+      key.fail("looks like totals; remove them, or if it is an agent, give " +
+               option_name("names"));
     }
     agents.push_back(agent);
   };
@@ -89,7 +91,7 @@ void read_weights(const Sheet& sheet, const Owners& owners, char delimiter, Matr
     const Record& row = sheet.body[i];
     const Cells weights = weights_of(row, sheet);
     if (weights.size() > owners.of_column.size()) {
-      Key{row.text, row.line}.fail(
+      KeyText{row.text, row.line}.fail(
           fmt::format("has {} weights for {}; put quotes round a cell that holds a separator",
                       weights.size(), format_count(owners.of_column.size(), "agent")));
     }
@@ -99,7 +101,7 @@ void read_weights(const Sheet& sheet, const Owners& owners, char delimiter, Matr
       const int b = owners.of_column[column];
       if (a == b ? is_filler(weights[column]) : is_blank(weights[column])) continue;
       if (is_filler(weights[column])) {
-        Key{weights[column], row.line}.fail(fmt::format(
+        KeyText{weights[column], row.line}.fail(fmt::format(
             "is no weight for {}; write 0 or nothing, or forbid the pair with -inf (inf when "
             "minimising)",
             format_coalition(bit(a) | bit(b), owners.names)));

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/matrix.hpp"
 #include "io/name_index.hpp"
@@ -90,7 +91,7 @@ bool is_numbered_header(const Record& row, Records below) {
     if (!below[i].cell(i + 1).empty()) return true;
   }
   if (!ascending || agents == 1) return false;
-  Key{row.text, row.line}.fail(
+  KeyText{row.text, row.line}.fail(
       "could be names or weights; write a heading in the corner if they are names, or else 0");
 }
 
@@ -107,8 +108,9 @@ void check_shape(const Sheet& sheet) {
   if (width > agents || (width < agents && !sheet.labelled)) {
     throw InputError(fmt::format(
         "found {} of up to {}, but a matrix is square; write 0 on its diagonal, and look for a "
-        "missing row. For a row an edge, give --format edges",
-        format_count(agents, "row"), format_count(width, "weight")));
+        "missing row. For a row an edge, give {}",
+        format_count(agents, "row"), format_count(width, "weight"),
+        option_with("format", "edges")));
   }
   bool lower = true;
   bool upper = true;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/list_draft.hpp"
@@ -16,9 +17,9 @@ namespace coalix::detail {
 namespace {
 
 /// Numbers between white space. Lines may break anywhere.
-class Numbers {
+class SppNumbers {
  public:
-  explicit Numbers(std::string_view text) : rest_(text) { skip_space(); }
+  explicit SppNumbers(std::string_view text) : rest_(text) { skip_space(); }
 
   [[nodiscard]] bool done() const { return rest_.empty(); }
 
@@ -57,7 +58,7 @@ class Numbers {
 
 std::vector<std::string> names_of_rows(int rows, std::vector<std::string> names) {
   if (!names.empty() && std::cmp_not_equal(names.size(), rows)) {
-    throw InputError(fmt::format("--names has {}, and the file has {}",
+    throw InputError(fmt::format("{} has {}, and the file has {}", option_name("names"),
                                  format_count(names.size(), "agent"), format_count(rows, "row")));
   }
   while (std::cmp_less(names.size(), rows)) names.push_back(std::to_string(names.size() + 1));
@@ -67,7 +68,7 @@ std::vector<std::string> names_of_rows(int rows, std::vector<std::string> names)
 }  // namespace
 
 Reading read_spp(std::string_view text, const ReadOptions& options) {
-  Numbers numbers(text);
+  SppNumbers numbers(text);
   const int rows = numbers.take("the number of rows", 0, kMaxListedAgents);
   const int columns = numbers.take("the number of columns", 0, std::numeric_limits<int>::max());
   ListDraft list;

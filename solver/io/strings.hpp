@@ -2,11 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "base/parse_whole.hpp"
 
 namespace coalix::detail {
 
@@ -49,16 +50,6 @@ inline std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
   return lower;
-}
-
-/// The number that is the whole of `text`, if it is one that T can hold.
-template <class T>
-std::optional<T> parse_whole(std::string_view text) {
-  T number{};
-  const auto [end, error] =
-      std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), number);
-  return error == std::errc{} && end == std::to_address(text.end()) ? std::optional(number)
-                                                                    : std::nullopt;
 }
 
 /// Removes one line ending of any system from the start of `text`, if it is there.

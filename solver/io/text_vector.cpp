@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/numbers.hpp"
@@ -89,8 +90,8 @@ class Tokens {
     if (lines_of_two_ == lines_ && lines_ > 2) {
       throw InputError(
           fmt::format("every line has two numbers; if both are values, {}, and if the first is a "
-                      "bitmask, give --format csv --keys mask",
-                      kMend));
+                      "bitmask, give {} and {}",
+                      kMend, option_with("format", "csv"), option_with("keys", "mask")));
     }
     if (lines_of_one_ > 1 && lines_like_one_ > 0 && lines_of_one_ + lines_like_one_ == lines_) {
       throw InputError(fmt::format(
@@ -201,8 +202,8 @@ Tokens read_tokens(std::string_view text, const ReadOptions& options) {
   if (!separated.fits()) return *std::move(joined);
   throw InputError(fmt::format(
       "this is {} values if commas separate them, and {} if commas are decimal marks; start the "
-      "file with a line N = <agents>, or give --format csv if these are coalitions and values",
-      separated.numbers.size(), joined->numbers.size()));
+      "file with a line N = <agents>, or give {} if these are coalitions and values",
+      separated.numbers.size(), joined->numbers.size(), option_with("format", "csv")));
 }
 
 }  // namespace

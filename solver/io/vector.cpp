@@ -6,6 +6,7 @@
 #include <coalix/error.hpp>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 
 namespace coalix::detail {
@@ -47,19 +48,20 @@ Table fit_table(Table table, std::uint64_t count, std::optional<int> declared_ag
   check_length(count, agents, "the header says", options.noun());
   if (!options.names.empty()) {
     if (agents && std::cmp_not_equal(*agents, options.names.size())) {
-      throw InputError(fmt::format("the header says {}, but --names has {}",
-                                   format_count(*agents, "agent"), options.names.size()));
+      throw InputError(fmt::format("the header says {}, but {} has {}",
+                                   format_count(*agents, "agent"), option_name("names"),
+                                   options.names.size()));
     }
     agents = static_cast<int>(options.names.size());
-    check_length(count, agents, "--names has", options.noun());
+    check_length(count, agents, option_name("names") + " has", options.noun());
   }
   table.agents = agents.value_or(std::bit_width(count - 1));
   table.has_empty = count == bit(table.agents);
   if (!table.has_empty && !options.order && table.agents > 1) {
     throw InputError(fmt::format(
         "{} values are {} agents' without the empty coalition, and their order cannot be told; "
-        "give --order binary (1, 2, 12, 3, ...) or --order size (1, 2, 3, 12, ...)",
-        count, table.agents));
+        "give {} (1, 2, 12, 3, ...) or {} (1, 2, 3, 12, ...)",
+        count, table.agents, option_with("order", "binary"), option_with("order", "size")));
   }
   table.order = options.order.value_or(Order::binary);
   return table;

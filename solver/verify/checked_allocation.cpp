@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/option_names.hpp"
+#include "base/parse_whole.hpp"
 #include "base/text.hpp"
-#include "io/strings.hpp"
 #include "verify/judge.hpp"
 
 namespace coalix::reference {
@@ -14,7 +15,7 @@ namespace {
 
 using detail::quote;
 
-std::string spell(const AuctionClaim::Winner& winner) {
+std::string spell(const ClaimedWinner& winner) {
   return fmt::format("bid {} of {}", quote(winner.bid), quote(winner.bidder));
 }
 
@@ -23,7 +24,7 @@ class Counter {
  public:
   /// `what` says, if it comes to that, what two winners share.
   template <class Describe>
-  void give(int thing, const AuctionClaim::Winner& winner, Describe what) {
+  void give(int thing, const ClaimedWinner& winner, Describe what) {
     const auto [holder, is_new] = holders_.emplace(thing, &winner);
     if (is_new) return;
     throw Refuted(fmt::format("{} and {} both win, but share {}", spell(*holder->second),
@@ -33,7 +34,7 @@ class Counter {
   [[nodiscard]] std::size_t given() const { return holders_.size(); }
 
  private:
-  std::map<int, const AuctionClaim::Winner*> holders_;
+  std::map<int, const ClaimedWinner*> holders_;
 };
 
 }  // namespace
@@ -73,7 +74,7 @@ std::optional<std::pair<std::uint64_t, Bid>> Registry::find(int bidder, std::str
   return std::pair(number, Bid{bidder, members_of(number), value});
 }
 
-std::pair<std::uint64_t, Bid> Registry::identify(const AuctionClaim::Winner& winner) const {
+std::pair<std::uint64_t, Bid> Registry::identify(const ClaimedWinner& winner) const {
   const auto bidder = bidders_.find(winner.bidder);
   const auto found = bidder != bidders_.end() ? find(bidder->second, winner.bid) : std::nullopt;
   if (!found) throw Refuted(fmt::format("the auction has no {}", spell(winner)));
@@ -93,13 +94,13 @@ std::pair<std::uint64_t, Bid> Registry::identify(const AuctionClaim::Winner& win
   return *found;
 }
 
-CheckedAllocation Registry::award(std::span<const AuctionClaim::Winner> winners,
+CheckedAllocation Registry::award(std::span<const ClaimedWinner> winners,
                                   std::optional<double> value) const {
   CheckedAllocation award;
   Counter goods;
   Counter dummies;
   Counter bidders;
-  for (const AuctionClaim::Winner& winner : winners) {
+  for (const ClaimedWinner& winner : winners) {
     auto [key, bid] = identify(winner);
     if (!award.keys.emplace(bid.bidder, key).second) {
       throw Refuted(fmt::format("{} wins twice", spell(winner)));
@@ -111,8 +112,10 @@ CheckedAllocation Registry::award(std::span<const AuctionClaim::Winner> winners,
       dummies.give(dummy, winner, [&] { return fmt::format("the dummy good {}", dummy); });
     }
     if (sale_.book.rule == Bids::exclusive) {
-      bidders.give(bid.bidder, winner,
-                   [] { return "a bidder; if it was solved with --bids or, give that here too"; });
+      bidders.give(bid.bidder, winner, [] {
+        return fmt::format("a bidder; if it was solved with {}, give that here too",
+                           detail::option_with("bids", "or"));
+      });
     }
     award.value += bid.value;
     award.magnitude += std::abs(bid.value);

@@ -32,23 +32,23 @@ class Registry {
   explicit Registry(const CheckedAuction& sale);
 
   /// Checks that each winner made that bid, that all can win at once, and their value.
-  [[nodiscard]] CheckedAllocation award(std::span<const AuctionClaim::Winner> winners,
+  [[nodiscard]] CheckedAllocation award(std::span<const ClaimedWinner> winners,
                                         std::optional<double> value) const;
 
   /// One for each good.
   [[nodiscard]] std::vector<double> prices(const NamedAmounts& prices) const;
 
  private:
-  using Numbers = boost::unordered_flat_map<std::string_view, int>;
+  using IndexByName = boost::unordered_flat_map<std::string_view, int>;
 
   [[nodiscard]] int good(std::string_view name) const;
   [[nodiscard]] std::optional<std::pair<std::uint64_t, Bid>> find(int bidder,
                                                                   std::string_view id) const;
-  [[nodiscard]] std::pair<std::uint64_t, Bid> identify(const AuctionClaim::Winner& winner) const;
+  [[nodiscard]] std::pair<std::uint64_t, Bid> identify(const ClaimedWinner& winner) const;
 
   const CheckedAuction& sale_;
-  Numbers goods_;
-  Numbers bidders_;
+  IndexByName goods_;
+  IndexByName bidders_;
   boost::unordered_flat_map<std::pair<int, std::string_view>, std::uint64_t> bids_;
 };
 

@@ -80,7 +80,7 @@ void add_surpluses_of_tables(const CheckedAuction& sale, std::span<const Wide> p
 }
 
 /// A bid that brings more than the reserve of its goods. Its dummies are further bits.
-struct Offer {
+struct MaskedBid {
   Mask bits;
   Wide gain;
 };
@@ -92,11 +92,11 @@ class GainTable {
       : sale_(sale), best_(bit(bits)), steps_(steps), tolls_(tolls) {}
 
   /// Of each of her groups, at most one offer wins.
-  void add_bidder(std::size_t bidder, std::span<const std::vector<Offer>> groups) {
+  void add_bidder(std::size_t bidder, std::span<const std::vector<MaskedBid>> groups) {
     const Wide toll = tolls_.empty() ? 0 : tolls_[bidder];
     if (toll == kAbsent) return;
     const std::vector<Wide> without_her = toll > 0 ? best_ : std::vector<Wide>();
-    for (const std::vector<Offer>& group : groups) add(group);
+    for (const std::vector<MaskedBid>& group : groups) add(group);
     for (std::size_t set = 0; set < without_her.size(); ++set) {
       best_[set] = std::max(without_her[set], best_[set] - toll);
     }
@@ -107,7 +107,7 @@ class GainTable {
   }
 
  private:
-  void add(std::span<const Offer> group) {
+  void add(std::span<const MaskedBid> group) {
     if (group.size() > 1) before_ = best_;
     const std::vector<Wide>& before = group.size() > 1 ? before_ : best_;
     for (const auto [bits, gain] : group) {
@@ -137,7 +137,7 @@ std::optional<UpperBound> solve_tables(const CheckedAuction& sale, double most_s
   GainTable table(sale, sale.goods(), steps, tolls);
   bool whole = is_whole(sale.options.reserve);
   for (std::size_t bidder = 0; bidder < sale.book.tables.size(); ++bidder) {
-    std::vector<Offer> offers;
+    std::vector<MaskedBid> offers;
     for_each_run(sale, bidder, [&](Mask first, std::span<const double> values) {
       for (Mask bundle = first; bundle < first + values.size(); ++bundle) {
         const double value = values[bundle - first];
@@ -162,14 +162,14 @@ std::optional<UpperBound> solve_list(const CheckedAuction& sale, double most_ste
   const int bits = sale.goods() + static_cast<int>(bit_of_dummy.size());
   if (bits > sale.options.dp_bits) return std::nullopt;
 
-  std::vector<std::vector<std::vector<Offer>>> groups(sale.book.bidders.size());
+  std::vector<std::vector<std::vector<MaskedBid>>> groups(sale.book.bidders.size());
   double steps =
       2 * std::ldexp(std::ranges::count_if(tolls, [](Wide toll) { return toll > 0; }), bits);
   for (const std::vector<const Bid*>& bids : groups_of(sale.book)) {
     if (bids.empty()) continue;
-    std::vector<Offer>& offers = groups[bids.front()->bidder].emplace_back();
+    std::vector<MaskedBid>& offers = groups[bids.front()->bidder].emplace_back();
     for (const Bid* bid : bids) {
-      Offer offer{0, bid->value - Wide{sale.options.reserve} * bid->goods.size()};
+      MaskedBid offer{0, bid->value - Wide{sale.options.reserve} * bid->goods.size()};
       if (offer.gain <= 0) continue;
       for (const int good : bid->goods) offer.bits |= bit(good);
       for (const int dummy : bid->dummies) offer.bits |= bit(bit_of_dummy.at(dummy));

@@ -41,16 +41,16 @@ class RollCall {
     return known->second;
   }
 
-  Members enrol(const Claim::Coalition& coalition) {
+  MemberList enrol(const ClaimedCoalition& coalition) {
     if (coalition.members.empty()) throw Refuted("one of its coalitions is empty");
-    Members members;
+    MemberList members;
     for (const std::string& name : coalition.members) members.push_back(enrol(name));
     std::ranges::sort(members);
     return members;
   }
 
   void require_everyone() const {
-    Members missing;
+    MemberList missing;
     for (int agent = 0; agent < game_.agents(); ++agent) {
       if (!seen_[agent]) missing.push_back(agent);
     }
@@ -75,7 +75,7 @@ std::vector<double> by_agent(const CheckedGame& game, const NamedAmounts& named,
 }
 
 /// Returns false if the coalition is not allowed.
-bool add_to(CheckedPartition& appraisal, const CheckedGame& game, Members coalition) {
+bool add_to(CheckedPartition& appraisal, const CheckedGame& game, MemberList coalition) {
   const double value = game.value(coalition);
   if (value == kForbidden) return false;
   appraisal.value += value;
@@ -92,7 +92,7 @@ bool is_value_of(const CheckedGame& game, double stated, const CheckedPartition&
   return std::abs(game.turned(stated) - actual.value) <= tolerance;
 }
 
-void check_coalition(const CheckedGame& game, const Members& coalition,
+void check_coalition(const CheckedGame& game, const MemberList& coalition,
                      std::optional<double> stated) {
   if (const auto objection = game.rules().objection(coalition)) {
     throw Refuted(fmt::format("{} {}", game.spell(coalition), *objection));
@@ -108,12 +108,12 @@ void check_coalition(const CheckedGame& game, const Members& coalition,
 }
 
 CheckedPartition check_partition(const CheckedGame& game,
-                                 const std::vector<Claim::Coalition>& coalitions,
+                                 const std::vector<ClaimedCoalition>& coalitions,
                                  std::optional<double> stated, RollCall& roll) {
-  std::vector<Members> partition;
+  std::vector<MemberList> partition;
   roll.begin("coalitions");
   partition.reserve(coalitions.size());
-  for (const Claim::Coalition& coalition : coalitions) partition.push_back(roll.enrol(coalition));
+  for (const ClaimedCoalition& coalition : coalitions) partition.push_back(roll.enrol(coalition));
   roll.require_everyone();
   if (const auto objection = game.rules().objection_to_count(partition.size())) {
     throw Refuted("it " + *objection);
@@ -138,9 +138,9 @@ bool beats(const CheckedGame& game, const CheckedPartition& a, const CheckedPart
 
 void check_alternatives(const CheckedGame& game, const Claim& claim, const CheckedPartition& best,
                         RollCall& roll) {
-  std::map<std::vector<Members>, std::size_t> numbers;
+  std::map<std::vector<MemberList>, std::size_t> numbers;
   CheckedPartition previous = best;
-  for (const Claim::Alternative& alternative : claim.alternatives) {
+  for (const ClaimedPartition& alternative : claim.alternatives) {
     const std::size_t number = numbers.size() + 1;
     try {
       CheckedPartition actual =
@@ -168,7 +168,7 @@ void check_bound(const CheckedGame& game, const Claim& claim, const CheckedParti
     throw Refuted(
         fmt::format("its own partition, at {}, beats its bound of {}", total, *claim.bound));
   }
-  if (claim.kind == Claim::Kind::optimal) {
+  if (claim.kind == ClaimKind::optimal) {
     throw Refuted(fmt::format("it claims an optimum, but its bound of {} is not its value, {}",
                               *claim.bound, total));
   }
@@ -188,10 +188,11 @@ Shares shares_of(const CheckedGame& game, const Claim& claim, RollCall& roll) {
 
 }  // namespace
 
-std::optional<CheckedPartition> appraise(const CheckedGame& game, std::vector<Members> partition) {
+std::optional<CheckedPartition> appraise(const CheckedGame& game,
+                                         std::vector<MemberList> partition) {
   if (game.rules().objection_to_count(partition.size())) return std::nullopt;
   CheckedPartition appraisal;
-  for (Members& coalition : partition) {
+  for (MemberList& coalition : partition) {
     if (!add_to(appraisal, game, std::move(coalition))) return std::nullopt;
   }
   return appraisal;
@@ -208,14 +209,14 @@ CheckedClaim examine(const CheckedGame& game, const Claim& claim) {
   if (claim.bound) statement.bound = game.turned(*claim.bound);
 
   // An empty list is a partition only of no agents.
-  const bool empty_is_none = game.agents() > 0 || claim.kind == Claim::Kind::infeasible;
+  const bool empty_is_none = game.agents() > 0 || claim.kind == ClaimKind::infeasible;
   if (!claim.coalitions || (claim.coalitions->empty() && empty_is_none)) {
-    if (claim.kind == Claim::Kind::optimal || claim.value || !claim.alternatives.empty()) {
+    if (claim.kind == ClaimKind::optimal || claim.value || !claim.alternatives.empty()) {
       throw Refuted("it claims a value or an optimum, but holds no partition");
     }
     return statement;
   }
-  if (claim.kind == Claim::Kind::infeasible) {
+  if (claim.kind == ClaimKind::infeasible) {
     throw Refuted("it calls the game infeasible, but holds a partition");
   }
   const CheckedPartition& partition =

@@ -12,7 +12,7 @@ namespace coalix::reference {
 
 /// A partition into allowed coalitions.
 struct CheckedPartition {
-  std::vector<Members> coalitions;
+  std::vector<MemberList> coalitions;
   Wide value = 0;
   Wide magnitude = 0;
   /// Whether each coalition's value is a whole number.
@@ -23,7 +23,8 @@ struct CheckedPartition {
 };
 
 /// Nothing if a coalition is not allowed, or their number is not.
-std::optional<CheckedPartition> appraise(const CheckedGame& game, std::vector<Members> partition);
+std::optional<CheckedPartition> appraise(const CheckedGame& game,
+                                         std::vector<MemberList> partition);
 
 /// What is said of payoffs.
 struct Shares {
@@ -33,14 +34,14 @@ struct Shares {
   std::optional<double> epsilon = {};
   std::optional<bool> stable = {};
   /// It is allowed, and has the value that it is given.
-  std::optional<Members> blocking = {};
+  std::optional<MemberList> blocking = {};
   /// Whether there are payoffs, but no rule to check them by.
   bool are_unnamed = false;
 };
 
 /// A claim that agrees with itself, in the game's terms.
 struct CheckedClaim {
-  Claim::Kind kind = Claim::Kind::unfinished;
+  ClaimKind kind = ClaimKind::unfinished;
   std::optional<CheckedPartition> partition = {};
   std::optional<Wide> bound = {};
   /// One for each agent, or none.

@@ -36,7 +36,7 @@ double CheckedGame::checked(std::span<const int> coalition, double given,
                   std::isnan(value) ? "NaN" : fmt::to_string(given), turned(kForbidden)));
 }
 
-double CheckedGame::value(const Members& coalition) const {
+double CheckedGame::value(const MemberList& coalition) const {
   if (source_.wide_list() == nullptr) return value(mask_of(coalition));
   if (rules_.objection(coalition)) return kForbidden;
   const auto rows = source_.wide_list()->rows().all();
@@ -56,7 +56,7 @@ double CheckedGame::value(Mask coalition) const {
   return checked(members_of(coalition), turned(value), source_.line(coalition, sense_));
 }
 
-Wide CheckedGame::magnitude(const Members& coalition) const {
+Wide CheckedGame::magnitude(const MemberList& coalition) const {
   const detail::PairWeights* pairs = source_.pair_weights();
   if (pairs == nullptr) return std::abs(value(coalition));
   Wide sum = 0;

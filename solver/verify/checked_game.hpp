@@ -66,7 +66,7 @@ class CheckedGame {
   }
 
   /// kForbidden for a coalition that is not allowed. Throws InputError for NaN and +infinity.
-  [[nodiscard]] double value(const Members& coalition) const;
+  [[nodiscard]] double value(const MemberList& coalition) const;
 
   /// The same, for any game but a wide list.
   [[nodiscard]] double value(Mask coalition) const;
@@ -76,7 +76,7 @@ class CheckedGame {
                                std::optional<std::size_t> line = {}) const;
 
   /// The sizes of the terms that the coalition's value is a sum of.
-  [[nodiscard]] Wide magnitude(const Members& coalition) const;
+  [[nodiscard]] Wide magnitude(const MemberList& coalition) const;
 
   /// Whether the game is of pair weights, and all are whole numbers.
   [[nodiscard]] bool has_whole_weights() const;

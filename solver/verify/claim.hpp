@@ -13,59 +13,60 @@ namespace coalix::reference {
 /// By name. Empty if the result has none.
 using NamedAmounts = std::vector<std::pair<std::string, double>>;
 
-/// What a result says of a game, with values as the user gave them. None of it is trusted.
+enum class ClaimKind : std::uint8_t { optimal, infeasible, unfinished };
+
+struct ClaimedCoalition {
+  std::vector<std::string> members;
+  std::optional<double> value = {};
+};
+
+struct ClaimedPartition {
+  std::vector<ClaimedCoalition> coalitions;
+  std::optional<double> value = {};
+};
+
+/// What a result says of a game, with values as the user gave them. None of it is trusted, except
+/// that its numbers must be finite.
 struct Claim {
-  enum class Kind : std::uint8_t { optimal, infeasible, unfinished };
-
-  struct Coalition {
-    std::vector<std::string> members;
-    std::optional<double> value = {};
-  };
-
-  struct Alternative {
-    std::vector<Coalition> coalitions;
-    std::optional<double> value = {};
-  };
-
-  Kind kind = Kind::unfinished;
+  ClaimKind kind = ClaimKind::unfinished;
   std::optional<bool> minimize = {};
   std::optional<double> agents = {};
   std::optional<double> value = {};
   std::optional<double> bound = {};
-  std::optional<std::vector<Coalition>> coalitions = {};
+  std::optional<std::vector<ClaimedCoalition>> coalitions = {};
   NamedAmounts prices = {};
-  std::vector<Alternative> alternatives = {};
+  std::vector<ClaimedPartition> alternatives = {};
   /// Payoffs are checked only if the result names their rule.
   Payoffs payoff_rule = Payoffs::none;
   std::optional<NamedAmounts> payoffs = {};
   std::optional<double> epsilon = {};
   std::optional<bool> stable = {};
-  std::optional<Coalition> blocking = {};
+  std::optional<ClaimedCoalition> blocking = {};
+};
+
+struct ClaimedWinner {
+  std::string bidder;
+  std::string bid;
+  std::vector<std::string> goods;
+  std::optional<double> value = {};
+  std::optional<double> payment = {};
+};
+
+struct ClaimedAllocation {
+  std::vector<ClaimedWinner> winners;
+  std::optional<double> value = {};
 };
 
 /// The same of an auction.
 struct AuctionClaim {
-  struct Winner {
-    std::string bidder;
-    std::string bid;
-    std::vector<std::string> goods;
-    std::optional<double> value = {};
-    std::optional<double> payment = {};
-  };
-
-  struct Alternative {
-    std::vector<Winner> winners;
-    std::optional<double> value = {};
-  };
-
-  Claim::Kind kind = Claim::Kind::unfinished;
+  ClaimKind kind = ClaimKind::unfinished;
   std::optional<double> value = {};
   std::optional<double> bound = {};
   std::optional<double> reserve = {};
   std::optional<double> revenue = {};
-  std::optional<std::vector<Winner>> winners = {};
+  std::optional<std::vector<ClaimedWinner>> winners = {};
   NamedAmounts prices = {};
-  std::vector<Alternative> alternatives = {};
+  std::vector<ClaimedAllocation> alternatives = {};
   Payments payment_rule = Payments::none;
 };
 

@@ -47,7 +47,7 @@ LossSummary survey_of(const CheckedGame& game, std::span<const double> prices,
 
 LossSummary summarise_losses(const CheckedGame& game, std::span<const double> prices, Aim aim) {
   if (game.source().wide_list() != nullptr) return pass_over_wide_list(game, prices);
-  const Limits& limits = game.options().limits;
+  const CheckLimits& limits = game.options().limits;
   const double cost = pass_cost(game);
   const bool search =
       game.source().pair_weights() != nullptr && cost > std::ldexp(1, limits.quick_pass_bits);

@@ -27,9 +27,7 @@ Wide payment_doubt(const CheckedAuction& sale, const CheckedAllocation& award) {
 
 std::optional<Discounts> discounts_in(const CheckedAuction& sale, const AuctionClaim& claim,
                                       const CheckedAllocation& award) {
-  const auto is_paid = [](const AuctionClaim::Winner& winner) {
-    return winner.payment.has_value();
-  };
+  const auto is_paid = [](const ClaimedWinner& winner) { return winner.payment.has_value(); };
   if (!claim.winners || (!claim.revenue && std::ranges::none_of(*claim.winners, is_paid))) {
     return std::nullopt;
   }
@@ -39,7 +37,7 @@ std::optional<Discounts> discounts_in(const CheckedAuction& sale, const AuctionC
     Wide bid = 0;
   };
   std::map<int, Account> accounts;
-  for (std::size_t i = 0; const AuctionClaim::Winner& winner : *claim.winners) {
+  for (std::size_t i = 0; const ClaimedWinner& winner : *claim.winners) {
     if (!winner.payment) {
       throw Refuted(fmt::format("it has payments, but none for bid {} of {}",
                                 detail::quote(winner.bid), detail::quote(winner.bidder)));

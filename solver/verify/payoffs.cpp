@@ -28,7 +28,7 @@ struct Shapley {
   Wide magnitude = 0;
 };
 
-Shapley shapley_of_pairs(const CheckedGame& game, const Members& members) {
+Shapley shapley_of_pairs(const CheckedGame& game, const MemberList& members) {
   const detail::PairWeights& pairs = *game.source().pair_weights();
   Shapley shapley{.shares = {}, .magnitude = game.magnitude(members)};
   for (const int a : members) {
@@ -41,7 +41,7 @@ Shapley shapley_of_pairs(const CheckedGame& game, const Members& members) {
 
 /// A member gains v(S) if she comes last of S, and loses it if she comes next after S. Nothing if a
 /// subset has no value.
-std::optional<Shapley> shapley_of_subsets(const CheckedGame& game, const Members& members) {
+std::optional<Shapley> shapley_of_subsets(const CheckedGame& game, const MemberList& members) {
   constexpr Mask kSubsetsPerReport = 1 << 14;
   const int count = static_cast<int>(members.size());
   std::vector<Wide> chance(count + 1);  // that just a certain set of so many comes before her
@@ -51,7 +51,7 @@ std::optional<Shapley> shapley_of_subsets(const CheckedGame& game, const Members
 
   Shapley shapley{std::vector<Wide>(count)};
   Wide losses = 0;
-  Members subset;
+  MemberList subset;
   for (Mask places = 1; places < bit(count); ++places) {
     if (places % kSubsetsPerReport == 1) game.options().progress(std::ldexp(places, -count));
     subset.clear();
@@ -78,13 +78,13 @@ std::optional<std::vector<Shapley>> shapley_values(const CheckedGame& ruled,
   const VerifyOptions no_rules{.minimize = options.minimize, .progress = options.progress};
   const CheckedGame game(ruled, no_rules);
   const bool of_pairs = game.source().pair_weights() != nullptr;
-  const auto is_too_large = [](const Members& members) {
+  const auto is_too_large = [](const MemberList& members) {
     return members.size() > kLargestShapleyCoalition;
   };
   if (!of_pairs && std::ranges::any_of(partition.coalitions, is_too_large)) return std::nullopt;
   std::vector<Shapley> all;
   double subsets = 0;
-  for (const Members& members : partition.coalitions) {
+  for (const MemberList& members : partition.coalitions) {
     if (of_pairs) {
       all.push_back(shapley_of_pairs(game, members));
       continue;
@@ -101,10 +101,10 @@ std::optional<std::vector<Shapley>> shapley_values(const CheckedGame& ruled,
   return all;
 }
 
-bool has_too_little_to_share(const CheckedGame& game, const Members& coalition) {
+bool has_too_little_to_share(const CheckedGame& game, const MemberList& coalition) {
   Wide alone = 0;
   for (const int agent : coalition) {
-    const double value = game.value(Members{agent});
+    const double value = game.value(MemberList{agent});
     if (value == kForbidden) return false;
     alone += value;
   }
@@ -121,7 +121,7 @@ class PayoffCheck {
         magnitude_(partition.magnitude + magnitude_of(payoffs)) {}
 
   void check_sums() {
-    for (const Members& members : partition_.coalitions) {
+    for (const MemberList& members : partition_.coalitions) {
       Wide magnitude = game_.magnitude(members);
       for (const int agent : members) magnitude += std::abs(payoffs_[agent]);
       if (is_nothing(std::abs(excess(members)), doubt(members.size(), magnitude),
@@ -140,7 +140,7 @@ class PayoffCheck {
       throw Refuted("it has Shapley values, but some coalition of its partition has none");
     }
     for (std::size_t c = 0; c < values->size(); ++c) {
-      const Members& members = partition_.coalitions[c];
+      const MemberList& members = partition_.coalitions[c];
       const auto& [shares, magnitude] = (*values)[c];
       Wide own = 0;
       for (const Wide share : shares) own += std::abs(share);
@@ -159,7 +159,7 @@ class PayoffCheck {
 
   void check_alone() {
     for (int agent = 0; agent < game_.agents(); ++agent) {
-      const double alone = game_.value(Members{agent});
+      const double alone = game_.value(MemberList{agent});
       if (alone == kForbidden ||
           is_nothing(Wide{alone} - payoffs_[agent], doubt(1, std::abs(alone)), std::abs(alone))) {
         continue;
@@ -188,12 +188,12 @@ class PayoffCheck {
 
   void check_unblocked(const Shares& claim) {
     const double epsilon = check_claims(claim);
-    std::vector<Members> rivals = summarise_losses(game_, payoffs_, Aim::most_surplus).closest;
+    std::vector<MemberList> rivals = summarise_losses(game_, payoffs_, Aim::most_surplus).closest;
     std::erase_if(rivals,
-                  [&](const Members& rival) { return std::ssize(rival) == game_.agents(); });
+                  [&](const MemberList& rival) { return std::ssize(rival) == game_.agents(); });
     if (rivals.empty()) return;
-    const Members& keenest =
-        *std::ranges::max_element(rivals, {}, [&](const Members& rival) { return excess(rival); });
+    const MemberList& keenest = *std::ranges::max_element(
+        rivals, {}, [&](const MemberList& rival) { return excess(rival); });
     if ((!claim.epsilon && excess(keenest) <= 0) || is_same_gain(keenest, epsilon)) return;
     throw Refuted(
         fmt::format("it claims that no coalition would gain more than {} by leaving, but the most "
@@ -210,18 +210,18 @@ class PayoffCheck {
   }
 
  private:
-  [[nodiscard]] std::string spell(const Members& members) const {
+  [[nodiscard]] std::string spell(const MemberList& members) const {
     return detail::format_some_agents(members, game_.names());
   }
   [[nodiscard]] std::string name_of(int agent) const { return detail::quote(game_.names()[agent]); }
 
-  [[nodiscard]] Wide excess(const Members& coalition) const {
+  [[nodiscard]] Wide excess(const MemberList& coalition) const {
     Wide excess = game_.value(coalition);
     for (const int agent : coalition) excess -= payoffs_[agent];
     return excess;
   }
 
-  [[nodiscard]] double gain(const Members& coalition) const {
+  [[nodiscard]] double gain(const MemberList& coalition) const {
     return shown(excess(coalition), magnitude_);
   }
 
@@ -236,7 +236,7 @@ class PayoffCheck {
     return error <= doubt;
   }
 
-  bool is_same_gain(const Members& coalition, double claimed) {
+  bool is_same_gain(const MemberList& coalition, double claimed) {
     const Wide magnitude = magnitude_ + game_.magnitude(coalition);
     return is_nothing(std::abs(excess(coalition) - claimed), doubt(coalition.size(), magnitude),
                       partition_.magnitude);
@@ -250,7 +250,7 @@ class PayoffCheck {
 };
 
 void check_absence(const CheckedGame& game, const CheckedPartition& partition, Payoffs rule) {
-  const auto is_short = [&](const Members& coalition) {
+  const auto is_short = [&](const MemberList& coalition) {
     return has_too_little_to_share(game, coalition);
   };
   if (rule == Payoffs::core ? std::ranges::none_of(partition.coalitions, is_short)
@@ -264,7 +264,7 @@ void check_absence(const CheckedGame& game, const CheckedPartition& partition, P
 void check_payoffs(const CheckedGame& game, const CheckedClaim& claim,
                    std::vector<std::string>& findings) {
   const Shares& shares = claim.shares;
-  if (!claim.partition || (!shares.payoffs && claim.kind != Claim::Kind::optimal)) {
+  if (!claim.partition || (!shares.payoffs && claim.kind != ClaimKind::optimal)) {
     if (shares.payoffs) throw Refuted("it has payoffs, but no partition");
     return;
   }

@@ -126,14 +126,14 @@ class Pass {
 
   void read_batch() {
     constexpr std::uint64_t kCubesPerClaim = 16;
-    struct Reader {
+    struct CubeReader {
       std::array<double, bit(kBlockBits)> scratch{};
       Tally tally;
     };
     detail::parallel_for(
-        batch_.size(), game_.options().threads, kCubesPerClaim, [] { return Reader(); },
-        [&](std::uint64_t i, Reader& own) { read(batch_[i], own.scratch.data(), own.tally); },
-        [&](const Reader& own) { tally_.merge(own.tally); });
+        batch_.size(), game_.options().threads, kCubesPerClaim, [] { return CubeReader(); },
+        [&](std::uint64_t i, CubeReader& own) { read(batch_[i], own.scratch.data(), own.tally); },
+        [&](const CubeReader& own) { tally_.merge(own.tally); });
     if (tally_.invalid != 0) std::ignore = game_.value(tally_.invalid);  // which throws
     batch_.clear();
     batch_cost_ = 0;

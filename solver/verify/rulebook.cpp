@@ -6,14 +6,15 @@
 #include <map>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 
 namespace coalix::reference {
 
 using detail::bit, detail::format_count, detail::lowest_agent, detail::quote, detail::size_of;
 
-Members members_of(Mask coalition) {
-  Members members;
+MemberList members_of(Mask coalition) {
+  MemberList members;
   for (; coalition != 0; coalition &= coalition - 1) members.push_back(lowest_agent(coalition));
   return members;
 }
@@ -95,30 +96,31 @@ std::optional<int> Rulebook::unreached(std::span<const int> members) const {
 
 std::optional<std::string> Rulebook::objection(std::span<const int> members) const {
   if (std::cmp_less(members.size(), min_size_)) {
-    return fmt::format("has {}, and --min-size is {}", format_count(members.size(), "member"),
-                       min_size_);
+    return fmt::format("has {}, and {} is {}", format_count(members.size(), "member"),
+                       detail::option_name("min_size"), min_size_);
   }
   if (std::cmp_greater(members.size(), max_size_)) {
-    return fmt::format("has {} members, and --max-size is {}", members.size(), max_size_);
+    return fmt::format("has {} members, and {} is {}", members.size(),
+                       detail::option_name("max_size"), max_size_);
   }
   if (only_sizes_) return std::nullopt;
   std::map<int, int> member_of_rivalry;
   for (const int agent : members) {
     for (const int partner : ties_[agent].partners) {
       if (std::ranges::binary_search(members, partner)) continue;
-      return fmt::format("has {} without {}, against --together", quote(names_[agent]),
-                         quote(names_[partner]));
+      return fmt::format("has {} without {}, against {}", quote(names_[agent]),
+                         quote(names_[partner]), detail::option_name("together"));
     }
     for (const int rivalry : ties_[agent].rivalries) {
       const int rival = member_of_rivalry.try_emplace(rivalry, agent).first->second;
       if (rival == agent) continue;
-      return fmt::format("has both {} and {}, against --apart", quote(names_[rival]),
-                         quote(names_[agent]));
+      return fmt::format("has both {} and {}, against {}", quote(names_[rival]),
+                         quote(names_[agent]), detail::option_name("apart"));
     }
   }
   if (const std::optional<int> agent = connected_ ? unreached(members) : std::nullopt) {
-    return fmt::format("has no path from {} to {}, against --connected",
-                       quote(names_[members.front()]), quote(names_[*agent]));
+    return fmt::format("has no path from {} to {}, against {}", quote(names_[members.front()]),
+                       quote(names_[*agent]), detail::option_name("connected"));
   }
   return std::nullopt;
 }
@@ -126,8 +128,9 @@ std::optional<std::string> Rulebook::objection(std::span<const int> members) con
 std::optional<std::string> Rulebook::objection_to_count(std::size_t coalitions) const {
   const bool few = std::cmp_less(coalitions, min_coalitions_);
   if (!few && std::cmp_less_equal(coalitions, max_coalitions_)) return std::nullopt;
-  return fmt::format("has {}, and --{}-coalitions is {}", format_count(coalitions, "coalition"),
-                     few ? "min" : "max", few ? min_coalitions_ : max_coalitions_);
+  return fmt::format("has {}, and {} is {}", format_count(coalitions, "coalition"),
+                     detail::option_name(few ? "min_coalitions" : "max_coalitions"),
+                     few ? min_coalitions_ : max_coalitions_);
 }
 
 }  // namespace coalix::reference

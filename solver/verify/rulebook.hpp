@@ -15,9 +15,9 @@ namespace coalix::reference {
 using detail::Mask;
 
 /// A coalition of any width, in increasing order.
-using Members = std::vector<int>;
+using MemberList = std::vector<int>;
 
-Members members_of(Mask coalition);
+MemberList members_of(Mask coalition);
 Mask mask_of(std::span<const int> members);
 
 class Rulebook {

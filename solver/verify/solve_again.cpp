@@ -11,16 +11,16 @@ namespace {
 /// Sets between two reports of progress.
 constexpr Mask kBatch = 256;
 
-struct Choice {
+struct BestSplit {
   Wide total = kNever;
   Mask coalition = 0;
 };
 
 /// The best coalition for the highest member of `set`, given the best for each set without it.
-Choice choose(Mask set, const std::vector<Wide>& values, const std::vector<Wide>& best) {
+BestSplit choose(Mask set, const std::vector<Wide>& values, const std::vector<Wide>& best) {
   const Mask highest = std::bit_floor(set);
   const Mask others = set ^ highest;
-  Choice choice;
+  BestSplit choice;
   for (Mask part = others;; part = (part - 1) & others) {
     const Wide total = values[highest | part] + best[others ^ part];
     if (total > choice.total) choice = {total, highest | part};
@@ -64,8 +64,8 @@ class Layers {
 
 }  // namespace
 
-Solution solve_again(const CheckedGame& game) {
-  Solution solution;
+PlainOptimum solve_again(const CheckedGame& game) {
+  PlainOptimum solution;
   if (game.rules().min_coalitions() > game.rules().max_coalitions()) return {{kNever}, {}};
   if (game.agents() == 0) return solution;
   std::vector<Wide> values(bit(game.agents()));

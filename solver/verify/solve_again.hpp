@@ -6,14 +6,14 @@
 
 namespace coalix::reference {
 
-struct Solution {
+struct PlainOptimum {
   UpperBound ceiling;
   /// Within the slip of its own sum of the ceiling. Empty if there is no partition.
-  std::vector<Members> partition;
+  std::vector<MemberList> partition;
 };
 
 /// The plain dynamic program: 3^(n−1)/2 steps, and 24 bytes a coalition. A limit of k on the number
 /// of coalitions takes up to k times the steps, and 8k bytes more.
-Solution solve_again(const CheckedGame& game);
+PlainOptimum solve_again(const CheckedGame& game);
 
 }  // namespace coalix::reference

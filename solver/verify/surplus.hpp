@@ -31,7 +31,7 @@ struct Surpluses {
 struct LossSummary {
   UpperBound ceiling;
   /// If any coalition beats its members' prices, one of these does.
-  std::vector<Members> closest = {};
+  std::vector<MemberList> closest = {};
 };
 
 enum class Aim : std::uint8_t {

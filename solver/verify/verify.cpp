@@ -9,6 +9,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "model/pair_weights.hpp"
 #include "verify/checked_claim.hpp"
@@ -22,8 +23,10 @@ namespace {
 using detail::format_count;
 
 /// A result does not say what rules it was solved under.
-constexpr std::string_view kHintAtRules =
-    "if it was solved with --max-size or other rules, give them all here too";
+std::string hint_at_rules() {
+  return fmt::format("if it was solved with {} or other rules, give them all here too",
+                     detail::option_name("max_size"));
+}
 
 /// Comes down to the next value that a partition could have.
 UpperBound floored(const CheckedGame& game, UpperBound ceiling) {
@@ -50,10 +53,11 @@ class Check {
     const bool small = game_.agents() <= limits().dp_agents;
     if (!claim_.prices.empty()) {
       use_prices();
-    } else if (!small && claim_.kind == Claim::Kind::infeasible) {
+    } else if (!small && claim_.kind == ClaimKind::infeasible) {
       count_sizes();
     } else if (!small) {
-      find("It has no prices, which --method prune would give.");
+      find(fmt::format("It has no prices, which {} would give.",
+                       detail::option_with("method", "prune")));
     }
     if (!is_settled() && small) use_dp();
     if (!is_settled() && !small) {
@@ -76,7 +80,7 @@ class Check {
   }
 
  private:
-  [[nodiscard]] const Limits& limits() const { return game_.options().limits; }
+  [[nodiscard]] const CheckLimits& limits() const { return game_.options().limits; }
   [[nodiscard]] std::string_view noun() const {
     return game_.options().minimize ? "cost" : "value";
   }
@@ -123,7 +127,7 @@ class Check {
     return std::nullopt;
   }
 
-  void check_covered(const Members& coalition) const {
+  void check_covered(const MemberList& coalition) const {
     Wide price = 0;
     for (const int agent : coalition) price += claim_.prices[agent];
     const Wide magnitude = magnitude_of(claim_.prices) + game_.magnitude(coalition);
@@ -131,13 +135,13 @@ class Check {
     if (value - price <= kBenefitOfDoubt * game_.rounding(magnitude)) return;
     throw Refuted(fmt::format("{} beats its members' prices, with a {} of {} against {}; {}",
                               game_.spell(coalition), noun(), game_.turned(value),
-                              game_.turned(price), kHintAtRules));
+                              game_.turned(price), hint_at_rules()));
   }
 
   void use_prices() {
     const std::optional<LossSummary> found = survey(claim_.prices);
     if (!found) return;
-    for (const Members& coalition : found->closest) check_covered(coalition);
+    for (const MemberList& coalition : found->closest) check_covered(coalition);
     lower_ceiling(found->ceiling, "its prices");
     find(fmt::format(
         "No allowed coalition beats its members' prices{}.",
@@ -155,7 +159,7 @@ class Check {
   }
 
   void use_dp() {
-    Solution solution = solve_again(game_);
+    PlainOptimum solution = solve_again(game_);
     lower_ceiling(solution.ceiling, "solving the game again");
     if (!is_possible(solution.ceiling.most)) return;
     if (const auto best = appraise(game_, std::move(solution.partition))) {
@@ -166,9 +170,9 @@ class Check {
   }
 
   void try_plain_partitions() const {
-    Members everyone(game_.agents());
+    MemberList everyone(game_.agents());
     std::iota(everyone.begin(), everyone.end(), 0);
-    std::vector<Members> singletons(game_.agents());
+    std::vector<MemberList> singletons(game_.agents());
     for (const int agent : everyone) singletons[agent].push_back(agent);
     for (const auto& partition : {singletons, {everyone}}) {
       if (const auto rival = appraise(game_, partition)) confront(*rival);
@@ -180,16 +184,16 @@ class Check {
     const auto refute = [&](std::string_view claim) {
       std::vector<std::string> coalitions;
       coalitions.reserve(rival.coalitions.size());
-      for (const Members& members : rival.coalitions) coalitions.push_back(game_.spell(members));
+      for (const MemberList& members : rival.coalitions) coalitions.push_back(game_.spell(members));
       throw Refuted(fmt::format("it claims {}, but {} has the {} {}; {}", claim,
                                 fmt::join(coalitions, " "), noun(), game_.turned(rival.value),
-                                kHintAtRules));
+                                hint_at_rules()));
     };
-    if (claim_.kind == Claim::Kind::infeasible) refute("that there is no partition");
+    if (claim_.kind == ClaimKind::infeasible) refute("that there is no partition");
     const Wide magnitude =
         std::max(rival.magnitude, claim_.partition ? claim_.partition->magnitude : 0);
     const Wide doubt = kBenefitOfDoubt * game_.rounding(magnitude);
-    if (claim_.kind == Claim::Kind::optimal && claim_.partition &&
+    if (claim_.kind == ClaimKind::optimal && claim_.partition &&
         rival.value - claim_.partition->value > (is_exact() && rival.is_exact() ? 0 : doubt)) {
       refute(fmt::format("the optimum {}", game_.turned(claim_.partition->value)));
     }
@@ -203,14 +207,14 @@ class Check {
       verdict_.conclusion = conclusion;
       verdict_.message = std::move(message);
     };
-    if (claim_.kind == Claim::Kind::unfinished && claim_.bound) {
+    if (claim_.kind == ClaimKind::unfinished && claim_.bound) {
       find(fmt::format("Its own bound, {}, was {}confirmed.", game_.turned(*claim_.bound),
                        confirms(*claim_.bound) ? "" : "not "));
     }
-    if (claim_.kind == Claim::Kind::infeasible && is_infeasible()) {
+    if (claim_.kind == ClaimKind::infeasible && is_infeasible()) {
       end_with(Conclusion::infeasible,
                fmt::format("right that the game is infeasible, proved by {}", means_));
-    } else if (claim_.kind == Claim::Kind::infeasible) {
+    } else if (claim_.kind == ClaimKind::infeasible) {
       end_with(Conclusion::valid, "not refuted, but the game was not proved infeasible");
     } else if (!claim_.partition) {
       end_with(Conclusion::valid, is_infeasible()

@@ -15,7 +15,7 @@
 namespace coalix::reference {
 
 /// How much work a check may take.
-struct Limits {
+struct CheckLimits {
   /// The plain DP takes 3^(n−1)/2 steps: a few seconds for this many agents.
   int dp_agents = 20;
   /// A pass reads up to 2^pass_bits values, or a sixteenth of that if it takes them one by one.
@@ -38,7 +38,7 @@ struct VerifyOptions {
   std::vector<std::vector<int>> apart = {};
   std::optional<std::vector<std::pair<int, int>>> connected = {};
   int threads = 1;
-  Limits limits = {};
+  CheckLimits limits = {};
   /// Called often, on the calling thread, with the share of the present step that is done. It may
   /// throw to stop the check.
   std::function<void(double)> progress = [](double) {};

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "verify/checked_allocation.hpp"
 #include "verify/judge.hpp"
@@ -24,7 +25,7 @@ class AuctionCheck {
 
   /// Throws Refuted.
   void run() {
-    if (claim_.kind == Claim::Kind::infeasible) {
+    if (claim_.kind == ClaimKind::infeasible) {
       throw Refuted("it claims that there is no allocation, but goods may stay unsold");
     }
     if (!claim_.winners) {
@@ -46,7 +47,7 @@ class AuctionCheck {
   }
 
  private:
-  [[nodiscard]] bool is_claimed_optimal() const { return claim_.kind == Claim::Kind::optimal; }
+  [[nodiscard]] bool is_claimed_optimal() const { return claim_.kind == ClaimKind::optimal; }
 
   void find(std::string finding) { verdict_.findings.push_back(std::move(finding)); }
 
@@ -54,7 +55,7 @@ class AuctionCheck {
     return sale_.rounding(magnitude, award_.bids.size());
   }
 
-  void examine(std::span<const AuctionClaim::Winner> winners) {
+  void examine(std::span<const ClaimedWinner> winners) {
     award_ = registry_.award(winners, claim_.value);
     verdict_.value = shown(award_.value, award_.doubt > 0 ? award_.magnitude : 0);
     const double reserve = sale_.options.reserve;
@@ -91,7 +92,7 @@ class AuctionCheck {
   void examine_alternatives() const {
     std::set<decltype(CheckedAllocation::keys)> seen;
     Wide last = award_.value;
-    for (const AuctionClaim::Alternative& alternative : claim_.alternatives) {
+    for (const ClaimedAllocation& alternative : claim_.alternatives) {
       const std::size_t rank = seen.size() + 1;
       try {
         const CheckedAllocation award = registry_.award(alternative.winners, alternative.value);
@@ -151,8 +152,8 @@ class AuctionCheck {
       if (optimum->most - most <= doubt) return;
       throw Refuted(
           fmt::format("it claims the {} {}, but an allocation has the value {}; if it was solved "
-                      "with --bids or other options for reading, give them here too",
-                      what, narrow(most), narrow(optimum->most)));
+                      "with {} or other options for reading, give them here too",
+                      what, narrow(most), narrow(optimum->most), detail::option_name("bids")));
     };
     if (is_claimed_optimal()) confront(award_.value, "optimum");
     if (claim_.bound) confront(*claim_.bound, "bound");

@@ -82,7 +82,7 @@ TEST_CASE("JSON that is no game is refused with the cause") {
 TEST_CASE("A set partitioning problem has costs, and rows that count from 1") {
   const std::string text = " 2 3\r\n2.5 1 1\r\n-3 1\r\n 2\r\n\r\n1400 2 2 1\r\n";
   check_game("a.spp", {text}, {"1", "2"});
-  check_game("a.txt", {text}, {"a", "b"}, {.format = Format::spp, .names = {"a", "b"}});
+  check_game("a.txt", {text}, {"a", "b"}, {.format = GameFormat::spp, .names = {"a", "b"}});
   const Reading reading = read_bytes("a.spp", text);
   CHECK(reading.minimize);
   CHECK(solve(reading.game).coalitions.at(0).line == 6);

@@ -22,7 +22,7 @@ using namespace detail;
 using Catch::Matchers::ContainsSubstring;
 using Names = std::vector<std::string>;
 
-const ReadOptions kMatrix{.format = Format::matrix};
+const ReadOptions kMatrix{.format = GameFormat::matrix};
 
 /// Checks for the weights w(a, b) = 2.5, w(a, c) = −3 and w(b, c) = 1400.
 void check_pair_game(const std::string& file, const std::string& text, const ReadOptions& options,
@@ -127,7 +127,7 @@ TEST_CASE("Names that are given declare agents without edges, and admit no other
   CHECK(values_of(read_bytes("a.edges", "a b 5", named).game) == Values{0, 0, 0, 0, 0, 0, 5, 5});
   CHECK_THAT(refusal("a.edges", "a d", named),
              ContainsSubstring("names 'd', who is not in --names"));
-  const ReadOptions sheet{.format = Format::matrix, .names = named.names};
+  const ReadOptions sheet{.format = GameFormat::matrix, .names = named.names};
   CHECK(values_of(read_bytes("a.csv", ",a,b\na,0,5\nb,5,0", sheet).game) ==
         Values{0, 0, 0, 0, 0, 0, 5, 5});
   CHECK_THAT(refusal("a.csv", "0,5\n5,0", sheet), ContainsSubstring("2 rows, but --names has 3"));

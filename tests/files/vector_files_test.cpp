@@ -58,10 +58,10 @@ TEST_CASE("A damaged or unsuitable .npy file is refused with the cause") {
 }
 
 TEST_CASE("A raw array needs its type, and whole values") {
-  const ReadOptions floats{.format = Format::raw, .dtype = kNumberType<float>};
+  const ReadOptions floats{.format = GameFormat::raw, .dtype = kNumberType<float>};
   CHECK(read_values("a.bin", small_game<float>(), floats) == Values{0, 2, 3, 4});
   CHECK_THAT(refusal("a.bin", small_game<float>() + "x", floats), ContainsSubstring("cut off"));
-  CHECK_THAT(refusal("a.bin", small_game<float>(), {.format = Format::raw}),
+  CHECK_THAT(refusal("a.bin", small_game<float>(), {.format = GameFormat::raw}),
              ContainsSubstring("--dtype"));
   CHECK_THAT(refusal("a.bin", small_game<float>()), ContainsSubstring("--format"));
 }

@@ -15,7 +15,8 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 using detail::Book;
-using reference::AuctionClaim, reference::Claim, reference::Conclusion, reference::verify;
+using reference::AuctionClaim, reference::ClaimedWinner, reference::ClaimKind,
+    reference::Conclusion, reference::verify;
 using Json = nlohmann::json;
 
 constexpr std::string_view kBids = "bidder,bundle,value\nAda,a,10\nAda,b,9\nBen,a,4\nCleo,a+b,11\n";
@@ -86,21 +87,21 @@ TEST_CASE("verify --auction proves a true result, and names the fault of a false
 /// Each set of a list's bids as a claim of the optimum, with its value if they can win together.
 std::pair<AuctionClaim, std::optional<double>> claim_of(const Book& book, Mask chosen,
                                                         double reserve) {
-  std::vector<AuctionClaim::Winner> winners;
+  std::vector<ClaimedWinner> winners;
   std::vector<int> used;  // goods, then dummies, then bidders
   double value = reserve * static_cast<double>(book.goods.size());
   for (; chosen != 0; chosen &= chosen - 1) {
     const int index = detail::lowest_agent(chosen);
     const Bid& bid = book.bids[index];
     auto& winner =
-        winners.emplace_back(AuctionClaim::Winner{book.bidders[bid.bidder], book.id(index), {}});
+        winners.emplace_back(ClaimedWinner{book.bidders[bid.bidder], book.id(index), {}});
     for (const int good : bid.goods) winner.goods.push_back(book.goods[used.emplace_back(good)]);
     for (const int dummy : bid.dummies) used.push_back(100 + dummy);
     if (book.rule == Bids::exclusive) used.push_back(200 + bid.bidder);
     value += bid.value - reserve * static_cast<double>(bid.goods.size());
   }
   std::ranges::sort(used);
-  return {{.kind = Claim::Kind::optimal, .winners = winners},
+  return {{.kind = ClaimKind::optimal, .winners = winners},
           std::ranges::adjacent_find(used) == used.end() ? std::optional(value) : std::nullopt};
 }
 
@@ -148,7 +149,7 @@ TEST_CASE("verify --auction reads complete valuations") {
     return Auction::from_tables(
         Tables::from_host(Values{0, 5, 3, 7, 1, 4, detail::kForbidden, last}, 2));
   };
-  AuctionClaim claim{.kind = Claim::Kind::optimal,
+  AuctionClaim claim{.kind = ClaimKind::optimal,
                      .winners = {{{"0", "3", {"0", "1"}}, {"1", "0", {}}}}};
   CHECK(verify(auction(6), claim, {}).message ==
         "optimal, proved exactly by solving the auction again");

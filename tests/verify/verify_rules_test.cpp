@@ -14,18 +14,19 @@ namespace coalix::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-using reference::Claim, reference::Conclusion, reference::members_of, reference::Rulebook,
-    reference::Verdict, reference::verify, reference::VerifyOptions;
+using reference::Claim, reference::ClaimedCoalition, reference::ClaimKind, reference::Conclusion,
+    reference::members_of, reference::Rulebook, reference::Verdict, reference::verify,
+    reference::VerifyOptions;
 using Masks = std::vector<Mask>;
 
-Claim::Coalition named(const std::vector<int>& members) {
-  Claim::Coalition coalition;
+ClaimedCoalition named(const std::vector<int>& members) {
+  ClaimedCoalition coalition;
   for (const int agent : members) coalition.members.push_back(std::to_string(agent));
   return coalition;
 }
 
-std::vector<Claim::Coalition> named(const Masks& partition) {
-  std::vector<Claim::Coalition> coalitions;
+std::vector<ClaimedCoalition> named(const Masks& partition) {
+  std::vector<ClaimedCoalition> coalitions;
   coalitions.reserve(partition.size());
   for (const Mask coalition : partition) coalitions.push_back(named(members_of(coalition)));
   return coalitions;
@@ -123,12 +124,12 @@ TEST_CASE("Under random rules the checker agrees with brute force") {
     });
     const std::optional<double> optimum = std::ranges::max(partitions).first;
     const std::optional<double> price = least_price(game, values, rules);
-    REQUIRE(verify(game, {.kind = Claim::Kind::infeasible}, rules).conclusion ==
+    REQUIRE(verify(game, {.kind = ClaimKind::infeasible}, rules).conclusion ==
             (optimum ? Conclusion::wrong : Conclusion::infeasible));
     if (!optimum) continue;
     ++feasible;
     for (const auto& [value, partition] : partitions) {
-      const Claim claim{.kind = Claim::Kind::optimal, .coalitions = named(partition)};
+      const Claim claim{.kind = ClaimKind::optimal, .coalitions = named(partition)};
       REQUIRE(verify(game, claim, rules).conclusion ==
               (value == optimum ? Conclusion::optimal : Conclusion::wrong));
     }
@@ -149,7 +150,7 @@ TEST_CASE("Under random rules the checker agrees with brute force") {
 TEST_CASE("Alternatives must be valid, distinct and in order") {
   const Game game = Game::from_table({0, 2, 3, 4, 1, 4, 3, 2});
   const auto check = [&](const std::vector<Masks>& partitions, const VerifyOptions& rules = {}) {
-    Claim claim{.kind = Claim::Kind::optimal, .coalitions = named(Masks{5, 2})};
+    Claim claim{.kind = ClaimKind::optimal, .coalitions = named(Masks{5, 2})};
     for (const Masks& partition : partitions) claim.alternatives.push_back({named(partition)});
     return verify(game, claim, rules);
   };
@@ -168,7 +169,7 @@ TEST_CASE("Alternatives must be valid, distinct and in order") {
 TEST_CASE("A wide list is checked by its rows") {
   constexpr int kAgents = 3000;
   std::vector<Coalition> path{{{0, 1}, 1}};  // a worse listing of the first pair
-  Claim claim{.kind = Claim::Kind::optimal, .value = kAgents};
+  Claim claim{.kind = ClaimKind::optimal, .value = kAgents};
   claim.coalitions.emplace();
   for (int i = 1; i < kAgents; ++i) {
     path.push_back({{i, i - 1}, 1.0 + i % 2});
@@ -187,7 +188,7 @@ TEST_CASE("A wide list is checked by its rows") {
   CHECK_THAT(verify(richer, claim, {}).message, ContainsSubstring("{100, 2000, 2999} beats"));
   CHECK(verify(richer, claim, {.max_size = 2}).conclusion == Conclusion::optimal);
 
-  const Claim none{.kind = Claim::Kind::infeasible};
+  const Claim none{.kind = ClaimKind::infeasible};
   CHECK(verify(game, none, {}).conclusion == Conclusion::valid);
   CHECK(verify(Game::from_list(kAgents + 1, path), none, {}).conclusion == Conclusion::infeasible);
   std::swap(claim.coalitions->front().members[0], claim.coalitions->back().members[0]);

@@ -23,8 +23,8 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 using detail::kForbidden, detail::lowest_agent;
-using reference::Claim, reference::Conclusion, reference::Verdict, reference::verify,
-    reference::VerifyOptions;
+using reference::Claim, reference::ClaimKind, reference::Conclusion, reference::Verdict,
+    reference::verify, reference::VerifyOptions;
 using Json = nlohmann::json;
 using Masks = std::vector<Mask>;
 
@@ -47,7 +47,7 @@ const VerifyOptions kWithoutDp{.threads = 2, .limits = {.dp_agents = 0}};
 
 /// Claims that a partition is optimal. The agents are named by their numbers.
 Claim claim_of(const Masks& partition, const Values& prices = {}) {
-  Claim claim{.kind = Claim::Kind::optimal};
+  Claim claim{.kind = ClaimKind::optimal};
   auto& coalitions = claim.coalitions.emplace();
   for (Mask rest : partition) {
     auto& members = coalitions.emplace_back().members;
@@ -230,7 +230,7 @@ TEST_CASE("Large games are checked by their listings or their small coalitions, 
   CHECK_THAT(unchecked.findings.at(1), ContainsSubstring("more than 2^36 values"));
 
   const Game odd = read_bytes("a.csv", text + "59+60,1\n").game;
-  CHECK(verify(odd, {.kind = Claim::Kind::infeasible}, {}).conclusion == Conclusion::infeasible);
+  CHECK(verify(odd, {.kind = ClaimKind::infeasible}, {}).conclusion == Conclusion::infeasible);
 }
 
 TEST_CASE("The modularity of 64 agents is checked by search") {
@@ -283,7 +283,7 @@ TEST_CASE("Searching pair weights misses no coalition that beats the prices") {
     const VerifyOptions search{.max_size = max_size,
                                .limits = {.dp_agents = 0, .pass_bits = 0, .quick_pass_bits = 0}};
     Claim claim = claim_of(runs_of(1, agents), equal_prices(values_of(game), agents, max_size));
-    claim.kind = Claim::Kind::unfinished;
+    claim.kind = ClaimKind::unfinished;
     CAPTURE(round);
     REQUIRE(verify(game, claim, search).conclusion != Conclusion::wrong);
     for (auto& price : claim.prices) price.second -= 1e-9;
@@ -313,7 +313,7 @@ TEST_CASE("On nasty games true optima are proved, and worse partitions never are
     const Values values = nasty_game(kind, agents, seed);
     const Game game = Game::from_table(values);
     const long double optimum = brute_force(values);
-    const Conclusion none = verify(game, {.kind = Claim::Kind::infeasible}, {}).conclusion;
+    const Conclusion none = verify(game, {.kind = ClaimKind::infeasible}, {}).conclusion;
     REQUIRE(none == (std::isinf(optimum) ? Conclusion::infeasible : Conclusion::wrong));
     if (std::isinf(optimum)) continue;
 

@@ -1,0 +1,105 @@
+// The options for reading, solving and checking.
+#include <nanobind/stl/pair.h>
+
+#include <coalix/coalix.hpp>
+
+#include "io/named_rules.hpp"
+#include "keywords.hpp"
+#include "verify/verify_auction.hpp"
+
+namespace coalix::python {
+namespace {
+
+using namespace detail;
+using reference::AuctionCheckOptions, reference::VerifyOptions;
+
+bool as_switch(std::string_view name, nb::handle given) {
+  for (const bool value : {false, true}) {
+    if (given.equal(nb::bool_(value))) return value;
+  }
+  throw InputError(
+      fmt::format("{} takes True or False, not {}", option_name(name), quote(text_of(given))));
+}
+
+std::string as_text(std::string_view /*name*/, nb::handle given) { return text_of(given); }
+
+std::string as_path(std::string_view /*name*/, nb::handle given) {
+  return path_of(nb::cast<nb::bytes>(given));
+}
+
+LayoutRunner as_layout(std::string_view /*name*/, nb::handle given) {
+  return builtin_layout(text_of(given));
+}
+
+/// Adds the keywords that every kind of solve has.
+template <class AnyOptions>
+std::vector<Keyword<AnyOptions>> for_solving(std::vector<Keyword<AnyOptions>> keywords) {
+  keywords.insert(keywords.end(), {{"device", &AnyOptions::device, as_word(kDeviceWords)},
+                                   {"threads", &AnyOptions::threads, as_number(kThreadsRange)},
+                                   {"time_limit", &AnyOptions::time_limit, as_number<double>()}});
+  return keywords;
+}
+
+/// Adds the rules that name no agents.
+template <class AnyOptions>
+std::vector<Keyword<AnyOptions>> with_rules(std::vector<Keyword<AnyOptions>> keywords) {
+  const auto as_limit = as_number(kLimitRange);
+  keywords.insert(keywords.end(), {{"minimize", &AnyOptions::minimize, as_switch},
+                                   {"min_size", &AnyOptions::min_size, as_limit},
+                                   {"max_size", &AnyOptions::max_size, as_limit},
+                                   {"min_coalitions", &AnyOptions::min_coalitions, as_limit},
+                                   {"max_coalitions", &AnyOptions::max_coalitions, as_limit}});
+  return keywords;
+}
+
+void bind_reading_options(nb::module_& module) {
+  bind_struct<ReadOptions>(module, "ReadOptions",
+                           {{"format", &ReadOptions::format, as_word(kFormatWords)},
+                            {"order", &ReadOptions::order, as_word(kOrderWords)},
+                            {"dtype", &ReadOptions::dtype, as_word(kDtypeWords)},
+                            {"keys", &ReadOptions::keys, as_word(kKeysWords)},
+                            {"missing", &ReadOptions::missing, as_word(kMissingWords)},
+                            {"names", &ReadOptions::names, as<Labels>},
+                            {"coalition_column", &ReadOptions::coalition_column, as_text},
+                            {"value_column", &ReadOptions::value_column, as_text},
+                            {"modularity", &ReadOptions::modularity, as_switch}});
+  bind_struct<AuctionReadOptions>(
+      module, "AuctionReadOptions",
+      {{"format", &AuctionReadOptions::format, as_word(kAuctionFormatWords)},
+       {"bids", &AuctionReadOptions::bids, as_word(kBidsWords)},
+       {"names", &AuctionReadOptions::names, as<Labels>},
+       {"value_column", &AuctionReadOptions::value_column, as_text}});
+}
+
+}  // namespace
+
+void bind_options(nb::module_& module) {
+  bind_reading_options(module);
+  bind_struct<NamedRules>(module, "NamedRules",
+                          {{"together", &NamedRules::together, as<std::vector<Labels>>},
+                           {"apart", &NamedRules::apart, as<std::vector<Labels>>},
+                           {"graph_file", &NamedRules::graph_file, as_path},
+                           {"edges", &NamedRules::edges, as<decltype(NamedRules::edges)>}});
+  bind_struct(
+      module, "Options",
+      for_solving(with_rules<Options>({{"method", &Options::method, as_word(kMethodWords)},
+                                       {"layout", &Options::layout, as_layout},
+                                       {"top", &Options::top, as_number(kTopRange)},
+                                       {"payoffs", &Options::payoffs, as_word(kPayoffsWords)}})));
+  bind_struct(module, "BatchOptions",
+              for_solving<BatchOptions>({{"minimize", &BatchOptions::minimize, as_switch}}));
+  bind_struct(module, "AuctionOptions",
+              for_solving<AuctionOptions>(
+                  {{"method", &AuctionOptions::method, as_word(kMethodWords)},
+                   {"top", &AuctionOptions::top, as_number(kTopRange)},
+                   {"payments", &AuctionOptions::payments, as_word(kPaymentsWords)},
+                   {"reserve", &AuctionOptions::reserve, as_number(kReserveRange)}}));
+  bind_struct(
+      module, "VerifyOptions",
+      with_rules<VerifyOptions>({{"threads", &VerifyOptions::threads, as_number(kThreadsRange)}}));
+  bind_struct<AuctionCheckOptions>(
+      module, "AuctionCheckOptions",
+      {{"reserve", &AuctionCheckOptions::reserve, as_number(kReserveRange)}});
+}
+
+}  // namespace coalix::python

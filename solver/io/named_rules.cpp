@@ -1,0 +1,97 @@
+#include "io/named_rules.hpp"
+
+#include <fmt/format.h>
+
+#include <coalix/error.hpp>
+#include <coalix/solve.hpp>
+#include <set>
+
+#include "base/option_names.hpp"
+#include "base/text.hpp"
+#include "io/edge_list.hpp"
+#include "io/name_index.hpp"
+#include "verify/verify.hpp"
+
+namespace coalix::detail {
+namespace {
+
+int find_agent(std::string_view rule, const std::string& name, const NameIndex& index) {
+  if (const std::optional<int> agent = index.find(name)) return *agent;
+  throw InputError(fmt::format("{} {}", option_name(rule), index.unknown(name)));
+}
+
+std::vector<std::vector<int>> find_groups(std::string_view rule,
+                                          const std::vector<std::vector<std::string>>& groups,
+                                          const Game& game) {
+  if (groups.empty()) return {};
+  const NameIndex index = NameIndex::of_game(game.names());
+  std::vector<std::vector<int>> found;
+  for (const std::vector<std::string>& group : groups) {
+    std::set<int> agents;
+    for (const std::string& name : group) {
+      if (agents.insert(find_agent(rule, name, index)).second) continue;
+      throw InputError(fmt::format("{} names {} twice", option_name(rule), quote(name)));
+    }
+    found.emplace_back(agents.begin(), agents.end());
+  }
+  return found;
+}
+
+std::vector<std::pair<int, int>> find_links(
+    const std::vector<std::pair<std::string, std::string>>& edges, const Game& game) {
+  const NameIndex index = NameIndex::of_game(game.names());
+  std::vector<std::pair<int, int>> links;
+  links.reserve(edges.size());
+  for (const auto& [a, b] : edges) {
+    links.emplace_back(find_agent("connected", a, index), find_agent("connected", b, index));
+  }
+  return links;
+}
+
+/// Adds to the graph's notes.
+std::vector<std::pair<int, int>> links_of(EdgeList& graph) {
+  std::vector<std::pair<int, int>> links;
+  std::vector<bool> linked(graph.names.size());
+  for (const Edge& edge : graph.edges) {
+    if (edge.a == edge.b) continue;
+    links.emplace_back(edge.a, edge.b);
+    linked[edge.a] = linked[edge.b] = true;
+  }
+  std::vector<int> isolated;
+  for (int agent = 0; std::cmp_less(agent, linked.size()); ++agent) {
+    if (!linked[agent]) isolated.push_back(agent);
+  }
+  if (graph.weighted) graph.notes.emplace_back("every edge connects, whatever its weight");
+  if (!isolated.empty()) {
+    graph.notes.push_back(fmt::format("these agents have no edges, and so must stay alone: {}",
+                                      format_some_agents(isolated, graph.names)));
+  }
+  return links;
+}
+
+}  // namespace
+
+template <class AnyOptions>
+std::vector<std::string> add_named_rules(const NamedRules& rules, const Game& game,
+                                         const std::function<void()>& poll, AnyOptions& options) {
+  options.together = find_groups("together", rules.together, game);
+  options.apart = find_groups("apart", rules.apart, game);
+  if (rules.edges) options.connected = find_links(*rules.edges, game);
+  if (!rules.graph_file) return {};
+  const std::string& path = *rules.graph_file;
+  const std::string label = fmt::format("{} {}", option_name("connected"), file_label(path));
+  EdgeList graph = blaming(label, [&] {
+    return parse_edges_among(game.names(), as_utf8(open_file(path, poll).bytes), poll);
+  });
+  options.connected = links_of(graph);
+  for (std::string& note : graph.notes) note = fmt::format("{}: {}", label, note);
+  return std::move(graph.notes);
+}
+
+template std::vector<std::string> add_named_rules(const NamedRules&, const Game&,
+                                                  const std::function<void()>&, Options&);
+template std::vector<std::string> add_named_rules(const NamedRules&, const Game&,
+                                                  const std::function<void()>&,
+                                                  reference::VerifyOptions&);
+
+}  // namespace coalix::detail

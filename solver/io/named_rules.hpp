@@ -1,0 +1,28 @@
+// The rules that name agents, and so must wait for the game.
+#pragma once
+
+#include <coalix/game.hpp>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace coalix::detail {
+
+struct NamedRules {
+  std::vector<std::vector<std::string>> together;
+  std::vector<std::vector<std::string>> apart;
+  /// The graph of the rule `connected`: the path of a list of edges, or else the edges themselves.
+  std::optional<std::string> graph_file;
+  std::optional<std::vector<std::pair<std::string, std::string>>> edges;
+};
+
+/// Finds the agents in the game, reads the graph, and puts the rules into Options or VerifyOptions.
+/// Returns notes on the graph's file. Throws InputError, which names the option or file at fault.
+template <class AnyOptions>
+[[nodiscard]] std::vector<std::string> add_named_rules(const NamedRules& rules, const Game& game,
+                                                       const std::function<void()>& poll,
+                                                       AnyOptions& options);
+
+}  // namespace coalix::detail
