@@ -17,7 +17,7 @@ else()
 endif()
 
 # All of the library with nothing hidden, for this project's own programs.
-add_library(coalix_internals STATIC $<TARGET_OBJECTS:coalix_solver>
+add_library(coalix_internals STATIC ${coalix_solver_objects}
                                     $<TARGET_OBJECTS:coalix_generators>)
 target_link_libraries(coalix_internals PUBLIC coalix_bench coalix_cuda)
 set_target_properties(coalix_internals PROPERTIES LINKER_LANGUAGE CXX)
@@ -31,10 +31,11 @@ if(COALIX_BENCHMARKS)
     google/cpu_benchmarks.cpp
     google/cpu_look_up_benchmarks.cpp
     google/cpu_prune_benchmarks.cpp
+    google/forms_benchmarks.cpp
     google/measure.cpp
     google/read_benchmarks.cpp
     google/rules_benchmarks.cpp)
-  target_link_libraries(coalix_benchmarks PRIVATE coalix_internals benchmark::benchmark_main)
+  target_link_libraries(coalix_benchmarks PRIVATE coalix_internals benchmark::benchmark_main highs::highs)
   set_target_properties(coalix_benchmarks PROPERTIES OUTPUT_NAME coalix-benchmarks)
   if(coalix_has_cuda)
     target_sources(

@@ -13,7 +13,7 @@
 #include "generators/auctions.hpp"
 #include "option_groups.hpp"
 #include "option_types.hpp"
-#include "plan/choose.hpp"
+#include "plan/layouts.hpp"
 
 namespace coalix::cli {
 namespace {

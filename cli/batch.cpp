@@ -9,13 +9,13 @@
 #include <span>
 #include <utility>
 
+#include "api/batch.hpp"
 #include "attempt.hpp"
 #include "base/text.hpp"
 #include "device/batch/end_to_end.hpp"
 #include "io/json_writer.hpp"
 #include "io/read_tables.hpp"
 #include "load.hpp"
-#include "plan/batch.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {

@@ -1,7 +1,7 @@
 # The library that users link, and what `cmake --install` puts in place.
 
 # It is shared, so that its users need neither CUDA nor any other of our dependencies to build.
-add_library(coalix SHARED $<TARGET_OBJECTS:coalix_solver> $<TARGET_OBJECTS:coalix_generators>)
+add_library(coalix SHARED ${coalix_solver_objects} $<TARGET_OBJECTS:coalix_generators>)
 add_library(coalix::coalix ALIAS coalix)
 target_link_libraries(coalix PRIVATE coalix_bench coalix_cuda)
 target_link_options(coalix PRIVATE LINKER:--exclude-libs,ALL)

@@ -29,9 +29,9 @@ void require(bool promise, const char* what) {
 }
 
 /// Takes choices from a byte, one after another. The byte 0 makes the first choice each time.
-class Choices {
+class OptionBits {
  public:
-  explicit Choices(std::string_view input)
+  explicit OptionBits(std::string_view input)
       : rest_(input.empty() ? 0 : static_cast<unsigned char>(input.front())) {}
 
   template <class T>
@@ -47,7 +47,7 @@ class Choices {
   std::size_t rest_;
 };
 
-ReadOptions options_for(GameFormat format, Choices choices) {
+ReadOptions options_for(GameFormat format, OptionBits choices) {
   ReadOptions options;
   if (format == GameFormat::raw) {
     options.dtype = choices.among({kNumberType<double>, kNumberType<float>,
@@ -71,7 +71,7 @@ ReadOptions options_for(GameFormat format, Choices choices) {
 }
 
 void check_rows(const Game& game, const WideList& list) {
-  for (const Row row : list.rows().all()) {
+  for (const Column row : list.columns().all()) {
     require(std::ranges::adjacent_find(row.members, std::greater_equal()) == row.members.end(),
             "a row has a member twice");
     require(row.members.front() >= 0 && row.members.back() < game.agents(),
@@ -108,7 +108,8 @@ FileBytes file_in(std::string_view input) {
 
 template <GameFormat kFormat>
 bool read_as(std::string_view input) try {
-  const Reading reading = parse_game(file_in(input), kFormat, options_for(kFormat, Choices(input)));
+  const Reading reading =
+      parse_game(file_in(input), kFormat, options_for(kFormat, OptionBits(input)));
   check_game(reading.game, kFormat == GameFormat::npy || kFormat == GameFormat::raw);
   return true;
 } catch (const InputError&) {
@@ -152,7 +153,7 @@ void check_book(const Book& book) {
 
 template <AuctionFormat kFormat>
 bool read_auction_as(std::string_view input) try {
-  Choices choices(input);
+  OptionBits choices(input);
   AuctionReadOptions options;
   if (choices.yes()) options.bids = Bids::inclusive;
   if (choices.yes()) options.names = {"a", "b", "c"};

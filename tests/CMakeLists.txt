@@ -33,6 +33,7 @@ add_executable(
   solve/payoffs_test.cpp
   solve/presolve_test.cpp
   solve/rules_test.cpp
+  solve/set_problem_test.cpp
   support/auctions.cpp
   support/batches.cpp
   support/files.cpp

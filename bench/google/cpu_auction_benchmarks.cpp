@@ -16,13 +16,13 @@ namespace {
 
 using namespace detail;
 
-struct Run {
+struct MipRun {
   double seconds = kInfinity;
   double value = 0;
 };
 
 /// A 0/1 column for each bid, and a row for each good, dummy and XOR bidder with several bids.
-Run plain_mip(const Book& book, const char* presolve, double time_limit) {
+MipRun plain_mip(const Book& book, const char* presolve, double time_limit) {
   std::map<std::pair<char, int>, std::vector<HighsInt>> rows;
   Highs highs;
   highs.setOptionValue("output_flag", false);
@@ -58,9 +58,9 @@ void against_highs(::benchmark::State& state, const Auction& auction) {
   while (state.KeepRunning()) {
     ours = solve_auction(auction, {.device = Device::cpu, .time_limit = kTimeLimit});
   }
-  const Run without = plain_mip(Book::of(auction), "off", kTimeLimit);
-  const Run with = plain_mip(Book::of(auction), "on", std::min(kTimeLimit, without.seconds));
-  const Run theirs = with.seconds < without.seconds ? with : without;
+  const MipRun without = plain_mip(Book::of(auction), "off", kTimeLimit);
+  const MipRun with = plain_mip(Book::of(auction), "on", std::min(kTimeLimit, without.seconds));
+  const MipRun theirs = with.seconds < without.seconds ? with : without;
   if (ours.status != Status::optimal ||
       (theirs.seconds < kInfinity && std::abs(theirs.value - ours.value) > 1e-9 * ours.value)) {
     state.SkipWithError("the optima differ");

@@ -1,6 +1,6 @@
+#include "api/solve.hpp"
 #include "dp/subset_table.hpp"
 #include "on_gpu.hpp"
-#include "plan/solve.hpp"
 #include "race/ceiling.hpp"
 
 namespace coalix::benchmarks {
@@ -45,7 +45,8 @@ void on_layout(::benchmark::State& state, int agents) {
   options.layout = builtin_layouts().at(state.range(1));
   const Tuning tuning{.block_per_coalition = state.range(2) == 0};
   while (state.KeepRunning()) {
-    const Result result = solve_tuned(benchmark_game(agents), options, tuning).result;
+    Context context(options);
+    const Result result = solve_within(benchmark_game(agents), options, tuning, context);
     if (result.status != Status::optimal) state.SkipWithError(result.message);
   }
   state.SetLabel(std::string(options.layout->name()));

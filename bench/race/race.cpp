@@ -10,17 +10,23 @@
 #include <set>
 #include <utility>
 
+#include "api/solve.hpp"
 #include "base/text.hpp"
 #include "device/cpu/cpu.hpp"
 #include "device/cuda/gpu.hpp"
-#include "plan/choose.hpp"
-#include "plan/solve.hpp"
+#include "plan/layouts.hpp"
 #include "race/ceiling.hpp"
 #include "race/figures.hpp"
 
 namespace coalix {
 namespace detail {
 namespace {
+
+struct TimedResult {
+  Result result;
+  /// Empty if the DP did not run.
+  std::optional<double> splitting_seconds;
+};
 
 constexpr int kMaxRepeats = 1000;
 
@@ -173,14 +179,15 @@ class Race {
       }
       return !report_.interrupted;
     };
-    TimedResult timed = solve_tuned(game,
-                                    {.minimize = options_.minimize,
-                                     .device = entrant.device,
-                                     .threads = threads_,
-                                     .time_limit = seconds_left(),
-                                     .progress = progress,
-                                     .layout = *entrant.layout},
-                                    tuning_of(options_));
+    const Options options{.minimize = options_.minimize,
+                          .device = entrant.device,
+                          .threads = threads_,
+                          .time_limit = std::max(0.0, seconds_left()),
+                          .progress = progress,
+                          .layout = *entrant.layout};
+    Context context(options);
+    Result result = solve_within(game, options, tuning_of(options_), context);
+    TimedResult timed{std::move(result), context.splitting_seconds};
     if (timed.splitting_seconds) {
       if (std::exchange(entrant.last_agents, game.agents()) != game.agents()) {
         entrant.last_seconds = kInfinity;

@@ -44,14 +44,14 @@ std::vector<std::uint32_t> level_load(int agents, const Tuning& tuning, Draws dr
 
 /// The entries of a tile in shared memory that some warp of the tiled kernel loads at once.
 std::set<std::uint32_t> tile_load(Draws draws) {
-  using Tile = TileShape<std::int32_t>;
-  const int first_thread = kWarp * draws.below(Tile::kThreads / kWarp);
+  using ShownTile = TileShape<std::int32_t>;
+  const int first_thread = kWarp * draws.below(ShownTile::kThreads / kWarp);
   const bool second_part = draws.below(2) == 1;
   std::set<std::uint32_t> entries;
   for (int thread = first_thread; thread < first_thread + kWarp; ++thread) {
-    const Splitting lane = nth_splitting(thread, Tile::kLaneBits);
-    for (int i = 0; i < Tile::kPackSize; ++i) {
-      entries.insert((second_part ? lane.second : lane.first) * Tile::kPackSize + i);
+    const Splitting lane = nth_splitting(thread, ShownTile::kLaneBits);
+    for (int i = 0; i < ShownTile::kPackSize; ++i) {
+      entries.insert((second_part ? lane.second : lane.first) * ShownTile::kPackSize + i);
     }
   }
   return entries;

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "lp/column_generation.hpp"
 #include "lp/nearest_point.hpp"
-#include "lp/quiet_highs.hpp"
 #include "model/prices.hpp"
 
 namespace coalix::detail {
@@ -29,19 +29,26 @@ bool CoreProgram::limit(std::vector<int> group, double most, double excess) {
 }
 
 double CoreProgram::largest_sum(Context& context) const {
-  QuietHighs highs;
-  highs->setOptionValue("primal_feasibility_tolerance", kTolerance);
-  for (const double most : vcg_) highs->addCol(-1, 0, most / unit_, 0, nullptr, nullptr);
-  const std::vector<double> ones(vcg_.size(), 1);
+  std::vector<Interval> constraints;
+  std::vector<std::vector<int>> groups_of(vcg_.size());
   for (const auto& [group, most] : limits_) {
-    const std::vector<HighsInt> members(group.begin(), group.end());
-    highs->addRow(-kHighsInf, most / unit_, static_cast<HighsInt>(members.size()), members.data(),
-                  ones.data());
+    for (const int winner : group)
+      groups_of[winner].push_back(static_cast<int>(constraints.size()));
+    constraints.push_back({-kInfinity, most / unit_});
   }
-  if (highs.run([&] { context.advance_blindly(); }) != HighsModelStatus::kOptimal) {
+  for (std::size_t i = 0; i < vcg_.size(); ++i) {
+    groups_of[i].push_back(static_cast<int>(constraints.size()));
+    constraints.push_back({-kInfinity, vcg_[i] / unit_});
+  }
+  LinearProgram program(std::move(constraints));
+  for (const std::vector<int>& groups : groups_of) program.add({.cost = -1, .seed = true}, groups);
+  const LpSolution solution = generate_columns(program, {.primal_tolerance = kTolerance}, context);
+  if (solution.status != LpStatus::solved) {
     throw std::runtime_error("HiGHS failed on the core's payments");
   }
-  return -highs->getObjectiveValue() * unit_;
+  Sum sum;
+  for (const auto& [winner, discount] : solution.joined) sum += discount;
+  return sum.rounded() * unit_;
 }
 
 /// The point's coordinates are what each winner pays beyond VCG.

@@ -13,7 +13,7 @@
 namespace coalix::detail {
 
 /// A winning bid.
-struct Award {
+struct WinningBid {
   int bidder = 0;
   /// As Winner::bid.
   std::uint64_t bid = 0;
@@ -26,11 +26,11 @@ struct Award {
 };
 
 /// Bids that can win together, ordered by bidder and then by bid.
-using Sale = std::vector<Award>;
+using WinningBids = std::vector<WinningBid>;
 
-inline Total gain_of(const Sale& sale, double reserve) {
+inline Total gain_of(const WinningBids& sale, double reserve) {
   Total sum;
-  for (const Award& award : sale) sum += award.gain(reserve);
+  for (const WinningBid& winner : sale) sum += winner.gain(reserve);
   return sum;
 }
 
@@ -41,7 +41,7 @@ struct Fallback {
 };
 
 /// The auction itself, or one of the variants that set its payments.
-struct Terms {
+struct Variant {
   std::size_t top = 1;
   /// A bidder who is left out.
   std::optional<int> absent = {};
@@ -49,10 +49,10 @@ struct Terms {
   std::vector<Fallback> fallbacks = {};
 };
 
-/// What has been established under some terms. It stays true however the work ends.
-struct Clearing {
+/// What has been established for some variant. It stays true however the work ends.
+struct MarketSolution {
   /// Distinct, and best first.
-  std::vector<Sale> best;
+  std::vector<WinningBids> best;
   /// On the bids and the reserve for unsold goods, if there are no fallbacks.
   double bound = kInfinity;
   /// One for each good, or none.
@@ -61,7 +61,7 @@ struct Clearing {
 
 class Market {
  public:
-  using PartVisitor = std::function<void(Market&, const Sale&)>;
+  using PartVisitor = std::function<void(Market&, const WinningBids&)>;
 
   Market() = default;
   Market(const Market&) = delete;
@@ -70,11 +70,13 @@ class Market {
 
   /// Finds the best sales, with whatever earlier calls have learnt. Throws Stopped, NoGpu and
   /// OutOfMemory.
-  virtual void clear(const Terms& terms, Clearing& clearing) = 0;
+  virtual void clear(const Variant& variant, MarketSolution& solution) = 0;
 
   /// Calls visit(market, sale) for parts that share no good, dummy or bidder, and that between them
-  /// hold the awards of the best sale.
-  virtual void for_each_part(const Sale& best, const PartVisitor& visit) { visit(*this, best); }
+  /// hold the winning bids of the best sale.
+  virtual void for_each_part(const WinningBids& best, const PartVisitor& visit) {
+    visit(*this, best);
+  }
 };
 
 }  // namespace coalix::detail

@@ -18,25 +18,25 @@ namespace {
 constexpr double kRounding = 0x1p-50;
 
 /// What the winning bids of each bidder bring beyond the reserve.
-std::map<int, Total> gains_by_bidder(const Sale& sale, double reserve) {
+std::map<int, Total> gains_by_bidder(const WinningBids& sale, double reserve) {
   std::map<int, Total> gains;
-  for (const Award& award : sale) gains[award.bidder] += award.gain(reserve);
+  for (const WinningBid& winner : sale) gains[winner.bidder] += winner.gain(reserve);
   return gains;
 }
 
-Sale best_under(Market& market, const Terms& terms) {
-  Clearing clearing;
-  market.clear(terms, clearing);
-  return std::move(clearing.best.front());
+WinningBids best_under(Market& market, const Variant& variant) {
+  MarketSolution solution;
+  market.clear(variant, solution);
+  return std::move(solution.best.front());
 }
 
-std::vector<Fallback> vcg_discounts(Market& market, const Sale& best, double reserve) {
+std::vector<Fallback> vcg_discounts(Market& market, const WinningBids& best, double reserve) {
   const Total optimum = gain_of(best, reserve);
   std::vector<Fallback> discounts;
   for (const auto& [bidder, gain] : gains_by_bidder(best, reserve)) {
-    const bool is_in_the_way =
-        std::ranges::any_of(std::ranges::equal_range(best, bidder, {}, &Award::bidder),
-                            [](const Award& award) { return award.goods + award.dummies > 0; });
+    const bool is_in_the_way = std::ranges::any_of(
+        std::ranges::equal_range(best, bidder, {}, &WinningBid::bidder),
+        [](const WinningBid& winner) { return winner.goods + winner.dummies > 0; });
     const Total added =
         is_in_the_way ? optimum - gain_of(best_under(market, {.absent = bidder}), reserve) : gain;
     const double discount = std::min(added.rounded(), gain.rounded());
@@ -46,7 +46,7 @@ std::vector<Fallback> vcg_discounts(Market& market, const Sale& best, double res
 }
 
 /// Lowers the discounts from VCG's until no group has too much.
-void lower_into_core(Market& market, const Sale& best, double reserve, Context& context,
+void lower_into_core(Market& market, const WinningBids& best, double reserve, Context& context,
                      std::vector<Fallback>& discounts) {
   const Total optimum = gain_of(best, reserve);
   std::vector<double> most;
@@ -54,14 +54,14 @@ void lower_into_core(Market& market, const Sale& best, double reserve, Context& 
   for (const Fallback& discount : discounts) most.push_back(discount.value);
   CoreProgram program(std::move(most));
   while (discounts.size() > 1) {
-    Terms terms;
-    std::ranges::copy_if(discounts, std::back_inserter(terms.fallbacks),
+    Variant variant;
+    std::ranges::copy_if(discounts, std::back_inserter(variant.fallbacks),
                          [](const Fallback& discount) { return discount.value > 0; });
-    const Sale rival = best_under(market, terms);
+    const WinningBids rival = best_under(market, variant);
     std::vector<int> group;
     Total taken;
     for (int i = 0; i < std::ssize(discounts); ++i) {
-      if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &Award::bidder)) continue;
+      if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &WinningBid::bidder)) continue;
       group.push_back(i);
       taken += discounts[i].value;
     }
@@ -75,10 +75,10 @@ void lower_into_core(Market& market, const Sale& best, double reserve, Context& 
 
 }  // namespace
 
-Bill payments_for(Market& market, const Sale& best, Payments rule, double reserve,
-                  Context& context) {
+Charges payments_for(Market& market, const WinningBids& best, Payments rule, double reserve,
+                     Context& context) {
   std::map<int, Total> discount_of;
-  market.for_each_part(best, [&](Market& part, const Sale& sale) {
+  market.for_each_part(best, [&](Market& part, const WinningBids& sale) {
     std::vector<Fallback> discounts = vcg_discounts(part, sale, reserve);
     if (rule == Payments::core) {
       lower_into_core(part, sale, reserve, context, discounts);
@@ -91,25 +91,25 @@ Bill payments_for(Market& market, const Sale& best, Payments rule, double reserv
   // A bidder's bids share her discount in proportion to what they bring beyond the reserve. Each
   // takes its share of what is left, so that the last makes up for rounding.
   std::map<int, Total> gains = gains_by_bidder(best, reserve);
-  Bill bill;
+  Charges charges;
   Total revenue;
-  for (const Award& award : best) revenue += award.value;
+  for (const WinningBid& winner : best) revenue += winner.value;
   for (const auto& [bidder, discount] : discount_of) revenue -= discount;
-  for (const Award& award : best) {
-    Total& discount = discount_of[award.bidder];
-    Total& gain = gains.at(award.bidder);
-    const double share = gain.rounded() > 0 ? award.gain(reserve).rounded() / gain.rounded() : 0;
+  for (const WinningBid& winner : best) {
+    Total& discount = discount_of[winner.bidder];
+    Total& gain = gains.at(winner.bidder);
+    const double share = gain.rounded() > 0 ? winner.gain(reserve).rounded() / gain.rounded() : 0;
     double off = discount.rounded();
     if (share != 1) off = without_noise(off * share, kRounding * std::abs(off));
-    const double least = Total().add(reserve, award.goods).rounded();
+    const double least = Total().add(reserve, winner.goods).rounded();
     const double payment =
-        std::min(award.value, std::max((Total(award.value) -= off).rounded(), least));
-    (discount -= award.value) += payment;
-    gain -= award.gain(reserve);
-    bill.payments.push_back(payment);
+        std::min(winner.value, std::max((Total(winner.value) -= off).rounded(), least));
+    (discount -= winner.value) += payment;
+    gain -= winner.gain(reserve);
+    charges.payments.push_back(payment);
   }
-  bill.revenue = without_noise(std::max(0.0, revenue.rounded()), kRounding * revenue.rounded());
-  return bill;
+  charges.revenue = without_noise(std::max(0.0, revenue.rounded()), kRounding * revenue.rounded());
+  return charges;
 }
 
 }  // namespace coalix::detail

@@ -1,3 +1,6 @@
+// VCG payments (Vickrey, 1961; Clarke, 1971; Groves, 1973), for one more solve a winner. Core
+// payments by constraint generation (Day and Raghavan, 2007; Day and Cramton, 2012), for one more a
+// group that turns out to matter.
 #pragma once
 
 #include <coalix/auction.hpp>
@@ -8,14 +11,14 @@
 
 namespace coalix::detail {
 
-struct Bill {
-  /// One for each award.
+struct Charges {
+  /// One for each winner.
   std::vector<double> payments;
   double revenue = 0;
 };
 
 /// What is paid for the market's best sale. Throws as Market::clear does.
-Bill payments_for(Market& market, const Sale& best, Payments rule, double reserve,
-                  Context& context);
+Charges payments_for(Market& market, const WinningBids& best, Payments rule, double reserve,
+                     Context& context);
 
 }  // namespace coalix::detail

@@ -2,164 +2,109 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <utility>
 
-#include "plan/costs.hpp"
+#include "sparse/presolve.hpp"
 
 namespace coalix::detail {
 namespace {
 
-/// A bidder without goods either wins her bid on the empty bundle or does not. Her row is 0 for the
-/// better of the two, and this for the other.
-constexpr std::size_t kSecondBest = kNoCoalition;
+/// A bidder without goods either wins her bid on the empty bundle or does not. Her place is filled
+/// by one of these, for the better and the worse of the two, or else by the number of her bid.
+constexpr std::size_t kBetterIdle = kNoCoalition - 1;
+constexpr std::size_t kWorseIdle = kNoCoalition;
 
 bool are_whole(const std::vector<double>& values) {
   return std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
 }
 
-/// The awards for goods that a sale makes, apart from the absent bidder's.
-Choice choice_of(const Sale& sale, const Quest& quest) {
-  std::vector<std::size_t> bundles(quest.valuations.bidders());
-  Sum bids;
-  for (const Award& award : sale) {
-    if (award.bidder == quest.absent || award.bid == 0) continue;
-    bundles[award.bidder] = award.bid;
-    bids += award.value;
+/// The best allocations, counting bids on the empty bundle.
+std::vector<WinningBids> allocations_of(const TableProblem& problem,
+                                        std::span<const double> empty_bids) {
+  const Valuations& valuations = problem.valuations;
+  std::vector<Part> bids;
+  std::vector<Filling> fillings;
+  for (const Solution& solution : problem.incumbents.ranked()) {
+    Filling& filling = fillings.emplace_back(
+        Filling{std::vector(empty_bids.size(), kBetterIdle), solution.value()});
+    for (const Part& bid : solution.parts) {
+      filling.places[valuations.bidder_of(bid)] = bids.size();
+      bids.push_back(bid);
+    }
   }
-  return quest.valuations.choice(std::move(bundles), bids, quest.absent);
+  const auto next = [&](std::size_t bidder, std::size_t filler) -> std::optional<StandIn> {
+    const double bid = empty_bids[bidder];
+    if (filler != kBetterIdle || bid == 0 || bid == kForbidden) return std::nullopt;
+    return StandIn{kWorseIdle, Sum(std::abs(bid))};
+  };
+  std::vector<WinningBids> allocations;
+  for (const Filling& filling : with_stand_ins(fillings, problem.incumbents.top(), next)) {
+    WinningBids& winners = allocations.emplace_back();
+    for (int i = 0; i < valuations.bidders(); ++i) {
+      const std::size_t filler = filling.places[i];
+      const bool bid_is_better = empty_bids[i] > 0 && empty_bids[i] == valuations.idle[i];
+      if (filler < bids.size()) {
+        const Mask bundle = valuations.bundle_of(bids[filler]);
+        winners.push_back({i, bundle, bids[filler].value, size_of(bundle)});
+      } else if (i != problem.absent && bid_is_better == (filler == kBetterIdle)) {
+        winners.push_back({i, 0, empty_bids[i], 0});
+      }
+    }
+  }
+  return allocations;
 }
 
 }  // namespace
 
-TableMarket::TableMarket(const Book& book, Venue& venue)
-    : venue_(venue), has_absences_(venue.options().payments != Payments::none) {
+TableMarket::TableMarket(const Book& book, double reserve, bool absences, Planner& planner)
+    : reserve_(reserve), has_absences_(absences), planner_(planner) {
   for (const auto& table : book.tables) tables_.push_back(table.get());
 }
 
-void TableMarket::clear(const Terms& terms, Clearing& clearing) {
-  if (!pricer_) {
-    clearing.best.resize(1);
-    venue_.context().be_patient(true);
-    pricer_.emplace(tables_, venue_.options().reserve, venue_);
-    venue_.context().be_patient(false);
+void TableMarket::clear(const Variant& variant, MarketSolution& solution) {
+  if (!plan_) {
+    solution.best.resize(1);
+    planner_.context.be_patient(true);
+    plan_.emplace(tables_, reserve_, has_absences_, planner_);
+    planner_.context.be_patient(false);
   }
-  TablePricer& pricer = *pricer_;
-  const Valuations valuations = valuations_under(terms, pricer);
-  const bool whole = pricer.whole() && are_whole(valuations.idle) && are_whole(valuations.unsold);
-  Quest quest{valuations,
-              terms.absent,
-              {terms.top, whole, valuations.goods() + 1},
-              appraisal_.value_or(pricer.opening())};
-  quest.leaders.offer(choice_of(optimum_, quest));
-  if (!appraisal_) pricer.offer_greedy(quest);
-
+  const TablePricer& pricer = plan_->pricer();
+  TableProblem problem = problem_of(variant, pricer);
+  if (!duals_) pricer.offer_greedy(problem);
   const auto conclude = [&] {
-    clearing.best = sales(quest, terms, pricer);
-    clearing.bound = next_above(quest.ceiling().total().rounded());
-    const auto prices = std::span(quest.appraisal.prices.of_agent).first(valuations.goods());
-    clearing.prices.assign(prices.begin(), prices.end());
+    solution.best = allocations_of(problem, pricer.empty_bids());
+    solution.bound = next_above(problem.total().rounded());
+    const auto prices = std::span(problem.duals.prices.of_agent).first(problem.valuations.goods());
+    solution.prices.assign(prices.begin(), prices.end());
   };
   try {
-    if (!try_pruning(quest, terms, pricer)) convolve(quest, terms);
-  } catch (const OutOfMemory& shortage) {
-    conclude();
-    if (venue_.options().method == Method::dp) refuse_forced(shortage.what());
-    throw;
+    plan_->solve(problem, variant.fallbacks.empty());
   } catch (...) {
     conclude();
     throw;
   }
   conclude();
-  if (appraisal_) return;
-  appraisal_ = std::move(quest.appraisal);
-  optimum_ = clearing.best.front();
+  if (duals_) return;
+  duals_ = std::move(problem.duals);
+  optimum_ = problem.incumbents.best().parts;
 }
 
-Valuations TableMarket::valuations_under(const Terms& terms, const TablePricer& pricer) const {
-  Valuations valuations{tables_, std::vector<double>(tables_.size()),
-                        std::vector(tables_.front()->agents(), venue_.options().reserve)};
-  for (const Fallback& fallback : terms.fallbacks) {
+/// It starts from the optimum of the auction itself, less the absent bidder's bid.
+TableProblem TableMarket::problem_of(const Variant& variant, const TablePricer& pricer) const {
+  const int goods = tables_.front()->agents();
+  Valuations valuations{tables_, std::vector<double>(tables_.size()), std::vector(goods, reserve_)};
+  for (const Fallback& fallback : variant.fallbacks)
     valuations.idle[fallback.bidder] = fallback.value;
-  }
   for (int i = 0; i < valuations.bidders(); ++i) {
     valuations.idle[i] = std::max(valuations.idle[i], pricer.empty_bids()[i]);
   }
-  return valuations;
-}
-
-bool TableMarket::try_pruning(Quest& quest, const Terms& terms, TablePricer& pricer) {
-  const Method method = venue_.options().method;
-  if (method == Method::dp || gave_up_) return false;
-  if (method == Method::prune) {
-    allowance_ = kInfinity;
-  } else if (!terms.absent) {
-    const DpDemand demand = demand_of(quest.valuations.goods(), quest.valuations.bidders(),
-                                      has_absences_ && terms.fallbacks.empty());
-    allowance_ += kTablePruningShare * venue_.dp_seconds(demand, tables_.front()->home());
-  }
-  venue_.note(Method::prune, pricer.device());
-  try {
-    const Budget budget(venue_.context(), [this](const Work& work) {
-      return venue_.seconds(spent_ + work) <= allowance_;
-    });
-    pricer.prune(quest, venue_.context());
-    spent_ = spent_ + budget.spent();
-    // What has proved the allocation is likely to serve for the payments too.
-    if (!appraisal_) allowance_ *= 2;
-    return true;
-  } catch (const OverBudget&) {
-    gave_up_ = true;
-  } catch (const OutOfMemory&) {
-    if (method == Method::prune) throw;
-    gave_up_ = true;
-  }
-  venue_.context().start_over();
-  return false;
-}
-
-void TableMarket::convolve(Quest& quest, const Terms& terms) {
-  const bool is_shared = has_absences_ && terms.fallbacks.empty();
-  if (!is_shared || !convolver_) {
-    // An absence loses no more than selling nothing does.
-    const Ceiling ceiling = quest.appraisal.ceiling(quest.valuations, std::nullopt);
-    const double gap = is_shared ? (ceiling.total() - choice_of({}, quest).value).rounded() : 0;
-    convolver_.emplace(quest.valuations, ceiling, std::max(gap, quest.gap()), is_shared, venue_);
-  }
-  if (quest.gap() > 0) convolver_->improve(quest.absent, quest.leaders);
-  if (!is_shared) convolver_.reset();
-}
-
-std::vector<Sale> TableMarket::sales(const Quest& quest, const Terms& terms,
-                                     const TablePricer& pricer) {
-  const std::vector<double>& empty_bids = pricer.empty_bids();
-  const auto next = [&](std::size_t bidder, std::size_t row) -> std::optional<StandIn> {
-    if (row != 0 || empty_bids[bidder] == 0 || empty_bids[bidder] == kForbidden) {
-      return std::nullopt;
-    }
-    return StandIn{kSecondBest, Sum() += std::abs(empty_bids[bidder])};
-  };
-  const std::vector<Choice> best = with_stand_ins(quest.leaders.best, terms.top, next);
-  std::vector<Sale> sales(best.size());
-  for (int i = 0; i < quest.valuations.bidders(); ++i) {
-    if (i == quest.absent) continue;
-    std::vector<Mask> bundles;
-    for (const Choice& choice : best) {
-      if (choice.rows[i] != 0 && choice.rows[i] != kSecondBest) bundles.push_back(choice.rows[i]);
-    }
-    const std::vector<double> values =
-        bundles.empty() ? std::vector<double>() : pricer.values(i, bundles);
-    const bool bid_is_better = empty_bids[i] > 0 && empty_bids[i] == quest.valuations.idle[i];
-    for (std::size_t k = 0, found = 0; k < best.size(); ++k) {
-      const std::size_t row = best[k].rows[i];
-      if (row != 0 && row != kSecondBest) {
-        sales[k].push_back({i, row, values[found++], size_of(row)});
-      } else if (bid_is_better == (row == 0)) {
-        sales[k].push_back({i, 0, empty_bids[i], 0});
-      }
-    }
-  }
-  return sales;
+  Incumbents incumbents(variant.top, 2 * (goods + 1));
+  incumbents.step =
+      pricer.whole() && are_whole(valuations.idle) && are_whole(valuations.unsold) ? 1 : 0;
+  std::vector<Part> bids = optimum_;
+  std::erase_if(bids, [&](const Part& bid) { return valuations.bidder_of(bid) == variant.absent; });
+  incumbents.offer(valuations.solution_of(std::move(bids), variant.absent));
+  return {std::move(valuations), variant.absent, std::move(incumbents),
+          duals_.value_or(pricer.first_duals())};
 }
 
 }  // namespace coalix::detail

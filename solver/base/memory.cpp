@@ -35,7 +35,7 @@ double address_space_room() {
 double free_host_bytes() { return std::max(0.0, std::min(physical_room(), address_space_room())); }
 
 void require_host_bytes(double needed, std::string_view purpose) {
-  if (needed < 0x1p24) return;  // asking would take longer than the work
+  if (needed < kFewBytes) return;
   if (const double free = free_host_bytes(); needed > free) {
     throw OutOfMemory(fmt::format("{} needs {}, but main memory has {} free", purpose,
                                   format_bytes(needed), format_bytes(free)));

@@ -14,6 +14,9 @@ namespace coalix::detail {
 template <class T>
 using Buffer = std::unique_ptr<T, void (*)(void*)>;
 
+/// Asking whether there is room for less would take longer than using it.
+constexpr double kFewBytes = 0x1p20;
+
 /// The main memory that this process can still take, within its limits and its container's.
 double free_host_bytes();
 

@@ -8,6 +8,9 @@ namespace coalix::detail {
 /// A compensated sum: twice a double's digits, so that large terms do not swamp small ones.
 class Sum {
  public:
+  Sum() = default;
+  explicit Sum(double term) : high_(term) {}
+
   Sum& operator+=(double term) {
     const Sum step = exact_sum(high_, term);
     *this = exact_sum(step.high_, step.low_ + low_);
@@ -17,6 +20,12 @@ class Sum {
   Sum& operator+=(Sum other) { return (*this += other.high_) += other.low_; }
   Sum& operator-=(Sum other) { return (*this += -other.high_) += -other.low_; }
   friend Sum operator-(Sum a, Sum b) { return a -= b; }
+
+  [[nodiscard]] Sum times(double factor) const {
+    const double product = high_ * factor;
+    if (!std::isfinite(product)) return Sum(product);
+    return Sum(product) += std::fma(high_, factor, -product) + low_ * factor;
+  }
 
   /// Whether adding this term would lose nothing.
   [[nodiscard]] bool holds(double term) const {

@@ -17,8 +17,6 @@ struct Tuning {
   bool block_per_coalition = false;
   int block_size = 256;
   bool huge_pages = true;
-  /// The most that `auto` may spend on pruning, in the model machine's seconds.
-  double pruning_seconds = HUGE_VAL;
 };
 
 /// Which DP to run, and what it will take.

@@ -24,7 +24,7 @@ template <class Score>
 std::optional<std::string> shortage(const Backend& backend, const DpJob& job,
                                     std::string_view purpose) {
   const double needed = job.bytes<Score>();
-  if (needed < 0x1p20) return std::nullopt;  // asking would take longer than solving
+  if (needed < kFewBytes) return std::nullopt;
   const double free = backend.free_bytes();
   if (needed <= free) return std::nullopt;
   return fmt::format("{} needs {} for {} agents, but {} has {} free", purpose, format_bytes(needed),
@@ -62,13 +62,18 @@ bool solve_in_integers(Backend& backend, const DpJob& job, const InitialBound& i
   return false;
 }
 
+/// At a scale where no sum overflows.
+Verbatim safe_scoring(const InitialBound& initial) {
+  return {.scale = initial.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
+}
+
 void solve_in_doubles(Backend& backend, const DpJob& job, const InitialBound& initial,
                       Context& context, Incumbents& incumbents) {
   if (const auto why = shortage<double>(backend, job, "settling near-ties in double precision")) {
     throw OutOfMemory(*why);
   }
   context.plan(round_steps(backend, job));
-  const Verbatim scoring{.scale = initial.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
+  const Verbatim scoring = safe_scoring(initial);
   const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, context);
   offer_ranked(table, backend, job.agents, context, incumbents);
   if (incumbents.empty() && incumbents.overflowed) throw SumOverflow();
@@ -95,6 +100,27 @@ void solve_by_dp(Backend& first_reader, Backend& worker, const DpJob& job, Conte
       !solve_in_integers(worker, job, initial, context, incumbents)) {
     solve_in_doubles(worker, job, initial, context, incumbents);
   }
+}
+
+std::vector<double> cover_by_dp(Backend& backend, const DpJob& job, int agents, Context& context) {
+  const Blocks chunks({0, first_agents(agents)}, backend.costs().chunk_bits);
+  context.plan(job.steps() + backend.costs().of({0, first_agents(agents)}));
+  context.poll();
+  if (agents == 0) return {0};
+  Incumbents unused(1, agents);
+  const Verbatim scoring = safe_scoring(find_initial_bound(backend, agents, context, unused));
+  const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, context);
+  std::vector<double> values;
+  values.reserve(bit(agents));
+  for (std::uint64_t i = 0; i < chunks.count(); ++i) {
+    context.poll();
+    for (const double score :
+         table.kernels().fetch(table.data() + chunks[i].fixed, chunks.block_size())) {
+      values.push_back(score / scoring.scale);
+      if (std::isinf(values.back()) && score != kForbidden) throw SumOverflow();
+    }
+  }
+  return values;
 }
 
 }  // namespace coalix::detail

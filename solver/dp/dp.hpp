@@ -1,3 +1,7 @@
+// The dynamic program over all subsets: a set's best partition is the best coalition for its
+// highest agent, plus the best partition of the rest (Yeh, 1986). It takes 3^(n-1)/2 steps, and 3
+// bytes for each coalition. It runs on losses rounded to 32-bit integers, and settles the rounding
+// afterwards.
 #pragma once
 
 #include <optional>
@@ -18,5 +22,9 @@ std::optional<std::string> dp_shortage(const Backend& backend, const DpJob& job)
 /// those. Throws Stopped, OutOfMemory, InvalidValue and SumOverflow.
 void solve_by_dp(Backend& first_reader, Backend& worker, const DpJob& job, Context& context,
                  Incumbents& incumbents);
+
+/// The whole table in doubles: the optimum of every subset of so many agents, for a job that fills
+/// it that far. Throws Stopped, InvalidValue and SumOverflow.
+std::vector<double> cover_by_dp(Backend& backend, const DpJob& job, int agents, Context& context);
 
 }  // namespace coalix::detail

@@ -1,3 +1,6 @@
+// The DP's first pass. Prices that no coalition beats bound the optimum, and a greedy partition
+// (Shehory and Kraus, 1998) comes near it. The gap between them sets the DP's unit. It costs one
+// read of the values, and at worst another in pieces.
 #pragma once
 
 #include "device/backend.hpp"

@@ -65,7 +65,7 @@ class Ranking {
     Part part = {};
   };
 
-  struct Shortlist {
+  struct KnownChoices {
     std::vector<Argmax<Score>> choices;
     std::size_t asked_for = 0;
   };
@@ -83,7 +83,7 @@ class Ranking {
 
   /// The best first, and as far as this rank if there are so many.
   const std::vector<Argmax<Score>>& choices(Place place, std::size_t rank) {
-    Shortlist& known = known_[{place.first, table_.layer(place.second)}];
+    KnownChoices& known = known_[{place.first, table_.layer(place.second)}];
     if (rank >= known.asked_for) {
       known.asked_for = std::max(kFirstChoices, 8 * rank);
       known.choices = best_choices(place, known.asked_for);
@@ -107,7 +107,7 @@ class Ranking {
   Context& context_;
   std::vector<Step> steps_;
   std::priority_queue<std::pair<double, std::size_t>> queue_;
-  std::map<Place, Shortlist> known_;
+  std::map<Place, KnownChoices> known_;
   double cost_ = 0;
 };
 

@@ -1,4 +1,5 @@
-// From the DP's table of scores to the best few partitions.
+// From the DP's table of scores to the best few partitions, each by one detour from an earlier one
+// (Lawler, 1972). A partition costs at most one scan of the choices for each of its coalitions.
 #pragma once
 
 #include <cstdint>

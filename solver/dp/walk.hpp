@@ -1,4 +1,6 @@
-// From the DP's table of scores back to a partition.
+// From the DP's table of scores back to a partition. The scores are upper bounds, so this is branch
+// and bound with a nearly perfect heuristic (Hart, Nilsson and Raphael, 1968), and a memo. Without
+// near-ties it costs one read of the values.
 #pragma once
 
 #include <cstdint>

@@ -25,12 +25,17 @@ void note_empty_coalition(ListDraft& list) {
 }
 
 bool same_coalition(const Listing& a, const Listing& b) { return a.coalition == b.coalition; }
-bool same_coalition(const Row& a, const Row& b) { return std::ranges::equal(a.members, b.members); }
+bool same_coalition(const Column& a, const Column& b) {
+  return std::ranges::equal(a.members, b.members);
+}
+
+std::size_t line_of(const Listing& listing) { return listing.line; }
+std::size_t line_of(const Column& row) { return row.id; }
 
 std::string spell(const Listing& listing, const Game& game) {
   return format_coalition(listing.coalition, game.names());
 }
-std::string spell(const Row& row, const Game& game) {
+std::string spell(const Column& row, const Game& game) {
   return format_some_agents(row.members, game.names());
 }
 
@@ -44,7 +49,7 @@ std::uint64_t count_different(const Entries& entries, Reading& reading) {
   }
   if (repeats > 0) {
     reading.notes.push_back(fmt::format(
-        "line {}: {} is listed again ({} in all); the better value counts", entries[first].line,
+        "line {}: {} is listed again ({} in all); the better value counts", line_of(entries[first]),
         spell(entries[first], reading.game), format_count(repeats, "repeat")));
   }
   return entries.size() - repeats;
@@ -73,13 +78,13 @@ Reading finish_narrow(ListDraft& list, std::string_view format, Missing missing)
 }
 
 Reading finish_wide(ListDraft& list, std::string_view format) {
-  Rows rows;
+  Columns rows;
   for (std::size_t i = 0; i < list.entries.size(); ++i) {
     rows.add(list.members_of(i), list.values[i], list.entries[i].line);
   }
   Reading reading{list_game(std::move(list.names), rows), {}, std::move(list.notes)};
   const std::uint64_t listed =
-      count_different(GameAccess::source(reading.game).wide_list()->rows(), reading);
+      count_different(GameAccess::source(reading.game).wide_list()->columns(), reading);
   reading.description = fmt::format("{}, {} listed and the rest forbidden", format,
                                     format_count(listed, "coalition"));
   return reading;

@@ -18,6 +18,7 @@
 #include "base/threads.hpp"
 #include "io/read.hpp"
 #include "io/read_auction.hpp"
+#include "model/incumbents.hpp"
 #include "model/source.hpp"
 
 namespace coalix::detail {
@@ -102,7 +103,7 @@ struct OptionRange {
 };
 
 constexpr OptionRange<int> kThreadsRange{.most = kMaxThreads};
-constexpr OptionRange<int> kTopRange{.least = 1, .most = 10'000};
+constexpr OptionRange<int> kTopRange{.least = 1, .most = kMostAlternatives};
 /// For the limits on the size and the number of coalitions.
 constexpr OptionRange<int> kLimitRange{.least = 1};
 constexpr OptionRange<double> kReserveRange{.most = kLargestValue};

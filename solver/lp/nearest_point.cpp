@@ -1,4 +1,4 @@
-// The dual method of Goldfarb and Idnani (1983). The point is always the nearest on the boundaries
+// The point is always the nearest on the boundaries
 // of some active half-spaces. It moves along those to the one that it misses most, and lets go of
 // any that would have to pull it. Each move takes it further out, so degenerate corners, of which
 // the core has many, cannot make it cycle.
@@ -15,20 +15,20 @@ namespace coalix::detail {
 namespace {
 
 using Real = long double;
-using Vector = std::vector<Real>;
+using Coordinates = std::vector<Real>;
 
 /// Normals have entries of 0 and ±1, so what is left of one below this is rounding.
 constexpr Real kNegligible = 1e-12;
 
-Real dot(const Vector& a, const Vector& b) {
+Real dot(const Coordinates& a, const Coordinates& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), Real{0});
 }
 
-void add_multiple(Vector& a, Real times, const Vector& b) {
+void add_multiple(Coordinates& a, Real times, const Coordinates& b) {
   for (std::size_t i = 0; i < b.size(); ++i) a[i] += times * b[i];
 }
 
-Real miss(const HalfSpace& space, const Vector& point) {
+Real miss(const HalfSpace& space, const Coordinates& point) {
   Real sum = 0;
   for (const int i : space.coordinates) sum += point[i];
   return space.least - space.sign * sum;
@@ -40,8 +40,8 @@ struct Face {
   /// How hard it pushes the point.
   Real force = 0;
   /// The normal is `across`, plus so much of each earlier face's `across`.
-  Vector across = {};
-  Vector parts = {};
+  Coordinates across = {};
+  Coordinates parts = {};
   Real square = 0;
 
   void split(int dimensions, std::span<const Face> earlier) {
@@ -57,12 +57,12 @@ struct Face {
 };
 
 /// Moves the point onto the face's boundary. Returns false if the active ones do not allow that.
-bool activate(Face face, std::vector<Face>& active, Vector& point, Context& context) {
+bool activate(Face face, std::vector<Face>& active, Coordinates& point, Context& context) {
   const auto dimensions = static_cast<int>(point.size());
   for (;;) {
     context.advance_blindly();
     face.split(dimensions, active);
-    Vector relief = face.parts;  // how much of each active normal the face's normal holds
+    Coordinates relief = face.parts;  // how much of each active normal the face's normal holds
     for (std::size_t j = active.size(); j-- > 0;) add_multiple(relief, -relief[j], active[j].parts);
 
     const bool can_move = face.square > kNegligible;
@@ -94,7 +94,7 @@ bool activate(Face face, std::vector<Face>& active, Vector& point, Context& cont
 
 std::vector<double> nearest_point(int dimensions, std::span<const HalfSpace> spaces,
                                   double tolerance, Context& context) {
-  Vector point(dimensions);
+  Coordinates point(dimensions);
   std::vector<Face> active;
   while (!spaces.empty()) {
     const HalfSpace& worst = *std::ranges::max_element(

@@ -1,3 +1,5 @@
+// A quadratic program, by the dual method of Goldfarb and Idnani (1983). Each half-space that
+// becomes active costs the square of the dimensions.
 #pragma once
 
 #include <span>

@@ -1,94 +1,85 @@
-// Linear and integer programs, and HiGHS to solve them. Its tolerances are absolute, so callers
-// must choose their units.
+// Linear programs. HiGHS's tolerances are absolute, so callers must choose their units.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "base/context.hpp"
-#include "model/source.hpp"
+#include "base/numbers.hpp"
+#include "model/columns.hpp"
 
 namespace coalix::detail {
 
-/// Asks for amounts of the columns that meet each constraint's demand exactly, at the least cost.
-class Program {
+/// What the variables in a constraint must add up to.
+struct Interval {
+  double least = 0;
+  double most = 0;
+};
+
+struct Variable {
+  double cost = 0;
+  /// The amount is from 0 to this.
+  double most = kInfinity;
+  /// 1 or −1, for all its coefficients.
+  double sign = 1;
+  /// Whether it helps so much to meet the constraints that it should be tried whatever it costs.
+  bool seed = false;
+};
+
+enum class LpStatus : std::uint8_t { solved, infeasible, unfinished };
+
+class LinearProgram;
+
+/// The variables of a program that HiGHS need not see all of.
+class ColumnSource {
  public:
-  struct Column {
-    double cost = 0;
-    /// The amount is from 0 to this.
-    double most = kInfinity;
-    /// The coefficient in each of its constraints.
-    double entry = 1;
-    /// Whether it helps so much to meet the demands that it should be tried whatever it costs.
-    bool seed = false;
-  };
+  /// Reduced costs for each coefficient, with their variables.
+  using Ratings = std::vector<std::pair<double, std::size_t>>;
 
-  explicit Program(std::vector<double> demands) : demands_(std::move(demands)) {}
+  virtual ~ColumnSource() = default;
 
-  void add(Column column, std::span<const int> constraints) {
-    columns_.push_back(column);
-    constraints_.insert(constraints_.end(), constraints.begin(), constraints.end());
-    starts_.push_back(constraints_.size());
+  [[nodiscard]] virtual std::span<const Interval> constraints() const = 0;
+  [[nodiscard]] virtual std::size_t size() const = 0;
+  [[nodiscard]] virtual std::vector<std::size_t> seeds() const = 0;
+
+  /// Of the variables whose reduced costs at these duals are below `limit`.
+  [[nodiscard]] virtual Ratings rate(std::span<const double> duals, double limit) const = 0;
+
+  /// Adds a variable to `batch`. Returns false if it turns out to be of no use.
+  virtual bool write(std::size_t index, LinearProgram& batch) = 0;
+};
+
+/// Asks for the amounts that meet the constraints at the least cost.
+class LinearProgram final : public ColumnSource {
+ public:
+  explicit LinearProgram(std::vector<Interval> constraints = {})
+      : constraints_(std::move(constraints)) {}
+
+  void reserve_like(const Columns& columns) {
+    variables_.reserve(columns.size() + constraints_.size());
+    matrix_.reserve_like(columns);
   }
 
-  /// Puts the last column into one more constraint.
-  void extend(int constraint) {
-    constraints_.push_back(constraint);
-    ++starts_.back();
+  /// It is in these constraints, at least one, with its sign times the counts for coefficients.
+  void add(Variable variable, std::span<const int> constraints, std::span<const int> counts = {}) {
+    variables_.push_back(variable);
+    matrix_.add(constraints, 0, 0, counts);
   }
 
-  [[nodiscard]] const std::vector<double>& demands() const { return demands_; }
-  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] const Variable& variable(std::size_t index) const { return variables_[index]; }
+  [[nodiscard]] Column coefficients(std::size_t index) const { return matrix_[index]; }
 
-  [[nodiscard]] std::span<const int> constraints_of(std::size_t column) const {
-    return {constraints_.data() + starts_[column], starts_[column + 1] - starts_[column]};
-  }
+  [[nodiscard]] std::span<const Interval> constraints() const override { return constraints_; }
+  [[nodiscard]] std::size_t size() const override { return variables_.size(); }
+  [[nodiscard]] std::vector<std::size_t> seeds() const override;
+  [[nodiscard]] Ratings rate(std::span<const double> duals, double limit) const override;
+  bool write(std::size_t index, LinearProgram& batch) override;
 
  private:
-  std::vector<double> demands_;
-  std::vector<Column> columns_;
-  std::vector<std::size_t> starts_ = {0};
-  std::vector<int> constraints_;
+  std::vector<Interval> constraints_;
+  std::vector<Variable> variables_;
+  Columns matrix_;
 };
-
-enum class Verdict : std::uint8_t { solved, infeasible, unfinished };
-
-struct LpSolution {
-  Verdict verdict = Verdict::unfinished;
-  /// If solved: one amount for each column, and one dual for each constraint.
-  std::vector<double> amounts = {};
-  std::vector<double> duals = {};
-};
-
-/// Sifts: HiGHS sees only the cheapest columns, and those that its duals call for. Throws Stopped.
-LpSolution solve_lp(const Program& program, Context& context);
-
-/// Limits how many of some columns are taken.
-struct Cut {
-  std::vector<int> columns;
-  double least = -kInfinity;
-  double most = kInfinity;
-};
-
-struct MipRequest {
-  std::vector<Cut> cuts;
-  /// Amounts that meet the demands, if any are known.
-  std::vector<double> start;
-  /// Whether to give up after a few nodes.
-  bool trial = false;
-};
-
-struct MipSolution {
-  Verdict verdict = Verdict::unfinished;
-  /// The best that were found, if any were.
-  std::vector<double> amounts = {};
-  double least_cost = -kInfinity;
-};
-
-/// Whole amounts, with no gap allowed. A stop leaves it unfinished, so that the caller can keep
-/// what was found before asking the context. "Infeasible" never rests on presolve.
-MipSolution solve_mip(const Program& program, const MipRequest& request, Context& context);
 
 }  // namespace coalix::detail

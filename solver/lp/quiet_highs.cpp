@@ -1,14 +1,18 @@
 #include "lp/quiet_highs.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <exception>
 #include <future>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "base/memory.hpp"
 
@@ -28,14 +32,38 @@ struct QuietHighs::Shared {
     news.bound = heard.mip_dual_bound;
   }
 
+  /// HiGHS's thread makes each run that is ordered, until an empty order comes.
+  void serve() {
+    std::unique_lock lock(mutex);
+    for (;;) {
+      ordered.wait(lock, [this] { return order.has_value(); });
+      std::packaged_task<void()> task = *std::exchange(order, std::nullopt);
+      if (!task.valid()) return;
+      lock.unlock();
+      task();
+      lock.lock();
+    }
+  }
+
+  void send(std::packaged_task<void()> task) {
+    const std::scoped_lock lock(mutex);
+    order = std::move(task);
+    ordered.notify_one();
+  }
+
   Highs highs;
   std::function<void()> on_interrupt;
   std::atomic<bool> stop = false;
   std::mutex mutex;
+  std::condition_variable ordered;
+  std::optional<std::packaged_task<void()>> order;
   News news;
 };
 
-QuietHighs::QuietHighs() : shared_(std::make_shared<Shared>()) {
+QuietHighs::QuietHighs(std::span<const Interval> constraints)
+    : shared_(std::make_shared<Shared>()),
+      constraints_(constraints),
+      places_(constraints.size(), -1) {
   Highs& highs = shared_->highs;
   highs.setOptionValue("output_flag", false);
   highs.setOptionValue("threads", 1);
@@ -50,49 +78,107 @@ QuietHighs::QuietHighs() : shared_(std::make_shared<Shared>()) {
        {kCallbackSimplexInterrupt, kCallbackMipInterrupt, kCallbackMipImprovingSolution}) {
     highs.startCallback(event);
   }
+  std::vector<int> unmet;
+  for (int i = 0; i < std::ssize(constraints); ++i) {
+    if (constraints[i].least > 0 || constraints[i].most < 0) unmet.push_back(i);
+  }
+  load(unmet);
+  // HiGHS gets a thread of its own, since it takes no interrupt in some phases of a MIP, and since
+  // it leaves a scheduler on the one that runs it, which would bind the caller's own use of it.
+  try {
+    if (room_for_threads() >= 1) thread_ = std::thread(&Shared::serve, shared_);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): it will run on this one
+  }
+}
+
+QuietHighs::~QuietHighs() {
+  shared_->send({});
+  if (thread_.joinable()) thread_.join();
+}
+
+void QuietHighs::load(std::span<const int> constraints) {
+  const HighsInt known = shared_->highs.getNumRow();
+  std::vector<double> least;
+  std::vector<double> most;
+  for (const int i : constraints) {
+    if (places_[i] >= 0) continue;
+    places_[i] = known + static_cast<HighsInt>(least.size());
+    least.push_back(constraints_[i].least);
+    most.push_back(constraints_[i].most);
+  }
+  if (least.empty()) return;
+  shared_->highs.addRows(static_cast<HighsInt>(least.size()), least.data(), most.data(), 0, nullptr,
+                         nullptr, nullptr);
+}
+
+void QuietHighs::add(const LinearProgram& batch) {
+  std::vector<HighsInt> starts;
+  std::vector<int> constraints;
+  std::vector<double> coefficients;
+  std::vector<double> costs;
+  std::vector<double> most;
+  for (std::size_t j = 0; j < batch.size(); ++j) {
+    const Column column = batch.coefficients(j);
+    starts.push_back(static_cast<HighsInt>(constraints.size()));
+    for (std::size_t k = 0; const int i : column.members) {
+      constraints.push_back(i);
+      coefficients.push_back(batch.variable(j).sign * column.count(k++));
+    }
+    costs.push_back(batch.variable(j).cost);
+    most.push_back(batch.variable(j).most);
+  }
+  load(constraints);
+  std::vector<HighsInt> places(constraints.size());
+  std::ranges::transform(constraints, places.begin(), [this](int i) { return places_[i]; });
+  const std::vector<double> least(batch.size(), 0);
+  shared_->highs.addCols(static_cast<HighsInt>(batch.size()), costs.data(), least.data(),
+                         most.data(), static_cast<HighsInt>(places.size()), starts.data(),
+                         places.data(), coefficients.data());
+}
+
+std::vector<double> QuietHighs::by_constraint(std::span<const double> loaded) const {
+  std::vector<double> all(places_.size());
+  std::ranges::transform(places_, all.begin(), [&](HighsInt i) { return i < 0 ? 0 : loaded[i]; });
+  return all;
 }
 
 Highs* QuietHighs::operator->() const { return &shared_->highs; }
 
-// HiGHS gets a thread of its own, since it takes no interrupt in some phases of a MIP, and since it
-// leaves a scheduler on the one that runs it, which would bind the caller's own use of it.
-HighsModelStatus QuietHighs::run(const std::function<void()>& poll) {
+LpStatus QuietHighs::run(Context& context) {
+  thread_.joinable() ? run_aside(context) : run_here(context);
+  switch (shared_->highs.getModelStatus()) {
+    case HighsModelStatus::kMemoryLimit: throw std::bad_alloc();
+    case HighsModelStatus::kOptimal: return LpStatus::solved;
+    case HighsModelStatus::kModelEmpty:
+      return shared_->highs.getNumRow() == 0 ? LpStatus::solved : LpStatus::infeasible;
+    case HighsModelStatus::kUnboundedOrInfeasible:  // our costs have a floor
+    case HighsModelStatus::kInfeasible: return LpStatus::infeasible;
+    default: return LpStatus::unfinished;
+  }
+}
+
+void QuietHighs::run_aside(Context& context) {
   using namespace std::chrono_literals;
   constexpr auto kPatience = 300ms;
-  std::packaged_task<void()> task([shared = shared_] { shared->highs.run(); });
+  std::packaged_task<void()> task([&highs = shared_->highs] { highs.run(); });
   std::future<void> work = task.get_future();
-  const auto ends_within = [&](std::chrono::milliseconds time) {
-    return work.wait_for(time) == std::future_status::ready;
-  };
-  std::thread thread;
+  shared_->send(std::move(task));
   try {
-    if (room_for_threads() >= 1) thread = std::thread(std::move(task));
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): it runs here
+    while (work.wait_for(10ms) != std::future_status::ready) context.advance_blindly();
+  } catch (...) {
+    shared_->stop = true;
+    if (work.wait_for(kPatience) != std::future_status::ready) thread_.detach();
+    throw;
   }
-  if (thread.joinable()) {
-    try {
-      while (!ends_within(10ms)) poll();
-    } catch (...) {
-      shared_->stop = true;
-      ends_within(kPatience) ? thread.join() : thread.detach();
-      throw;
-    }
-    thread.join();
-    work.get();
-  } else {
-    run_here(poll);
-  }
-  const HighsModelStatus status = shared_->highs.getModelStatus();
-  if (status == HighsModelStatus::kMemoryLimit) throw std::bad_alloc();
-  return status;
+  work.get();
 }
 
 /// For when there is no thread to be had.
-void QuietHighs::run_here(const std::function<void()>& poll) {
+void QuietHighs::run_here(Context& context) {
   std::exception_ptr failure;
   shared_->on_interrupt = [&] {
     try {
-      if (!failure) poll();
+      if (!failure) context.advance_blindly();
     } catch (...) {
       failure = std::current_exception();
       shared_->stop = true;

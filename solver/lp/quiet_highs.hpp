@@ -3,22 +3,33 @@
 
 #include <Highs.h>
 
-#include <functional>
 #include <memory>
+#include <thread>
 #include <vector>
+
+#include "base/context.hpp"
+#include "lp/program.hpp"
 
 namespace coalix::detail {
 
 /// HiGHS on one thread, with no output, and with no presolve unless it is turned on.
 class QuietHighs {
  public:
-  QuietHighs();
+  /// A constraint that 0 meets is loaded only with its first variable. They must outlive it.
+  explicit QuietHighs(std::span<const Interval> constraints);
+  QuietHighs(const QuietHighs&) = delete;
+  QuietHighs& operator=(const QuietHighs&) = delete;
+  ~QuietHighs();
+
+  void add(const LinearProgram& batch);
+
+  /// From a number for each constraint that is loaded, one for every constraint. The rest get 0.
+  [[nodiscard]] std::vector<double> by_constraint(std::span<const double> loaded) const;
 
   Highs* operator->() const;
 
-  /// Calls `poll` on this thread now and then. If that throws, so does this, and then only `so_far`
-  /// may be used. Throws std::bad_alloc if HiGHS runs out of memory.
-  HighsModelStatus run(const std::function<void()>& poll = [] {});
+  /// Throws Stopped, and then only `so_far` may be used. Throws std::bad_alloc too.
+  LpStatus run(Context& context);
 
   /// A MIP's incumbent, if it has one, and its dual bound.
   struct News {
@@ -31,10 +42,16 @@ class QuietHighs {
  private:
   struct Shared;
 
-  void run_here(const std::function<void()>& poll);
+  void load(std::span<const int> constraints);
+  void run_aside(Context& context);
+  void run_here(Context& context);
 
   /// HiGHS's thread keeps it alive if it is left behind.
   std::shared_ptr<Shared> shared_;
+  std::span<const Interval> constraints_;
+  /// Of each constraint in HiGHS, or −1.
+  std::vector<HighsInt> places_;
+  std::thread thread_;
 };
 
 }  // namespace coalix::detail

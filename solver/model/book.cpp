@@ -8,18 +8,10 @@
 #include <string_view>
 #include <utility>
 
-#include "model/table_stack.hpp"
-
 namespace coalix {
 namespace {
 
 using namespace detail;
-
-void require_count(std::int64_t count, std::string_view things) {
-  if (count >= 0 && count <= kMaxAuctionNames) return;
-  throw InputError(
-      fmt::format("an auction has 0 to {} {}, not {}", kMaxAuctionNames, things, count));
-}
 
 /// Sorts the bid's goods and dummies, and says what is wrong with it, if anything is.
 std::optional<std::string> tidy(Bid& bid, int goods) {
@@ -42,6 +34,12 @@ std::optional<std::string> tidy(Bid& bid, int goods) {
 
 }  // namespace
 
+void detail::require_auction_size(std::int64_t count, std::string_view things) {
+  if (count >= 0 && count <= kMaxAuctionNames) return;
+  throw InputError(
+      fmt::format("an auction has 0 to {} {}, not {}", kMaxAuctionNames, things, count));
+}
+
 std::vector<std::string> detail::numbered(std::size_t count) {
   std::vector<std::string> names(count);
   for (std::size_t i = 0; i < count; ++i) names[i] = std::to_string(i);
@@ -49,7 +47,7 @@ std::vector<std::string> detail::numbered(std::size_t count) {
 }
 
 Auction Auction::from_bids(int goods, std::vector<Bid> bids, Bids rule) {
-  require_count(goods, "goods");
+  require_auction_size(goods, "goods");
   std::int64_t bidders = 0;
   for (std::size_t i = 0; i < bids.size(); ++i) {
     if (const auto fault = tidy(bids[i], goods)) {
@@ -57,17 +55,8 @@ Auction Auction::from_bids(int goods, std::vector<Bid> bids, Bids rule) {
     }
     bidders = std::max(bidders, bids[i].bidder + std::int64_t{1});
   }
-  require_count(bidders, "bidders");
+  require_auction_size(bidders, "bidders");
   return Book{numbered(goods), numbered(bidders), std::move(bids), rule}.wrap();
-}
-
-Auction Auction::from_tables(const Tables& valuations) {
-  require_count(static_cast<std::int64_t>(valuations.size()), "bidders");
-  Book book{numbered(valuations.bits()), numbered(valuations.size())};
-  for (std::size_t i = 0; i < valuations.size(); ++i) {
-    book.tables.push_back(TableStack::of(valuations).source(i));
-  }
-  return std::move(book).wrap();
 }
 
 const std::vector<std::string>& Auction::goods() const { return book_->goods; }

@@ -42,6 +42,9 @@ struct Book {
   static const Book& of(const Auction& auction) { return *auction.book_; }
 };
 
+/// Throws InputError for more goods or bidders than an auction may have.
+void require_auction_size(std::int64_t count, std::string_view things);
+
 /// "0", "1" and so on.
 std::vector<std::string> numbered(std::size_t count);
 

@@ -7,7 +7,6 @@
 #include <string>
 #include <utility>
 
-#include "device/cuda/gpu.hpp"
 #include "model/function.hpp"
 #include "model/pair_weights.hpp"
 #include "model/table.hpp"
@@ -26,13 +25,6 @@ Game Game::on_host(const void* table, std::size_t count, detail::NumberType type
   return {detail::table_source(
               {.data = table, .type = type, .agents = agents, .owner = std::move(owner)}),
           {}};
-}
-
-Game Game::on_gpu(const void* table, std::size_t count, detail::NumberType type, int device,
-                  void* stream) {
-  const int agents = detail::agents_of_table(count);
-  detail::await_on_gpu(table, count * type.bytes, device, static_cast<detail::GpuStream>(stream));
-  return {detail::gpu_table_source({.data = table, .type = type, .agents = agents}, device), {}};
 }
 
 Game Game::from_function(int agents, Function function) {
@@ -73,7 +65,7 @@ Game Game::from_pair_weights(std::span<const double> weights) {
 
 Game Game::from_list(int agents, const std::vector<Coalition>& coalitions) {
   if (agents < 0) throw InputError(fmt::format("a list has 0 or more agents, not {}", agents));
-  detail::Rows rows;
+  detail::Columns rows;
   for (std::size_t i = 0; i < coalitions.size(); ++i) {
     if (coalitions[i].members.empty()) continue;
     const std::size_t line = coalitions[i].line.value_or(i + 1);

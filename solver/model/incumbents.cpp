@@ -38,13 +38,8 @@ std::optional<Sum> Incumbents::to_beat() const {
   return values_.size() == top_ ? std::optional(values_.back()) : std::nullopt;
 }
 
-// A little under a unit in the last place for each term, which leaves the rest for a bound's error.
-double Incumbents::tolerance(double size, int terms) const {
-  return size * 0x1p-53 < step ? step * (1 - 0x1p-20) : terms * 0x1.dp-53 * size;
-}
-
 Sum Incumbents::cutoff_for(Sum value) const {
-  return value += tolerance(std::abs(value.rounded()), terms_);
+  return value += lead_tolerance(std::abs(value.rounded()), step, terms_);
 }
 
 std::optional<Sum> Incumbents::cutoff() const {
@@ -64,7 +59,7 @@ void Incumbents::bound_by(double bound) {
 
 bool Incumbents::is_settled() const {
   const std::optional<Sum> least = cutoff();
-  return least && (Sum() += bound_) <= *least;
+  return least && Sum(bound_) <= *least;
 }
 
 }  // namespace coalix::detail

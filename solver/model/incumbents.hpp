@@ -13,6 +13,9 @@
 
 namespace coalix::detail {
 
+/// The most solutions that a user may ask for.
+constexpr int kMostAlternatives = 10'000;
+
 /// A column that a solution takes. A coalition of a game has its mask for an id.
 struct Part {
   std::uint64_t id = 0;
@@ -41,6 +44,13 @@ struct Solution {
   }
 };
 
+/// A lead of this much is no lead, between sums of so many terms of this total size. It is less
+/// than the `step` in which values come, or else a little under a unit in the last place for each
+/// term.
+inline double lead_tolerance(double size, double step, int terms) {
+  return size * 0x1p-53 < step ? step * (1 - 0x1p-20) : terms * 0x1.dp-53 * size;
+}
+
 /// The best solutions so far, and a bound on the rest. Every method offers to these, and they stay
 /// true however it ends.
 class Incumbents {
@@ -64,10 +74,6 @@ class Incumbents {
 
   /// The value of the last that is wanted, once so many are known.
   [[nodiscard]] std::optional<Sum> to_beat() const;
-
-  /// A lead of this much is no lead, between sums of so many terms of this total size: it is less
-  /// than a step, or mere rounding.
-  [[nodiscard]] double tolerance(double size, int terms) const;
 
   /// What is worth no more than this is no better than `value`.
   [[nodiscard]] Sum cutoff_for(Sum value) const;

@@ -34,6 +34,9 @@ enum class Sense : std::int8_t { maximize = 1, minimize = -1 };
 
 COALIX_HOST_DEVICE constexpr double sign_of(Sense sense) { return static_cast<int>(sense); }
 
+/// From a value to maximise back to the user's. Adding 0 turns −0 into 0.
+inline double as_given(double value, Sense sense) { return sign_of(sense) * value + 0.0; }
+
 /// Where a source can produce values without moving them between devices.
 enum class Home : std::uint8_t { host, gpu, anywhere };
 

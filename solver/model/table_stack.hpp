@@ -19,9 +19,12 @@ struct TableStack {
   std::optional<int> gpu = {};
 
   /// So many tables, starting with number `index`.
-  [[nodiscard]] TableStack from(std::size_t index, std::size_t tables) const;
-
-  [[nodiscard]] std::shared_ptr<const Source> source(std::size_t index) const;
+  [[nodiscard]] TableStack from(std::size_t index, std::size_t tables) const {
+    const std::size_t length = bit(first.agents) - (first.has_empty ? 0 : 1);
+    Table table = first;
+    table.data = static_cast<const std::byte*>(first.data) + index * length * first.type.bytes;
+    return {std::move(table), tables, gpu};
+  }
 
   /// The way in and out of a Tables, for the library's own code.
   [[nodiscard]] Tables wrap() const { return Tables(std::make_shared<TableStack>(*this)); }

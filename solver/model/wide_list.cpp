@@ -10,52 +10,45 @@
 
 namespace coalix::detail {
 
-void Rows::add(std::span<const int> members, double value, std::size_t line) {
-  if (members.empty()) return;
-  const auto first = members_.insert(members_.end(), members.begin(), members.end());
-  std::sort(first, members_.end());
-  starts_.push_back(members_.size());
-  values_.push_back(value);
-  lines_.push_back(line);
-}
-
-WideList::WideList(int agents, const Rows& rows) : Source(agents) {
-  std::vector<std::size_t> order(rows.size());
+WideList::WideList(int agents, const Columns& columns) : Source(agents) {
+  std::vector<std::size_t> order(columns.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t i, std::size_t j) {
-    const Row a = rows[i];
-    const Row b = rows[j];
+    const Column a = columns[i];
+    const Column b = columns[j];
     return std::ranges::equal(a.members, b.members)
-               ? a.line < b.line
+               ? a.id < b.id
                : std::ranges::lexicographical_compare(a.members, b.members);
   });
-  for (const std::size_t i : order) rows_.add(rows[i].members, rows[i].value, rows[i].line);
+  for (const std::size_t i : order)
+    columns_.add(columns[i].members, columns[i].value, columns[i].id);
 }
 
-Rows WideList::best_rows(Sense sense) const {
+Columns WideList::best_columns(Sense sense) const {
   const double sign = sign_of(sense);
-  Rows distinct;
-  for (std::size_t i = 0; i < rows_.size();) {
-    Row best = rows_[i];
-    for (++i; i < rows_.size() && std::ranges::equal(rows_[i].members, best.members); ++i) {
-      if (sign * rows_[i].value > sign * best.value || std::isnan(rows_[i].value)) best = rows_[i];
+  Columns distinct;
+  for (std::size_t i = 0; i < columns_.size();) {
+    Column best = columns_[i];
+    for (++i; i < columns_.size() && std::ranges::equal(columns_[i].members, best.members); ++i) {
+      if (sign * columns_[i].value > sign * best.value || std::isnan(columns_[i].value))
+        best = columns_[i];
     }
-    distinct.add(best.members, sign * best.value, best.line);
+    distinct.add(best.members, sign * best.value, best.id);
   }
   return distinct;
 }
 
-Game list_game(std::vector<std::string> names, const Rows& rows) {
+Game list_game(std::vector<std::string> names, const Columns& columns) {
   const int agents = static_cast<int>(names.size());
   if (agents > kMaxAgents) {
-    return GameAccess::make(std::make_shared<WideList>(agents, rows), std::move(names));
+    return GameAccess::make(std::make_shared<WideList>(agents, columns), std::move(names));
   }
   std::vector<Listing> listings;
-  listings.reserve(rows.size());
-  for (const Row row : rows.all()) {
+  listings.reserve(columns.size());
+  for (const Column column : columns.all()) {
     Mask coalition = 0;
-    for (const int agent : row.members) coalition |= bit(agent);
-    listings.push_back({coalition, row.value, row.line});
+    for (const int agent : column.members) coalition |= bit(agent);
+    listings.push_back({coalition, column.value, column.id});
   }
   return GameAccess::make(
       std::make_shared<ListSource>(agents, std::move(listings), Missing::forbid), std::move(names));

@@ -11,20 +11,20 @@ namespace {
 
 constexpr std::size_t kCapacity = 2048;
 
-class CoreRows {
+class CoreGeneration {
  public:
-  CoreRows(Pricer& pricer, Context& context)
+  CoreGeneration(Pricer& pricer, Context& context)
       : pricer_(pricer), context_(context), agents_(pricer.agents()) {}
 
   void add(const Part& part) {
     if (part.value == kForbidden || !known_.insert(part.id).second) return;
     parts_.push_back(part);
-    rows_.add(members_of(part.id), part.value, 0);
+    allowed_.add(members_of(part.id), part.value, 0);
   }
 
   Core solve(std::span<const Coalition> optimum) {
     for (;;) {
-      const LeastCore core = least_core(agents_, rows_, optimum, context_);
+      const LeastCore core = least_core(agents_, allowed_, optimum, context_);
       const bool has_floor = core.epsilon > -kInfinity;
       if (add_discontent(core.payoffs, 1, has_floor ? core.epsilon : 0)) continue;
       if (!has_floor && add_floor()) continue;
@@ -54,12 +54,12 @@ class CoreRows {
   }
 
   /// Epsilon has no floor if some transfer among the agents favours every proper coalition. This
-  /// finds one that favours each row by 1 or more, and returns whether any other coalition is left
-  /// out. Scaled up so far, the transfer hides the values.
+  /// finds one that favours each coalition by 1 or more, and returns whether any other coalition is
+  /// left out. Scaled up so far, the transfer hides the values.
   bool add_floor() {
     constexpr double kScale = 1e280;
-    Rows ones;
-    for (const Row row : rows_.all()) ones.add(row.members, 1, 0);
+    Columns ones;
+    for (const Column coalition : allowed_.all()) ones.add(coalition.members, 1, 0);
     const std::vector<Coalition> nothing{{members_of(first_agents(agents_)), 0}};
     return add_discontent(least_core(agents_, ones, nothing, context_).payoffs, kScale,
                           -kScale / 2);
@@ -70,7 +70,7 @@ class CoreRows {
   int agents_;
   boost::unordered_flat_set<Mask> known_;
   std::vector<Part> parts_;
-  Rows rows_;
+  Columns allowed_;
 };
 
 }  // namespace
@@ -82,9 +82,9 @@ Core find_least_core(const Game& game, std::span<const Coalition> optimum, Price
   for (int agent = 0; agent < pricer.agents(); ++agent) first.push_back(bit(agent));
   const std::vector<double> values = pricer.values(first);
   require_enough_to_share(game, optimum, std::span(values).subspan(optimum.size()));
-  CoreRows rows(pricer, context);
-  for (std::size_t i = 0; i < first.size(); ++i) rows.add({first[i], values[i]});
-  return rows.solve(optimum);
+  CoreGeneration allowed(pricer, context);
+  for (std::size_t i = 0; i < first.size(); ++i) allowed.add({first[i], values[i]});
+  return allowed.solve(optimum);
 }
 
 }  // namespace coalix::detail

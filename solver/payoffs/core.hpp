@@ -1,3 +1,6 @@
+// The least core of a game whose coalitions are too many to list, by constraint generation
+// (Hallefjord, Helming and Jörnsten, 1995). Payoffs are prices, so each round is one of pruning's
+// passes.
 #pragma once
 
 #include <coalix/solve.hpp>

@@ -1,6 +1,6 @@
-// HiGHS solves the dual program: weights on the rows that add up to 1 and cover the members of each
-// coalition equally, for the least slack at the present payoffs. Its duals say how to move those.
-// As with prices, what it got wrong is magnified and shown to it again.
+// HiGHS solves the dual program: weights on the coalitions that add up to 1 and cover the members
+// of each coalition equally, for the least slack at the present payoffs. Its duals say how to move
+// those. As with prices, what it got wrong is magnified and shown to it again.
 #include "payoffs/least_core.hpp"
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 
 #include "base/decimal.hpp"
 #include "base/sum.hpp"
-#include "lp/program.hpp"
+#include "lp/column_generation.hpp"
 #include "payoffs/terms.hpp"
 
 namespace coalix::detail {
@@ -33,15 +33,16 @@ constexpr int kMostRounds = 40;
 class CoreSearch {
  public:
   /// Each agent starts with what she has alone, and an equal part of what her coalition adds.
-  CoreSearch(int agents, const Rows& rows, std::span<const Coalition> partition, Context& context)
+  CoreSearch(int agents, const Columns& allowed, std::span<const Coalition> partition,
+             Context& context)
       : agents_(agents),
-        rows_(rows),
+        allowed_(allowed),
         partition_(partition),
         context_(context),
-        alone_(values_alone(agents, rows)),
+        alone_(values_alone(agents, allowed)),
         payoffs_(agents) {
-    for (std::size_t j = 0; j < rows.size(); ++j) {
-      if (std::ssize(rows[j].members) < agents) proper_.push_back(j);
+    for (std::size_t j = 0; j < allowed.size(); ++j) {
+      if (std::ssize(allowed[j].members) < agents) proper_.push_back(j);
     }
     double size = 0;
     for (const Coalition& coalition : partition) size += std::abs(coalition.value);
@@ -57,18 +58,18 @@ class CoreSearch {
     double unit = typical(slacks);
     double last_gap = kInfinity;
     for (int round = 0; round < kMostRounds; ++round) {
-      LpSolution solution = solve_lp(program_of(slacks, unit, 0), context_);
-      if (solution.verdict == Verdict::infeasible) return false;
-      if (solution.verdict == Verdict::unfinished) break;
-      const std::vector<double> weights = solution.amounts;
+      LpSolution solution = solve(slacks, unit, 0);
+      if (solution.status == LpStatus::infeasible) return false;
+      if (solution.status == LpStatus::unfinished) break;
+      const std::vector<double> weights = solution.amounts(slacks.size());
       // No payoffs lower epsilon by more than the slack of the columns with weight.
       const auto gap = [&] {
         return std::inner_product(slacks.begin(), slacks.end(), weights.begin(), 0.0) / agents_;
       };
       if (gap() <= rounding() / 16) return true;
       if (gap() < std::exchange(last_gap, gap()) / 2) {
-        LpSolution gentle = solve_lp(program_of(slacks, unit, kInertia), context_);
-        if (gentle.verdict == Verdict::solved) solution = std::move(gentle);
+        LpSolution gentle = solve(slacks, unit, kInertia);
+        if (gentle.status == LpStatus::solved) solution = std::move(gentle);
       }
       for (int i = 0; i < agents_; ++i) payoffs_[i] += -unit * solution.duals[i];
       balance();
@@ -95,10 +96,10 @@ class CoreSearch {
   }
 
  private:
-  [[nodiscard]] Sum excess(std::size_t row) const {
+  [[nodiscard]] Sum excess(std::size_t coalition) const {
     Sum excess;
-    for (const int agent : rows_[row].members) excess -= payoffs_[agent];
-    return excess += rows_[row].value;
+    for (const int agent : allowed_[coalition].members) excess -= payoffs_[agent];
+    return excess += allowed_[coalition].value;
   }
 
   /// How much she has above what she has alone.
@@ -131,7 +132,7 @@ class CoreSearch {
     }
   }
 
-  /// How far each proper row's excess is below the greatest, then with `floored` the empty
+  /// How far each proper coalition's excess is below the greatest, then with `floored` the empty
   /// coalition's, and last each agent's room, or 0 if that has no limit.
   [[nodiscard]] std::vector<double> measure(bool floored) const {
     std::vector<Sum> excesses;
@@ -146,7 +147,7 @@ class CoreSearch {
     return slacks;
   }
 
-  /// Of the rows that do not attain epsilon.
+  /// Of the coalitions that do not attain epsilon.
   [[nodiscard]] double typical(std::vector<double> slacks) const {
     slacks.resize(slacks.size() - agents_);
     std::erase_if(slacks, [least = rounding()](double slack) { return slack <= least; });
@@ -157,37 +158,40 @@ class CoreSearch {
     return *middle;
   }
 
-  /// A constraint for each agent, and one on the sum of the rows' weights. That sum is the number
-  /// of agents, to keep weights well above HiGHS's tolerance. The first columns are the slacks'.
-  [[nodiscard]] Program program_of(std::span<const double> slacks, double unit,
-                                   double inertia) const {
-    std::vector<double> demands(agents_, 0);
-    demands.push_back(agents_);
-    Program program(std::move(demands));
+  /// A constraint for each agent, and one on the sum of the coalitions' weights. That sum is the
+  /// number of agents, to keep weights well above HiGHS's tolerance. The first columns are the
+  /// slacks'.
+  [[nodiscard]] LpSolution solve(std::span<const double> slacks, double unit,
+                                 double inertia) const {
+    std::vector<Interval> constraints(agents_);
+    constraints.push_back({static_cast<double>(agents_), static_cast<double>(agents_)});
+    LinearProgram program(std::move(constraints));
+    std::vector<int> members;
     const auto cost = [&](std::size_t i) { return std::min(slacks[i] / unit, kDearest); };
-    const std::size_t rows = slacks.size() - agents_;
-    for (std::size_t i = 0; i < rows; ++i) {
-      const auto members = i < proper_.size() ? rows_[proper_[i]].members : std::span<const int>();
-      program.add({.cost = cost(i), .seed = members.size() <= 1}, members);
-      program.extend(agents_);
+    const std::size_t coalitions = slacks.size() - agents_;
+    for (std::size_t i = 0; i < coalitions; ++i) {
+      members.assign(1, agents_);
+      if (i < proper_.size())
+        std::ranges::copy(allowed_[proper_[i]].members, std::back_inserter(members));
+      program.add({.cost = cost(i), .seed = members.size() <= 2}, members);
     }
     for (int i = 0; i < agents_; ++i) {
       const double most = alone_[i] > kForbidden ? kInfinity : 0;
-      program.add({.cost = cost(rows + i), .most = most, .seed = true}, std::array{i});
+      program.add({.cost = cost(coalitions + i), .most = most, .seed = true}, std::array{i});
     }
     for (const Coalition& coalition : partition_) {
-      program.add({.entry = -1, .seed = true}, coalition.members);
+      program.add({.sign = -1, .seed = true}, coalition.members);
     }
     for (int i = 0; i < agents_ && inertia > 0; ++i) {
       for (const double sign : {1, -1}) {
-        program.add({.most = inertia, .entry = sign, .seed = true}, std::array{i});
+        program.add({.most = inertia, .sign = sign, .seed = true}, std::array{i});
       }
     }
-    return program;
+    return generate_columns(program, GenerationSettings::ample(agents_), context_);
   }
 
   int agents_;
-  const Rows& rows_;
+  const Columns& allowed_;
   std::span<const Coalition> partition_;
   Context& context_;
   std::vector<double> alone_;
@@ -197,15 +201,15 @@ class CoreSearch {
 
 }  // namespace
 
-std::vector<double> values_alone(int agents, const Rows& allowed) {
+std::vector<double> values_alone(int agents, const Columns& allowed) {
   std::vector<double> alone(agents, kForbidden);
-  for (const Row row : allowed.all()) {
-    if (row.members.size() == 1) alone[row.members.front()] = row.value;
+  for (const Column coalition : allowed.all()) {
+    if (coalition.members.size() == 1) alone[coalition.members.front()] = coalition.value;
   }
   return alone;
 }
 
-LeastCore least_core(int agents, const Rows& allowed, std::span<const Coalition> partition,
+LeastCore least_core(int agents, const Columns& allowed, std::span<const Coalition> partition,
                      Context& context) {
   CoreSearch search(agents, allowed, partition, context);
   if ((partition.size() == 1 && allowed.size() == 1) || search.lower(false)) {

@@ -1,3 +1,5 @@
+// The Shapley value (Shapley, 1953): each member's mean gain over all orders of joining. From sums
+// of the values by size and by member, it costs one read of the 2^k subsets of a coalition of k.
 #pragma once
 
 #include <coalix/layouts/mask.hpp>

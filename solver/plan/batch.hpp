@@ -1,23 +1,14 @@
 #pragma once
 
 #include <coalix/batch.hpp>
-#include <cstddef>
-#include <string>
-#include <vector>
 
-#include "model/table_stack.hpp"
+#include "device/batch/job.hpp"
+#include "plan/planner.hpp"
 
 namespace coalix::detail {
 
-/// How messages speak of a batch that is part of a larger one.
-struct BatchNames {
-  std::size_t first_game = 0;
-  /// Without names, the agents are numbered.
-  std::vector<std::string> agents = {};
-};
-
-/// The heart of `solve_batch`.
-BatchResult solve_stack(const TableStack& games, const BatchOptions& options,
-                        const BatchNames& names);
+/// Solves games of up to kMaxBatchAgents on the device that suits them. Keeps `result.finished`,
+/// its device and its upload time true. Throws NoGpu, Stopped and FaultyGame.
+void solve_small_games(const BatchJob& job, Planner& planner, BatchResult& result);
 
 }  // namespace coalix::detail

@@ -8,7 +8,8 @@
 
 #include "device/dp_job.hpp"
 #include "device/enumerable.hpp"
-#include "lists/component.hpp"
+#include "dp/bidders.hpp"
+#include "model/set_problem.hpp"
 #include "prune/pricer.hpp"
 
 namespace coalix::detail {
@@ -24,18 +25,26 @@ constexpr double kPruningShare = 0.17;
 /// The same for complete valuations, where pruning wins more often and by more.
 constexpr double kTablePruningShare = 0.3;
 
-/// What the search of a list of bids may take, as a share of the time that HiGHS is likely to.
+/// What the search of a SetProblem may take, as a share of the time that HiGHS is likely to.
 constexpr double kSearchShare = 0.15;
 
 /// That time, in orders of magnitude. It grows faster than the bids do for the same goods, and with
 /// the share of the bound that `rounding` the linear program loses, unless the bids are mostly
 /// pairs, which its cuts take care of.
-inline double highs_seconds(const Component& bids, int goods, double rounding) {
-  const auto count = static_cast<double>(bids.rows.size());
-  const bool pairs = static_cast<double>(bids.rows.members()) < 2.5 * count;
+inline double highs_seconds(const SetProblem& problem, int goods, double rounding) {
+  const auto count = static_cast<double>(problem.columns.size() + problem.rows.size());
+  const bool pairs =
+      static_cast<double>(problem.columns.members() + problem.rows.size()) < 2.5 * count;
   const double crowding = std::max(1.0, count / goods / 20);
   const double branching = pairs ? 1 : std::clamp(std::pow(rounding / 0.02, 2), 1.0, 30.0);
   return (0.1 + 1e-4 * count * crowding) * branching;
+}
+
+/// Among columns of two or three rows, a wide gap comes of odd sets, which HiGHS's cuts close and
+/// our search does not. With larger ones, or with a narrow gap, the search is many times faster.
+/// And from 40 rows up, no machine holds the DP, so nothing else would take over from it.
+inline bool may_favour_mip(int rows, std::size_t columns, std::size_t members) {
+  return rows >= 40 && members <= 3 * columns;
 }
 
 /// Reading one value in a run.
@@ -62,6 +71,10 @@ inline PassCosts pass_costs(const Source& source, Device device) {
 inline Work convolution_cost(double steps, double scores, Device device) {
   if (device == Device::gpu) return {steps / 1.58e13};
   return {.parallel = steps / 2.6e10 + scores * 2e-9};
+}
+
+inline Work convolution_cost(const DpDemand& demand, Device device) {
+  return convolution_cost(demand.steps, demand.scores, device);
 }
 
 /// The DP after its first pass. It reads the values about twice more.

@@ -44,7 +44,7 @@ bool move(const PairMatrix& matrix, Mask group, std::vector<Mask>& coalitions) {
 /// A coalition that changes an agent at a time.
 struct Climber {
   const PairMatrix& matrix;
-  ByAgent gains;
+  AgentAmounts gains;
   Mask coalition = 0;
   double surplus = 0;
   /// The step from which each agent may change sides again.

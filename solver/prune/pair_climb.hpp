@@ -1,4 +1,5 @@
-// Local search on pair weights, which finds good coalitions quickly and proves nothing.
+// Local search on pair weights, which finds good coalitions quickly and proves nothing: moves and
+// mergers for partitions, and tabu search (Glover, 1989) for single coalitions. A step costs n.
 #pragma once
 
 #include <cstdint>

@@ -10,7 +10,7 @@
 
 namespace coalix::detail {
 
-using ByAgent = std::array<double, kMaskBits>;
+using AgentAmounts = std::array<double, kMaskBits>;
 
 /// Pair weights as pricing works with them: to be maximised, and in the units of the values.
 /// Their sums may differ from the game's values by rounding.
@@ -50,8 +50,8 @@ struct PairMatrix {
   }
 
   /// What each agent would add to the coalition's value less its price, or adds now if a member.
-  [[nodiscard]] ByAgent gains(Mask coalition, const Prices& prices) const {
-    ByAgent gains{};
+  [[nodiscard]] AgentAmounts gains(Mask coalition, const Prices& prices) const {
+    AgentAmounts gains{};
     for (int a = 0; a < agents; ++a) gains[a] = own[a] - prices.of_agent[a];
     for (; coalition != 0; coalition &= coalition - 1) {
       for (int a = 0; a < agents; ++a) gains[a] += pairs[lowest_agent(coalition)][a];
@@ -62,11 +62,11 @@ struct PairMatrix {
   int agents;
   int max_size;
   Rules rules;
-  ByAgent own{};
+  AgentAmounts own{};
   /// With zeros on the diagonal, and with rivals forbidden.
-  std::vector<ByAgent> pairs;
+  std::vector<AgentAmounts> pairs;
   /// Half of each weight that is positive.
-  std::vector<ByAgent> half_attractions;
+  std::vector<AgentAmounts> half_attractions;
   /// No coalition is worth more.
   double magnitude = 0;
 };

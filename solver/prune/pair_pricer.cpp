@@ -53,7 +53,7 @@ class PairPricer final : public Pricer {
 
     Prices prices;
     for (const Part& part : incumbents.empty() ? std::vector<Part>() : incumbents.best().parts) {
-      const ByAgent gains = matrix_.gains(part.id, {});
+      const AgentAmounts gains = matrix_.gains(part.id, {});
       for (Mask rest = part.id; rest != 0; rest &= rest - 1) {
         const int a = lowest_agent(rest);
         prices.of_agent[a] = (matrix_.own[a] + gains[a]) / 2;

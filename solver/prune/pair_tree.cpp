@@ -33,8 +33,8 @@ class Descent {
       : matrix_(matrix), prices_(prices), needed_(needed) {}
 
   void explore(Branch branch) {
-    Node node{branch, 0, matrix_.gains(branch.members, prices_), {}};
-    const ByAgent alone = matrix_.gains(0, prices_);
+    PairNode node{branch, 0, matrix_.gains(branch.members, prices_), {}};
+    const AgentAmounts alone = matrix_.gains(0, prices_);
     for (int a = 0; a < matrix_.agents; ++a) {
       if (contains(branch.members, a)) node.surplus += (alone[a] + node.gains[a]) / 2;
       if (!contains(branch.undecided, a)) continue;
@@ -48,20 +48,20 @@ class Descent {
   int nodes = 0;
 
  private:
-  struct Node : Branch {
+  struct PairNode : Branch {
     double surplus;
-    ByAgent gains;
-    ByAgent hopes;
+    AgentAmounts gains;
+    AgentAmounts hopes;
   };
 
-  void decide(Node& node, int agent) const {
+  void decide(PairNode& node, int agent) const {
     node.undecided ^= bit(agent);
     for (int a = 0; a < matrix_.agents; ++a) node.hopes[a] -= matrix_.half_attractions[agent][a];
   }
 
   /// Leaves out the agents who can no longer join within the rules. Returns whether the members can
   /// still grow into a coalition that obeys them.
-  bool obey_rules(Node& node) const {
+  bool obey_rules(PairNode& node) const {
     const Rules& rules = matrix_.rules;
     Mask possible = node.members | node.undecided;
     if (rules.connected && node.members != 0) {
@@ -78,7 +78,7 @@ class Descent {
 
   /// Leaves out the agents who would sink the branch. Returns the most promising of the others, or
   /// −1 if nothing wanted is left.
-  int choose(Node& node) const {
+  int choose(PairNode& node) const {
     const int room = matrix_.max_size - size_of(node.members);
     while (room > 0 && obey_rules(node) && node.undecided != 0) {
       const Mask before = node.undecided;
@@ -103,12 +103,12 @@ class Descent {
     return -1;
   }
 
-  void descend(Node& node) {
+  void descend(PairNode& node) {
     for (; nodes < kNodesPerTurn; ++nodes) {
       const int agent = choose(node);
       if (agent < 0) return;
       decide(node, agent);
-      Node with = node;
+      PairNode with = node;
       with.members |= bit(agent);
       with.surplus += node.gains[agent];
       for (int a = 0; a < matrix_.agents; ++a) with.gains[a] += matrix_.pairs[agent][a];

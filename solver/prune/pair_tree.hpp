@@ -1,3 +1,6 @@
+// Pricing on pair weights is quadratic 0-1 programming, solved by depth-first branch and bound with
+// bounds on each agent's gain (Pardalos and Rodgers, 1990). A node costs n steps, and there can be
+// 2^n of them.
 #pragma once
 
 #include "base/context.hpp"

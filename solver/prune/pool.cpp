@@ -1,8 +1,9 @@
 #include "prune/pool.hpp"
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 
 namespace coalix::detail {
@@ -10,7 +11,12 @@ namespace {
 
 /// The master starts with this many columns for each agent, and gains up to as many in each round.
 constexpr std::size_t kColumnsPerAgent = 6;
-constexpr int kMostRounds = 100;
+constexpr int kMostMasterRounds = 100;
+constexpr int kMostPivotsPerAgent = 100;
+
+/// How much of an agent may be left uncovered, or covered twice, for nothing. That charges the
+/// duals so much for each unit by which they move.
+constexpr double kInertia = 1e-4;
 
 /// One solve moves a price by at most this many units.
 constexpr double kBox = 1000;
@@ -77,44 +83,94 @@ double ColumnPool::widest_move() const {
   return 2 * agents_ * std::min(largest + anchor_.magnitude(), kLargestValue / kBox);
 }
 
-/// Column generation within the pool.
-std::optional<Master::Solution> ColumnPool::solve(double unit) {
-  Master master(agents_, kBox, count_, fee_ / unit);
-  boost::unordered_flat_map<Mask, double> entered;
-  std::vector<Column> columns;
-  const auto enter = [&](const Member& member) {
-    const double share = member.share / unit;
-    if (share <= kBox && entered.emplace(member.id, member.value).second) {
-      columns.push_back({member.id, share * size_of(member.id)});
+/// The linear program that covers each agent exactly once with fractions of the members, for the
+/// least loss in `unit`s. Its duals say how far to lower each price. If the count binds, a further
+/// constraint counts the members, and its dual lowers the fee.
+///
+/// Artificial variables keep every dual within a box, so it always has a solution. Of equally good
+/// duals it prefers the smallest, which keeps prices from leaping between corners.
+class ColumnPool::Correction final : public ColumnSource {
+ public:
+  Correction(const ColumnPool& pool, double unit) : pool_(pool), unit_(unit) {
+    const int agents = pool.agents_;
+    constraints_.assign(agents, {1, 1});
+    for (int agent = 0; agent < agents; ++agent) {
+      for (const double sign : {1, -1}) {
+        artificial_.add({.cost = kBox, .sign = sign}, {&agent, 1});
+        artificial_.add({.most = kInertia, .sign = sign}, {&agent, 1});
+      }
     }
-  };
-  std::ranges::for_each(std::span(members_).first(leaders_), enter);
-
-  std::optional<Master::Solution> solution;
-  std::vector<std::pair<double, const Member*>> gains;
-  for (int round = 0; round < kMostRounds && (round == 0 || !columns.empty()); ++round) {
-    std::optional<Master::Solution> next = master.solve_with(columns);
-    if (!next) break;
-    solution = std::move(next);
-    context_.spend({solution->seconds + kSecondsPerRating * static_cast<double>(members_.size())});
-
-    const PriceTable cuts(solution->cuts, agents_);
-    gains.clear();
-    for (const Member& member : members_) {
-      const double size = size_of(member.id);
-      const double gain = (cuts.of(member.id) + solution->fee_cut) * unit - member.share * size;
-      if (gain > kLeastGain * unit) gains.emplace_back(-gain / size, &member);
-    }
-    const std::size_t count = std::min(gains.size(), kColumnsPerAgent * agents_);
-    std::ranges::partial_sort(gains, gains.begin() + static_cast<std::ptrdiff_t>(count));
-    columns.clear();
-    for (const auto& gain : std::span(gains).first(count)) enter(*gain.second);
+    if (!pool.count_.binds(agents)) return;
+    const double most = std::min(pool.count_.most, agents);
+    constraints_.push_back({most, most});
+    artificial_.add({std::clamp(pool.fee_ / unit, -2 * kBox, 2 * kBox), most - pool.count_.least},
+                    {&agents, 1});
+    for (const double sign : {1, -1}) artificial_.add({.cost = kBox, .sign = sign}, {&agents, 1});
   }
-  if (solution) {
-    taken_.clear();
-    for (const Mask coalition : solution->favourites) {
-      taken_.push_back({coalition, entered.at(coalition)});
+
+  [[nodiscard]] std::span<const Interval> constraints() const override { return constraints_; }
+
+  /// The artificial variables come after the members.
+  [[nodiscard]] std::size_t size() const override { return members() + artificial_.size(); }
+
+  [[nodiscard]] std::vector<std::size_t> seeds() const override {
+    std::vector<std::size_t> seeds(artificial_.size() + pool_.leaders_);
+    const auto first_leader = seeds.begin() + std::ssize(artificial_);
+    std::iota(seeds.begin(), first_leader, members());
+    std::iota(first_leader, seeds.end(), 0);
+    return seeds;
+  }
+
+  [[nodiscard]] Ratings rate(std::span<const double> duals, double limit) const override {
+    const PriceTable cuts(Prices::from(duals.first(pool_.agents_)), pool_.agents_);
+    const double fee_cut = has_count() ? duals.back() : 0;
+    Ratings ratings;
+    for (std::size_t j = 0; const Member& member : pool_.members_) {
+      const double size = size_of(member.id);
+      const double cost = member.share * size - (cuts.of(member.id) + fee_cut) * unit_;
+      if (cost < limit * unit_) ratings.emplace_back(cost / size, j);
+      ++j;
     }
+    return ratings;
+  }
+
+  /// The pool may hold a coalition twice.
+  bool write(std::size_t index, LinearProgram& batch) override {
+    if (index >= members()) return artificial_.write(index - members(), batch);
+    const Member& member = pool_.members_[index];
+    const double share = member.share / unit_;
+    if (!(share <= kBox) || !written_.insert(member.id).second) return false;
+    std::vector<int> constraints = members_of(member.id);
+    if (has_count()) constraints.push_back(pool_.agents_);
+    batch.add({share * size_of(member.id)}, constraints);
+    return true;
+  }
+
+ private:
+  [[nodiscard]] std::size_t members() const { return pool_.members_.size(); }
+  [[nodiscard]] bool has_count() const { return std::ssize(constraints_) > pool_.agents_; }
+
+  const ColumnPool& pool_;
+  double unit_;
+  std::vector<Interval> constraints_;
+  LinearProgram artificial_;
+  boost::unordered_flat_set<Mask> written_;
+};
+
+LpSolution ColumnPool::solve(double unit) {
+  Correction program(*this, unit);
+  LpSolution solution = generate_columns(
+      program,
+      {.per_round = kColumnsPerAgent * agents_,
+       .starts_feasible = true,
+       .dual_tolerance = kLeastGain,
+       .most_rounds = kMostMasterRounds,
+       .most_pivots = kMostPivotsPerAgent * agents_,
+       .seconds_per_pass = kSecondsPerRating * static_cast<double>(members_.size())},
+      context_);
+  if (solution.status == LpStatus::solved) taken_.clear();
+  for (const auto& [j, amount] : solution.joined) {
+    if (j < members_.size() && amount > 0.5) taken_.push_back({members_[j].id, members_[j].value});
   }
   return solution;
 }
@@ -128,15 +184,15 @@ void ColumnPool::reprice() {
 
   double unit = typical_share();
   for (int solves = 0; solves < kMostSolves && unit > 0; ++solves) {
-    std::optional<Master::Solution> solution = solve(unit);
-    if (!solution) break;
+    const std::vector<double> cuts = solve(unit).duals;
+    if (cuts.empty()) break;
 
-    for (int i = 0; i < agents_; ++i) prices_.of_agent[i] -= unit * solution->cuts.of_agent[i];
+    for (int i = 0; i < agents_; ++i) prices_.of_agent[i] -= unit * cuts[i];
     prices_ = on_grid(prices_);
-    fee_ -= unit * solution->fee_cut;
+    if (count_.binds(agents_)) fee_ -= unit * cuts.back();
     if (!(std::abs(fee_) <= kLargestValue)) fee_ = 0;
     rate();
-    if (solution->boxed) {
+    if (std::ranges::any_of(cuts, [](double cut) { return std::abs(cut) > 0.999 * kBox; })) {
       if (unit * kBox >= widest) return;
       unit = std::min(unit * kBox, next_above(widest / kBox));
     } else if (const double finer = typical_share(); finer < kRefinement * unit) {

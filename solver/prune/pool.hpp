@@ -1,3 +1,6 @@
+// The restricted master of a game. Prices move within a box (the boxstep method of Marsten, Hogan
+// and Blankenship, 1975), and each solve corrects the last in a finer unit. A round of column
+// generation costs a few nanoseconds for each coalition in the pool.
 #pragma once
 
 #include <span>
@@ -5,8 +8,8 @@
 
 #include "base/context.hpp"
 #include "device/pricing.hpp"
+#include "lp/column_generation.hpp"
 #include "model/incumbents.hpp"
-#include "prune/master.hpp"
 
 namespace coalix::detail {
 
@@ -56,9 +59,11 @@ class ColumnPool {
     double share = 0;  ///< of the loss and the fee, for each member
   };
 
+  class Correction;
+
   void rate();
   [[nodiscard]] double widest_move() const;
-  std::optional<Master::Solution> solve(double unit);
+  LpSolution solve(double unit);
 
   int agents_;
   CountRange count_;

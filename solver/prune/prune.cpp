@@ -10,7 +10,7 @@
 #include "prune/greedy.hpp"
 #include "prune/pool.hpp"
 #include "prune/remainders.hpp"
-#include "sparse/search.hpp"
+#include "sparse/share_rule.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -36,15 +36,12 @@ constexpr double kSecondsPerSurvivor = 4e-8;
 
 class Pruning {
  public:
-  Pruning(Pricer& pricer, const PruneLimits& limits, int threads, Context& context,
-          Incumbents& incumbents)
+  Pruning(Pricer& pricer, const PruneLimits& limits, Context& context, Incumbents& incumbents)
       : pricer_(pricer),
         limits_(limits),
         context_(context),
         incumbents_(incumbents),
-        threads_(threads),
-        agents_(pricer.agents()),
-        search_(threads, context, incumbents) {}
+        agents_(pricer.agents()) {}
 
   void run() {
     context_.be_patient(true);
@@ -135,7 +132,7 @@ class Pruning {
   }
 
   /// Searches ever more of the candidates, for up to `seconds`. Returns whether the incumbents are
-  /// final. If no wider shortlist will follow, it spares no effort within this one's reach.
+  /// final. If no wider shortlist will follow, it spares no work within this one's reach.
   bool search(const PricedColumns& priced, bool widest, double seconds) {
     const double deadline = context_.work_seconds() + seconds;
     for (std::size_t count = next_count_; !is_solved(priced);) {
@@ -165,14 +162,15 @@ class Pruning {
     const double margin =
         incumbents_.step / 2 + 4 * gauge.error(priced.floor) + agents_ * exact_grid(priced.prices);
     const double ceiling = std::max(selection.far_reach, selection.reach) + margin;
-    const Survivors survivors(priced, priced.below(ceiling, selection), threads_);
+    const Survivors survivors(priced, priced.below(ceiling, selection), context_.threads());
     const auto limit = [&] { return gauge.limit(incumbents_); };
     const Selection few = priced.select(limit(), selection.count / kWidening);
     const double much_lower =
         selection.count > kFirstSurvivors && few.reach < limit() ? few.reach : -kInfinity;
     const auto search_below = [&](double loss, double seconds) {
-      return search_.run(survivors, gauge,
-                         {loss, much_lower, std::min(seconds, deadline - context_.work_seconds())});
+      return search_survivors(
+          survivors, {loss, much_lower, std::min(seconds, deadline - context_.work_seconds())},
+          memo_, context_, incumbents_);
     };
     if (limit() <= selection.reach) {
       return search_below(kInfinity, kInfinity) ? kInfinity : priced.floor;
@@ -197,21 +195,20 @@ class Pruning {
   PruneLimits limits_;
   Context& context_;
   Incumbents& incumbents_;
-  int threads_;
   int agents_;
-  Search search_;
+  Memo memo_;
   std::size_t next_count_ = kFirstSurvivors;
 };
 
 }  // namespace
 
-void solve_by_pruning(Pricer& pricer, const PruneLimits& limits, int threads, Context& context,
+void solve_by_pruning(Pricer& pricer, const PruneLimits& limits, Context& context,
                       Incumbents& incumbents) {
   if (pricer.agents() == 0) {
     incumbents.offer(Solution{});
     return;
   }
-  Pruning(pricer, limits, threads, context, incumbents).run();
+  Pruning(pricer, limits, context, incumbents).run();
 }
 
 }  // namespace coalix::detail

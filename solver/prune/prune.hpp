@@ -1,3 +1,9 @@
+// Pruning, for games whose coalitions are too many to list: price, prune, search.
+//
+// Column generation (Gilmore and Gomory, 1961) finds prices, with a pass over the values for each
+// round. A coalition whose loss (reduced cost) exceeds the gap between their bound and the best
+// partition is in no better one (Crowder, Johnson and Padberg, 1983). The few that survive go to
+// the word-sized search. It costs a few passes, and a search that is exponential in the gap.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +22,7 @@ struct PruneLimits {
 /// Leaves the best partition in `incumbents`, or none if the game is infeasible.
 /// Throws Stopped, OverBudget, InvalidValue, SumOverflow, and OutOfMemory if too many coalitions
 /// survive. The incumbents hold whatever had been established by then.
-void solve_by_pruning(Pricer& pricer, const PruneLimits& limits, int threads, Context& context,
+void solve_by_pruning(Pricer& pricer, const PruneLimits& limits, Context& context,
                       Incumbents& incumbents);
 
 }  // namespace coalix::detail

@@ -56,27 +56,27 @@ class RemainderSearch {
   };
 
   /// Adds each option that fits to the path, and then each later one. Returns false to give up.
-  bool extend(Mask left, double spent, std::span<const Option> options, std::size_t held) {
+  bool extend(Mask left, double spent, std::span<const Survivor> options, std::size_t held) {
     const BySize<double>& least = least_[path_.size() + 1];
-    std::vector<Option> fitting;
-    for (const Option& option : options) {
-      if ((option.coalition & ~left) != 0) continue;
-      if (spent + option.loss + least[size_of(left ^ option.coalition)] < limit_) {
+    std::vector<Survivor> fitting;
+    for (const Survivor& option : options) {
+      if ((option.members & ~left) != 0) continue;
+      if (spent + option.loss + least[size_of(left ^ option.members)] < limit_) {
         fitting.push_back(option);
       }
     }
     scanned_ += options.size() + 4 * fitting.size() + 16;
     if (!keep_up() || held + fitting.size() > kMostHeld) return false;
-    for (const Option& option :
+    for (const Survivor& option :
          fitting) {  // all of these first, since few coalitions often do best
-      path_.push_back(option.coalition);
-      ask(left ^ option.coalition, spent + option.loss);
+      path_.push_back(option.members);
+      ask(left ^ option.members, spent + option.loss);
       path_.pop_back();
       if (!keep_up()) return false;
     }
     for (std::size_t i = 0; i + 1 < fitting.size(); ++i) {
-      path_.push_back(fitting[i].coalition);
-      if (!extend(left ^ fitting[i].coalition, spent + fitting[i].loss,
+      path_.push_back(fitting[i].members);
+      if (!extend(left ^ fitting[i].members, spent + fitting[i].loss,
                   std::span(fitting).subspan(i + 1), held + fitting.size())) {
         return false;
       }
@@ -95,7 +95,7 @@ class RemainderSearch {
     chosen_.insert(chosen_.end(), path_.begin(), path_.end());
   }
 
-  /// Returns whether there is effort left.
+  /// Returns whether there is work left.
   bool keep_up() {
     if (questions_.size() >= kMostQuestions || scanned_ >= kMostScanned) answer();
     return context_.work_seconds() <= deadline_;

@@ -22,6 +22,10 @@ struct PrefixValue {
     return next;
   }
 
+  [[nodiscard]] PrefixValue less(double amount) const {
+    return {Sum(value) += -amount, rank, exact && value.holds(-amount)};
+  }
+
   [[nodiscard]] bool beats(const PrefixValue& other) const {
     return exact && other.exact && std::tie(value, rank) > std::tie(other.value, other.rank);
   }
@@ -31,8 +35,8 @@ struct PrefixValue {
 /// this holds whatever the prices, and whether or not the better way is followed up.
 class Memo {
  public:
-  /// Those who are left, and the number of coalitions so far if that is limited.
-  using Remainder = std::pair<Mask, std::size_t>;
+  /// The open rows. Beside one word of those stands the number of parts so far, if that is limited.
+  using Remainder = std::pair<Mask, Mask>;
 
   [[nodiscard]] bool knows_better(Remainder left, const PrefixValue& prefix) const {
     const auto found = best_.find(left);

@@ -9,18 +9,18 @@
 namespace coalix::detail {
 namespace {
 
-using Run = std::span<const Candidate>;
+using CandidateRun = std::span<const Candidate>;
 
 /// So many survivors are worth a thread.
 constexpr std::size_t kPiece = 1 << 13;
 
 double share_of(const Candidate& candidate) {
-  return Option{candidate.coalition, candidate.loss}.share();
+  return Survivor{candidate.coalition, candidate.loss}.share();
 }
 
 BySize<double> least_losses(const Selection& selection) {
   BySize<double> least = for_every_size(kInfinity);
-  for (const Run run : selection.runs) {
+  for (const CandidateRun run : selection.runs) {
     if (!run.empty()) least[size_of(run.front().coalition)] = run.front().loss;
   }
   return least;
@@ -30,7 +30,7 @@ BySize<double> least_losses(const Selection& selection) {
 std::vector<double> dividers(const Selection& selection) {
   constexpr std::size_t kProbesPerPiece = 16;
   std::vector<double> probes;
-  for (const Run run : selection.runs) {
+  for (const CandidateRun run : selection.runs) {
     for (std::size_t i = 0; i < run.size(); i += kPiece / kProbesPerPiece) {
       probes.push_back(share_of(run[i]));
     }
@@ -46,12 +46,12 @@ std::vector<double> dividers(const Selection& selection) {
 
 /// Writes the options with shares from `low` up to `high` to their places. Each run is in order
 /// already, and ties go to the smaller coalition.
-void merge_piece(const Selection& selection, double low, double high, Option* options) {
-  std::vector<Run> runs;
+void merge_piece(const Selection& selection, double low, double high, Survivor* options) {
+  std::vector<CandidateRun> runs;
   std::vector<double> fronts;
-  for (const Run run : selection.runs) {
-    const Run piece(std::ranges::lower_bound(run, low, {}, share_of),
-                    std::ranges::lower_bound(run, high, {}, share_of));
+  for (const CandidateRun run : selection.runs) {
+    const CandidateRun piece(std::ranges::lower_bound(run, low, {}, share_of),
+                             std::ranges::lower_bound(run, high, {}, share_of));
     options += piece.begin() - run.begin();
     if (piece.empty()) continue;
     runs.push_back(piece);
@@ -59,7 +59,7 @@ void merge_piece(const Selection& selection, double low, double high, Option* op
   }
   while (!runs.empty()) {
     const auto least = std::ranges::min_element(fronts) - fronts.begin();
-    Run& run = runs[least];
+    CandidateRun& run = runs[least];
     *options++ = {run.front().coalition, run.front().loss};
     run = run.subspan(1);
     if (run.empty()) {
@@ -75,10 +75,11 @@ void merge_piece(const Selection& selection, double low, double high, Option* op
 
 Survivors::Survivors(const PricedColumns& priced, const Selection& selection, int threads)
     : agents(priced.agents),
+      gauge(priced.gauge),
       sizes(least_losses(selection), agents, priced.coalitions),
       look_up(priced.shortlist.candidates.data(), selection.count),
       without(agents, boost::dynamic_bitset<>(selection.count).set()),
-      storage_(allocate_host<Option>(selection.count + 1)) {
+      storage_(allocate_host<Survivor>(selection.count + 1)) {
   options = {storage_.get(), selection.count};
   if (selection.count < kPiece) threads = 1;
   const std::vector<double> shares = dividers(selection);
@@ -87,12 +88,12 @@ Survivors::Survivors(const PricedColumns& priced, const Selection& selection, in
       merge_piece(selection, shares[i - 1], shares[i], storage_.get());
       return;
     }
-    for (const Run run : selection.runs) look_up.add(run);
+    for (const CandidateRun run : selection.runs) look_up.add(run);
   });
   // Pieces are whole words of the bitsets, so threads do not meet.
   parallel_for(options.size() / kPiece + 1, threads, [&](std::uint64_t piece) {
     for (std::size_t i = piece * kPiece; i < std::min(options.size(), (piece + 1) * kPiece); ++i) {
-      for (Mask rest = options[i].coalition; rest != 0; rest &= rest - 1) {
+      for (Mask rest = options[i].members; rest != 0; rest &= rest - 1) {
         without[lowest_agent(rest)].reset(i);
       }
     }

@@ -39,12 +39,12 @@ double CheckedGame::checked(std::span<const int> coalition, double given,
 double CheckedGame::value(const MemberList& coalition) const {
   if (source_.wide_list() == nullptr) return value(mask_of(coalition));
   if (rules_.objection(coalition)) return kForbidden;
-  const auto rows = source_.wide_list()->rows().all();
+  const auto rows = source_.wide_list()->columns().all();
   double best = kForbidden;
-  for (const detail::Row row :
+  for (const detail::Column row :
        std::ranges::equal_range(rows, std::span(coalition), std::ranges::lexicographical_compare,
-                                &detail::Row::members)) {
-    best = std::max(best, checked(row.members, row.value, row.line));
+                                &detail::Column::members)) {
+    best = std::max(best, checked(row.members, row.value, row.id));
   }
   return best;
 }

@@ -28,7 +28,7 @@ Wide weight_of(const CheckedGame& game, int a, int b) {
 }
 
 /// Next comes the agent who is drawn most to those before, so that the search is done with one
-/// community before it enters another. Ties go to the one with the most to gain.
+/// community before it enters another. AgentBonds go to the one with the most to gain.
 std::vector<int> search_order(const CheckedGame& game) {
   const auto pull = [&](int a, int b) {
     return a == b ? 0 : std::max<Wide>(0, weight_of(game, a, b));

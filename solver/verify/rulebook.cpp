@@ -50,12 +50,12 @@ Rulebook::Rulebook(const std::vector<std::string>& names, const VerifyOptions& o
       ties_[a].neighbours.push_back(b);
       ties_[b].neighbours.push_back(a);
     }
-    for (Ties& ties : ties_) std::ranges::sort(ties.neighbours);
+    for (AgentBonds& ties : ties_) std::ranges::sort(ties.neighbours);
   }
   if (names.size() > detail::kMaskBits) return;
   for (const std::vector<int>& group : options.together) together_.push_back(mask_of(group));
   for (const std::vector<int>& group : options.apart) apart_.push_back(mask_of(group));
-  for (const Ties& ties : ties_) neighbours_.push_back(mask_of(ties.neighbours));
+  for (const AgentBonds& ties : ties_) neighbours_.push_back(mask_of(ties.neighbours));
 }
 
 bool Rulebook::keeps_company(Mask coalition) const {

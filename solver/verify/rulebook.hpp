@@ -45,7 +45,7 @@ class Rulebook {
 
  private:
   /// What the rules say of one agent.
-  struct Ties {
+  struct AgentBonds {
     /// The next agent, round in a ring, of each group that must stay together.
     std::vector<int> partners;
     /// The numbers of the groups that must stay apart.
@@ -64,7 +64,7 @@ class Rulebook {
   int max_coalitions_;
   bool connected_;
   bool only_sizes_;
-  std::vector<Ties> ties_;
+  std::vector<AgentBonds> ties_;
   /// The same as masks, if there are few enough agents.
   std::vector<Mask> together_;
   std::vector<Mask> apart_;

@@ -16,7 +16,7 @@ Wide slip_of(std::size_t terms) { return 0x1p-63L * static_cast<Wide>(terms + 2)
 
 LossSummary pass_over_wide_list(const CheckedGame& game, std::span<const double> prices) {
   constexpr std::size_t kReportInterval = 1 << 14;
-  const detail::Rows& rows = game.source().wide_list()->rows();
+  const detail::Columns& rows = game.source().wide_list()->columns();
   LossSummary survey;
   std::vector<Wide> shares(game.agents(), kNever);
   Wide most = kNever;
@@ -25,7 +25,7 @@ LossSummary pass_over_wide_list(const CheckedGame& game, std::span<const double>
     if (i % kReportInterval == 0) {
       game.options().progress(static_cast<double>(i) / static_cast<double>(rows.size()));
     }
-    const auto [members, given, line] = rows[i];
+    const auto [members, given, line, counts] = rows[i];
     if (game.rules().objection(members)) continue;
     const double value = game.checked(members, given, line);
     if (value == kForbidden) continue;

@@ -4,6 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <random>
 
+#include "device/sources.hpp"
 #include "io/read_tables.hpp"
 #include "model/table_stack.hpp"
 #include "support/bid_files.hpp"
@@ -285,7 +286,7 @@ TEST_CASE("A stack of tables may be of any type and order, and a vector is one t
       ">i2", "(2, 7)", std::string(14, '\0') + std::string("\0\1\0\2\0\3\0\4\0\5\0\6\1\0", 14));
   CHECK_THROWS_WITH(parse_tables({rows, nullptr}, {}), ContainsSubstring("give --order"));
   const Tables tables = parse_tables({rows, nullptr}, {.order = Order::size}).tables;
-  CHECK(values_of(GameAccess::make(TableStack::of(tables).source(1))) ==
+  CHECK(values_of(GameAccess::make(source_of(TableStack::of(tables), 1))) ==
         Values{0, 1, 2, 4, 3, 5, 6, 256});
   CHECK(parse_tables({npy_file("|u1", "(4,)", "abcd"), nullptr}, {}).tables.size() == 1);
   CHECK(parse_tables({npy_file("|u1", "(0, 4)", ""), nullptr}, {}).tables.size() == 0);

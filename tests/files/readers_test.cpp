@@ -65,7 +65,7 @@ List list_in(const Game& game) {
   };
   const Source& source = GameAccess::source(game);
   if (source.wide_list() != nullptr) {
-    for (const Row row : source.wide_list()->rows().all()) add(row.members, row.value);
+    for (const Column row : source.wide_list()->columns().all()) add(row.members, row.value);
     return list;
   }
   for (const Mask coalition : *source.listed()) {

@@ -1,4 +1,6 @@
 // The layouts, and the level-by-level DP on each.
+#include "plan/layouts.hpp"
+
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -10,7 +12,6 @@
 #include <random>
 
 #include "dp/subset_table.hpp"
-#include "plan/choose.hpp"
 #include "support/games.hpp"
 #include "verify/plain_dp.hpp"
 

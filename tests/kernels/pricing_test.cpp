@@ -46,7 +46,7 @@ Shortlist plain_sift(const Values& values, int max_size, const PricingRequest& r
   return shortlist;
 }
 
-/// Sifts several times with prices that drift, so that the CPU's summary comes into play.
+/// Prices several times with prices that drift, so that the CPU's summary comes into play.
 void check_passes(const Game& game, int max_size, Device device) {
   const Values values = values_of(game);
   const auto source = under_rules(GameAccess::source(game), {.max_size = max_size});

@@ -96,7 +96,7 @@ void sabotage(
   Context context(options);
   const Budget budget(context, affordable);
   Saboteur pricer(GameAccess::source(game), *backend, context, prices);
-  solve_by_pruning(pricer, limits, 2, context, incumbents);
+  solve_by_pruning(pricer, limits, context, incumbents);
 }
 
 Result as_result(const Incumbents& incumbents) {

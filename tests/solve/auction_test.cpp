@@ -181,7 +181,8 @@ TEST_CASE("A forced DP without room for a list says what it needs, and that auto
   const Auction auction = ring_of_bids(37);
   const AuctionResult refused = solve_auction(auction, {.method = Method::dp});
   CHECK(refused.status == Status::memory_limit);
-  CHECK_THAT(refused.message, ContainsSubstring(" TiB ") && ContainsSubstring("auto can go on"));
+  CHECK_THAT(refused.message, ContainsSubstring("37 goods") && ContainsSubstring(" 384 GiB ") &&
+                                  ContainsSubstring("auto can go on"));
   CHECK(solve_auction(auction).value == 182);
 }
 

@@ -11,14 +11,16 @@
 #include <random>
 #include <thread>
 
-#include "lists/mip.hpp"
 #include "payoffs/shapley.hpp"
+#include "sparse/mip.hpp"
 
 namespace coalix::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring, Catch::Matchers::WithinAbs;
 using detail::kInfinity;
+
+constexpr int kTooWideToSearch = 150;
 
 /// Two components of 3 agents, and one in which `core` agents choose freely, while all the agents
 /// after them go wherever the last of those does.
@@ -58,11 +60,12 @@ TEST_CASE("Wide lists agree with brute force under any mix of rules, counts and 
   for (int seed = 0; seed < 30; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
-    const int core = seed % 2 == 0 ? 8 : 5;  // for HiGHS, and to be tried in full
-    const List list = three_components(core, kWide, random);
-    Options options = random_wide_rules(core, kWide, random);
+    const int core = seed % 2 == 0 ? 8 : 5;  // for HiGHS or the search, and to be tried in full
+    const int agents = seed % 4 < 2 ? kTooWideToSearch : kWide;
+    const List list = three_components(core, agents, random);
+    Options options = random_wide_rules(core, agents, random);
     if (seed % 3 == 0) options.top = 1 + random() % 6;
-    check_against_brute_force(kWide, list, options);
+    check_against_brute_force(agents, list, options);
   }
 }
 
@@ -105,24 +108,42 @@ TEST_CASE("HiGHS is right on the games that have broken solvers") {
       const int agents = 7 + seed % 4;
       CAPTURE(kind, seed);
       const Values values = nasty_game(kind, agents, seed);
-      detail::Component component{run_of(0, agents), {}};
+      detail::SetProblem problem{std::vector<detail::Row>(agents), {}};
       for (Mask mask = 1; mask < values.size(); ++mask) {
-        if (std::isfinite(values[mask])) component.rows.add(members_from(mask), values[mask], 0);
+        if (std::isfinite(values[mask]))
+          problem.columns.add(members_from(mask), values[mask], mask);
       }
-      const Options options;
-      detail::Context context(options);
-      detail::Standing standing;
-      detail::solve_by_mip(component, 1, std::nullopt, context, standing);
+      detail::Context context;
+      detail::Incumbents incumbents(1, agents);
+      detail::solve_by_mip(problem, context, incumbents);
 
       Result result;
-      for (const detail::Choice& choice : standing.best) {
+      for (const detail::Solution& solution : incumbents.ranked()) {
         result.status = Status::optimal;
-        result.value = choice.value.rounded();
-        result.bound = standing.bound;
-        for (const std::size_t j : choice.rows) {
-          const detail::Row row = component.rows[j];
-          result.coalitions.push_back({{row.members.begin(), row.members.end()}, row.value});
-        }
+        result.value = result.bound = solution.value().rounded();
+        for (const auto& [mask, value] : solution.parts)
+          result.coalitions.push_back({members_from(mask), value});
+      }
+      check_optimal(result, values, plain_dp(values));
+    }
+  }
+}
+
+TEST_CASE("The search of a packing is right on the games that have broken solvers") {
+  for (const std::string_view kind : nasty_kinds()) {
+    for (int seed = 0; seed < 6; ++seed) {
+      CAPTURE(kind, seed);
+      const int agents = 6 + seed;
+      const Values values = nasty_game(kind, agents, seed);
+      List list;
+      for (Mask mask = 1; mask < values.size(); ++mask) {
+        list.push_back({members_from(mask), values[mask]});
+        if (mask >= bit(agents - 1))
+          std::ranges::copy(run_of(agents, kWide), back_inserter(list.back().members));
+      }
+      Result result = solve(Game::from_list(kWide, list), {.method = Method::prune});
+      for (Coalition& coalition : result.coalitions) {
+        std::erase_if(coalition.members, [&](int agent) { return agent >= agents; });
       }
       check_optimal(result, values, plain_dp(values));
     }
@@ -134,11 +155,12 @@ TEST_CASE("A list too long for one look keeps its optimum, and its prices cover 
   List list;
   for (Mask mask = 1; mask < values.size(); ++mask) {
     list.push_back({members_from(mask), values[mask]});
-    if (mask >= bit(11)) std::ranges::copy(run_of(12, kWide), back_inserter(list.back().members));
+    if (mask >= bit(11))
+      std::ranges::copy(run_of(12, kTooWideToSearch), back_inserter(list.back().members));
   }
-  const Result result = solve(Game::from_list(kWide, list));
+  const Result result = solve(Game::from_list(kTooWideToSearch, list));
   CHECK((result.method == Method::mip && result.value == plain_dp(values)));
-  REQUIRE(result.prices.size() == kWide);
+  REQUIRE(result.prices.size() == kTooWideToSearch);
   CHECK(std::ranges::all_of(list, [&](const Coalition& row) {
     long double price = 0;
     for (const int agent : row.members) price += result.prices[agent];
@@ -202,11 +224,11 @@ TEST_CASE("An infeasible list names the agent, and the rule if one alone is to b
 }
 
 TEST_CASE("A method or device that cannot serve a wide component names one that can") {
-  const Game game = Game::from_list(kWide, tangle(kWide, 300));
+  const Game game = Game::from_list(kTooWideToSearch, tangle(kTooWideToSearch, 900));
   for (const Method method : {Method::dp, Method::prune}) {
     const Result result = solve(game, {.method = method});
     CHECK(result.status == Status::memory_limit);
-    CHECK_THAT(result.message, ContainsSubstring("70 agents") && ContainsSubstring("auto"));
+    CHECK_THAT(result.message, ContainsSubstring("150 agents") && ContainsSubstring("auto"));
   }
   CHECK_THROWS_WITH(solve(game, {.device = Device::gpu}), ContainsSubstring("cpu or auto"));
 }

@@ -113,7 +113,7 @@ void check_core(const Game& game, Options options) {
     }));
     return;
   }
-  detail::Rows rows;
+  detail::Columns rows;
   std::vector<long double> paid(values.size());
   long double most = -kInfinity;
   for (Mask mask = 1; mask < values.size(); ++mask) {

@@ -18,7 +18,7 @@ class GameByGame final : public Source {
     for (std::uint64_t i = 0; i < pieces.count(); ++i) {
       const Cube piece = pieces[i];
       // Such tables are never read in place.
-      games_.source(piece.fixed >> agents)
+      table_source(games_.from(piece.fixed >> agents, 1).first)
           ->read({piece.fixed & first_agents(agents), piece.free}, sense,
                  scratch + i * pieces.block_size());
     }

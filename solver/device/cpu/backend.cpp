@@ -128,7 +128,7 @@ class CpuBackend final : public Backend {
         threads_(threads),
         huge_pages_(huge_pages),
         scanner_(source, sense, threads),
-        sifter_(source, sense, threads) {}
+        pricing_(source, sense, threads) {}
 
   /// A core does some 25 steps a nanosecond, rates a coalition in 2, and sets up a scan in 400.
   [[nodiscard]] Costs costs() const override {
@@ -147,7 +147,7 @@ class CpuBackend final : public Backend {
   }
 
   Shortlist price_columns(const PricingRequest& request, Context& context) override {
-    return sifter_.price_columns(request, context);
+    return pricing_.price_columns(request, context);
   }
 
   ValueSummary summarise(Cube coalitions, const Prices& prices) override {
@@ -175,7 +175,7 @@ class CpuBackend final : public Backend {
   int threads_;
   bool huge_pages_;
   Scanner scanner_;
-  CpuPricingPass sifter_;
+  CpuPricingPass pricing_;
 };
 
 }  // namespace

@@ -25,10 +25,10 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<double, kGroupSize>;
-using Vector = hn::Vec<Tag>;
+using BatchTag = hn::CappedTag<double, kGroupSize>;
+using BatchVector = hn::Vec<BatchTag>;
 
-constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+constexpr std::size_t kLanes = hn::MaxLanes(BatchTag());
 
 /// As in the tile kernel, maxima and live operands just fit the vector registers.
 constexpr int kRegisterBits = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 3 : 4;
@@ -39,15 +39,15 @@ using ByLane = std::array<double, kLanes>;
 // NOLINTBEGIN(*-avoid-c-arrays): std::array drops vector attributes
 
 /// Swaps rows and columns. Each round turns the bits of an element's place by one.
-HWY_INLINE void transpose([[maybe_unused]] Vector (&square)[kLanes]) {
+HWY_INLINE void transpose([[maybe_unused]] BatchVector (&square)[kLanes]) {
 #if HWY_TARGET != HWY_SCALAR
   HWY_UNROLL(3)
   for (std::size_t turned = 1; turned < kLanes; turned *= 2) {
-    Vector next[kLanes];
+    BatchVector next[kLanes];
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < kLanes / 2; ++i) {
-      next[i] = hn::ConcatEven(Tag(), square[2 * i + 1], square[2 * i]);
-      next[i + kLanes / 2] = hn::ConcatOdd(Tag(), square[2 * i + 1], square[2 * i]);
+      next[i] = hn::ConcatEven(BatchTag(), square[2 * i + 1], square[2 * i]);
+      next[i + kLanes / 2] = hn::ConcatOdd(BatchTag(), square[2 * i + 1], square[2 * i]);
     }
     HWY_UNROLL(8)
     for (std::size_t i = 0; i < kLanes; ++i) square[i] = next[i];
@@ -71,7 +71,7 @@ class Lanes {
     factors.fill(sign_of(sense));
     unsigned faults = 0;
     for (unsigned wanted = first_agents(static_cast<int>(count)); wanted != 0;) {
-      faults |= score(hn::LoadU(Tag(), factors.data()));
+      faults |= score(hn::LoadU(BatchTag(), factors.data()));
       fill_table();
       const ByLane openings = best_openings();
       for (unsigned rest = std::exchange(wanted, 0); rest != 0; rest &= rest - 1) {
@@ -91,12 +91,12 @@ class Lanes {
   }
 
  private:
-  static Vector load(const double* array, std::size_t set) {
-    return hn::Load(Tag(), array + set * kLanes);
+  static BatchVector load(const double* array, std::size_t set) {
+    return hn::Load(BatchTag(), array + set * kLanes);
   }
 
-  static void store(Vector vector, double* array, std::size_t set) {
-    hn::Store(vector, Tag(), array + set * kLanes);
+  static void store(BatchVector vector, double* array, std::size_t set) {
+    hn::Store(vector, BatchTag(), array + set * kLanes);
   }
 
   /// Asks for some cache lines of the tables that follow, so that memory works while the lanes do.
@@ -109,13 +109,13 @@ class Lanes {
   }
 
   /// Reads the values. Returns a bit for each lane in which one is invalid.
-  unsigned score(Vector factors) {
-    const Tag tag;
+  unsigned score(BatchVector factors) {
+    const BatchTag tag;
     double* const scores = scores_;
     const std::size_t size = size_;
     auto valid = hn::FirstN(tag, kLanes);
     for (std::size_t first = 0; first < size; first += kLanes) {
-      Vector square[kLanes];
+      BatchVector square[kLanes];
       HWY_UNROLL(8)
       for (std::size_t i = 0; i < kLanes; ++i) {
         const double* values = tables_ + i * size + first;
@@ -125,7 +125,7 @@ class Lanes {
       if (first == 0) square[0] = hn::Zero(tag);  // the empty coalition's may be anything
       HWY_UNROLL(8)
       for (std::size_t i = 0; i < kLanes; ++i) {
-        const Vector scaled = hn::Mul(square[i], factors);
+        const BatchVector scaled = hn::Mul(square[i], factors);
         valid = hn::And(valid, hn::Le(scaled, hn::Set(tag, kLargestValue)));
         if (i < size) store(scaled, scores, first + i);
       }
@@ -135,7 +135,7 @@ class Lanes {
 
   /// The stages of the DP.
   void fill_table() {
-    store(hn::Zero(Tag()), best_, 0);
+    store(hn::Zero(BatchTag()), best_, 0);
     for (std::size_t half = 1; 2 * half < size_; half *= 2) {
       const double* own = scores_ + half * kLanes;
       double* out = best_ + half * kLanes;
@@ -148,8 +148,8 @@ class Lanes {
   }
 
   /// One output of a subset convolution.
-  static Vector convolve_set(const double* a, const double* b, std::size_t set) {
-    Vector best = hn::Add(load(a, 0), load(b, set));
+  static BatchVector convolve_set(const double* a, const double* b, std::size_t set) {
+    BatchVector best = hn::Add(load(a, 0), load(b, set));
     for (std::size_t part = set; part != 0; part = (part - 1) & set) {
       best = hn::Max(best, hn::Add(load(a, part), load(b, set ^ part)));
     }
@@ -160,15 +160,15 @@ class Lanes {
   void convolve_row(const double* HWY_RESTRICT a, const double* HWY_RESTRICT b, std::size_t row,
                     double* HWY_RESTRICT out) {
     static constexpr auto kOrder = register_order<kRegisterBits>();
-    Vector best[kRow];
+    BatchVector best[kRow];
     HWY_UNROLL(16)
-    for (Vector& entry : best) entry = hn::Set(Tag(), kForbidden);
+    for (BatchVector& entry : best) entry = hn::Set(BatchTag(), kForbidden);
     std::size_t part = 0;
     do {
       HWY_UNROLL(81)
       for (const Splitting splitting : kOrder) {
-        const Vector sum = hn::Add(load(a + part * kLanes, splitting.first),
-                                   load(b + (row ^ part) * kLanes, splitting.second));
+        const BatchVector sum = hn::Add(load(a + part * kLanes, splitting.first),
+                                        load(b + (row ^ part) * kLanes, splitting.second));
         best[splitting.both()] = hn::Max(best[splitting.both()], sum);
       }
       look_ahead(kRow / 2);
@@ -180,12 +180,12 @@ class Lanes {
 
   /// The last agent's coalition in each lane.
   [[nodiscard]] ByLane best_openings() const {
-    const Tag tag;
-    Vector coalition = hn::Set(tag, static_cast<double>(size_ >> 1));
-    Vector chosen = coalition;
-    Vector best = hn::Set(tag, kForbidden);
+    const BatchTag tag;
+    BatchVector coalition = hn::Set(tag, static_cast<double>(size_ >> 1));
+    BatchVector chosen = coalition;
+    BatchVector best = hn::Set(tag, kForbidden);
     for (std::size_t set = size_ / 2; set < size_; ++set) {
-      const Vector sum = hn::Add(load(scores_, set), load(best_, size_ - 1 - set));
+      const BatchVector sum = hn::Add(load(scores_, set), load(best_, size_ - 1 - set));
       chosen = hn::IfThenElse(hn::Gt(sum, best), coalition, chosen);
       best = hn::Max(best, sum);
       coalition = hn::Add(coalition, hn::Set(tag, 1));

@@ -41,8 +41,8 @@ void CpuPricingPass::for_each_piece(std::uint64_t pieces, std::uint64_t piece_si
   inspection_ = found;
 }
 
-void CpuPricingPass::sift_one_by_one(const Enumerable& enumerable, const PricingRequest& request,
-                                     Collector& collector, Context& context) {
+void CpuPricingPass::price_one_by_one(const Enumerable& enumerable, const PricingRequest& request,
+                                      Collector& collector, Context& context) {
   const PriceTable prices(request.prices, source_.agents());
   const std::uint64_t count = enumerable.count();
   const std::uint64_t pieces = std::bit_ceil((count + kSiftBlock - 1) / kSiftBlock);
@@ -62,8 +62,8 @@ void CpuPricingPass::sift_one_by_one(const Enumerable& enumerable, const Pricing
                  });
 }
 
-void CpuPricingPass::sift_by_tiles(const PricingRequest& request, Collector& collector,
-                                   Context& context) {
+void CpuPricingPass::price_by_tiles(const PricingRequest& request, Collector& collector,
+                                    Context& context) {
   const TilePass pass(source_, sense_, request, summary_ ? summarised_ : request);
   const bool skips = summary_ && pass.share_to_read(summary_.get()) <= kMostToReread;
   if (!summary_ && pass.tiles() <= bit(TilePass::kSummaryBits)) {
@@ -85,9 +85,9 @@ void CpuPricingPass::sift_by_tiles(const PricingRequest& request, Collector& col
 Shortlist CpuPricingPass::price_columns(const PricingRequest& request, Context& context) {
   Collector collector(request, source_.agents());
   if (const std::optional<Enumerable> enumerable = Enumerable::of(source_)) {
-    sift_one_by_one(*enumerable, request, collector, context);
+    price_one_by_one(*enumerable, request, collector, context);
   } else {
-    sift_by_tiles(request, collector, context);
+    price_by_tiles(request, collector, context);
   }
   Shortlist shortlist = std::move(collector).finish(threads_, context);
   shortlist.step = inspection_.value_or(Inspection{}).integral ? 1 : 0;

@@ -20,9 +20,9 @@ class CpuPricingPass {
   Shortlist price_columns(const PricingRequest& request, Context& context);
 
  private:
-  void sift_one_by_one(const Enumerable& enumerable, const PricingRequest& request,
-                       Collector& collector, Context& context);
-  void sift_by_tiles(const PricingRequest& request, Collector& collector, Context& context);
+  void price_one_by_one(const Enumerable& enumerable, const PricingRequest& request,
+                        Collector& collector, Context& context);
+  void price_by_tiles(const PricingRequest& request, Collector& collector, Context& context);
 
   /// Calls visit(index, worker) on many threads, keeping the context and the inspection up to date.
   template <class Visit>

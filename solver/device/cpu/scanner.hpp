@@ -38,28 +38,28 @@ class Scanner {
   template <class State, class Visit>
   State reduce(Cube cube, const Prices& prices, const State& start, Visit visit) const {
     const Blocks blocks(cube, kBlockBits);
-    Values inner_prices;  // NOLINT(*-member-init): only the entries that are written are read
+    ValueBuffer inner_prices;  // NOLINT(*-member-init): only the entries that are written are read
     prices.of_subsets(blocks.inner(), inner_prices.data());
-    struct Worker {
+    struct ScanState {
       State state;
-      Values scratch;
+      ValueBuffer scratch;
     };
     State total = start;
     parallel_for(
         blocks.count(), threads_, kBlocksPerClaim,
         [&] {
-          Worker worker;  // NOLINT(*-member-init): scratch is written before it is read
+          ScanState worker;  // NOLINT(*-member-init): scratch is written before it is read
           worker.state = start;
           return worker;
         },
-        [&](std::uint64_t i, Worker& worker) {
+        [&](std::uint64_t i, ScanState& worker) {
           const Cube block = blocks[i];
           visit(ScannedBlock{block, i * blocks.block_size(),
                              source_.read(block, sense_, worker.scratch.data()),
                              inner_prices.data(), prices.of(block.fixed)},
                 worker.state);
         },
-        [&](const Worker& worker) { total.merge(worker.state); });
+        [&](const ScanState& worker) { total.merge(worker.state); });
     return total;
   }
 
@@ -76,7 +76,7 @@ class Scanner {
   static constexpr int kBlockBits = 10;
   static constexpr std::uint64_t kBlocksPerClaim = 8;
 
-  using Values = std::array<double, bit(kBlockBits)>;
+  using ValueBuffer = std::array<double, bit(kBlockBits)>;
 
   struct Nothing {
     void merge(Nothing /*other*/) {}

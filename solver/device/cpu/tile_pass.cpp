@@ -93,7 +93,7 @@ void TilePass::read_all(Cube piece, double* summary, PricingWorker& worker) cons
       const Mask offset = tile * width();
       ratings[tile] += prices_.of(first + offset);
       if (ratings[tile] <= worker.thresholds[size_of(first + offset)]) {
-        sift_tile(first + offset, values + offset, worker);
+        price_tile(first + offset, values + offset, worker);
       }
     }
   }
@@ -107,11 +107,11 @@ void TilePass::read_promising(Cube piece, const double* summary, PricingWorker& 
   for (std::size_t tile = 0; tile < tile_rises_.size(); ++tile) {
     if (ratings[tile] + tile_rises_[tile] + rise > limits[size_of(tile)]) continue;
     const Mask first = piece.fixed + (tile << bits_);
-    sift_tile(first, source_.read({first, width() - 1}, sense_, worker.scratch.data()), worker);
+    price_tile(first, source_.read({first, width() - 1}, sense_, worker.scratch.data()), worker);
   }
 }
 
-void TilePass::sift_tile(Mask first, const double* values, PricingWorker& worker) const {
+void TilePass::price_tile(Mask first, const double* values, PricingWorker& worker) const {
   const double price = prices_.of(first);
   const double* offsets = &offsets_[size_of(first) * width()];
   const double threshold = worker.thresholds[size_of(first)] - price;

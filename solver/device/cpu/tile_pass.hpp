@@ -53,7 +53,7 @@ class TilePass {
   [[nodiscard]] BySize<double> thresholds(const BySize<double>& bars, const PricingRequest& rated,
                                           const BySize<double>& least_rises) const;
   void set_thresholds(PricingWorker& worker) const;
-  void sift_tile(Mask first, const double* values, PricingWorker& worker) const;
+  void price_tile(Mask first, const double* values, PricingWorker& worker) const;
 
   const Source& source_;
   Sense sense_;

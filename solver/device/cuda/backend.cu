@@ -242,7 +242,7 @@ class GpuBackend final : public Backend {
   }
 
   Shortlist price_columns(const PricingRequest& request, Context& context) override {
-    return sift_on_gpu(feed_, stream_, request, context);
+    return price_on_gpu(feed_, stream_, request, context);
   }
 
   ValueSummary summarise(Cube coalitions, const Prices& prices) override {

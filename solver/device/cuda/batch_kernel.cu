@@ -17,15 +17,15 @@ constexpr int kMaxThreads = 1 << TeamShape::kMaxTeamBits;
 constexpr unsigned kRow = TeamShape::kRow;
 constexpr unsigned kLoads = TeamShape::kLoads;
 
-using Row = std::array<double, kRow>;
+using ScoreRow = std::array<double, kRow>;
 using WarpMaxima = std::array<Argmax<double>, kMaxThreads / kWarpSize>;
 
 /// No score of a valid game is NaN, so a comparison is cheaper than fmax.
 __device__ double larger(double x, double y) { return x > y ? x : y; }
 
-__device__ Row load_row(const double* table, unsigned row) {
+__device__ ScoreRow load_row(const double* table, unsigned row) {
   const auto* pairs = reinterpret_cast<const double2*>(table + row * TeamShape::kRowStride);
-  Row values;
+  ScoreRow values;
 #pragma unroll
   for (unsigned i = 0; i < kRow / 2; ++i) {
     const double2 pair = pairs[i];
@@ -35,7 +35,7 @@ __device__ Row load_row(const double* table, unsigned row) {
   return values;
 }
 
-__device__ void store_row(const Row& values, double* table, unsigned row) {
+__device__ void store_row(const ScoreRow& values, double* table, unsigned row) {
   auto* pairs = reinterpret_cast<double2*>(table + row * TeamShape::kRowStride);
 #pragma unroll
   for (unsigned i = 0; i < kRow / 2; ++i) pairs[i] = {values[2 * i], values[2 * i + 1]};
@@ -129,8 +129,8 @@ class Teammate {
   }
 
   __device__ void fill_first_row() {
-    const Row scores = load_row(table_, 0);
-    Row best = scores;
+    const ScoreRow scores = load_row(table_, 0);
+    ScoreRow best = scores;
     best[0] = 0;
 #pragma unroll
     for (unsigned set = 1; set < kRow; ++set) {
@@ -146,14 +146,14 @@ class Teammate {
 
   /// A share of the stage that reads `rows` rows of the table, and fills the next as many.
   __device__ void convolve(RowShare share, unsigned rows) {
-    Row best;
+    ScoreRow best;
 #pragma unroll
     for (double& score : best) score = kForbidden;
     unsigned part = 0;
     do {
       const unsigned first = share.fixed | part;
-      const Row a = load_row(table_, 2 * rows + first);
-      const Row b = load_row(table_, share.output ^ first);
+      const ScoreRow a = load_row(table_, 2 * rows + first);
+      const ScoreRow b = load_row(table_, share.output ^ first);
       constexpr auto order = register_order<TeamShape::kRowBits>();
 #pragma unroll
       for (const Splitting splitting : order) {

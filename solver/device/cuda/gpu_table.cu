@@ -11,7 +11,7 @@ namespace coalix::detail {
 namespace {
 
 template <class T>
-struct LookUp {
+struct TableLookUp {
   const T* table;
   double sign;
 
@@ -37,13 +37,13 @@ class GpuTable final : public Source {
     if constexpr (std::is_same_v<T, double>) {
       if (sense == Sense::maximize && cube.is_run()) return table_ + cube.fixed;
     }
-    tabulate(cube, LookUp<T>{table_, sign_of(sense)}, scratch, stream);
+    tabulate(cube, TableLookUp<T>{table_, sign_of(sense)}, scratch, stream);
     return scratch;
   }
 
   void gather_on_gpu(std::span<const Mask> coalitions, Sense sense, double* out,
                      GpuStream stream) const override {
-    tabulate(coalitions, LookUp<T>{table_, sign_of(sense)}, out, stream);
+    tabulate(coalitions, TableLookUp<T>{table_, sign_of(sense)}, out, stream);
   }
 
  private:

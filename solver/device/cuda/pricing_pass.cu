@@ -55,8 +55,8 @@ struct Net {
   }
 };
 
-__global__ void sift_kernel(Cube cube, const double* __restrict__ values,
-                            const __grid_constant__ Net net) {
+__global__ void price_kernel(Cube cube, const double* __restrict__ values,
+                             const __grid_constant__ Net net) {
   const double* losses = net.share_bars();
   Inspection inspection;
   scan(cube, net.prices, [&](std::uint64_t i, Mask coalition, double price) {
@@ -65,7 +65,7 @@ __global__ void sift_kernel(Cube cube, const double* __restrict__ values,
   net.report(inspection);
 }
 
-__global__ void sift_listed_kernel(Feed::Listed listed, const __grid_constant__ Net net) {
+__global__ void price_listed_kernel(Feed::Listed listed, const __grid_constant__ Net net) {
   const double* losses = net.share_bars();
   Inspection inspection;
   if (const std::uint64_t i = thread_index(); i < listed.coalitions.size()) {
@@ -225,8 +225,8 @@ void list_on_gpu(const SmallCoalitions& small, std::uint64_t first, std::span<Ma
   check_launch();
 }
 
-Shortlist sift_on_gpu(Feed& feed, const Stream& stream, const PricingRequest& request,
-                      Context& context) {
+Shortlist price_on_gpu(Feed& feed, const Stream& stream, const PricingRequest& request,
+                       Context& context) {
   const Source& source = feed.source();
   const std::optional<Enumerable> enumerable = Enumerable::of(source);
   const std::uint64_t length = pass_length(source);
@@ -241,13 +241,13 @@ Shortlist sift_on_gpu(Feed& feed, const Stream& stream, const PricingRequest& re
     if (enumerable) {
       const Feed::Listed listed = feed.read(*enumerable, first, count);
       pass.take([&](const Net& net) {
-        sift_listed_kernel<<<blocks_for(count), kScanThreads, 0, stream.get()>>>(listed, net);
+        price_listed_kernel<<<blocks_for(count), kScanThreads, 0, stream.get()>>>(listed, net);
       });
     } else {
       const Cube cube{first, count - 1};
       const double* values = feed.read(cube);
       pass.take([&](const Net& net) {
-        sift_kernel<<<scan_blocks(count), kScanThreads, 0, stream.get()>>>(cube, values, net);
+        price_kernel<<<scan_blocks(count), kScanThreads, 0, stream.get()>>>(cube, values, net);
       });
     }
     context.advance(static_cast<double>(count));

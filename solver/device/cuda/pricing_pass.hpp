@@ -7,8 +7,8 @@
 namespace coalix::detail {
 
 /// Backend::price_columns on the GPU.
-Shortlist sift_on_gpu(Feed& feed, const Stream& stream, const PricingRequest& request,
-                      Context& context);
+Shortlist price_on_gpu(Feed& feed, const Stream& stream, const PricingRequest& request,
+                       Context& context);
 
 /// SmallCoalitions::list into GPU memory.
 void list_on_gpu(const SmallCoalitions& small, std::uint64_t first, std::span<Mask> out,

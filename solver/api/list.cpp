@@ -1,0 +1,240 @@
+#include "api/list.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/scope/scope_exit.hpp>
+#include <coalix/error.hpp>
+
+#include "api/list_rules.hpp"
+#include "api/report.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "device/ruled_view.hpp"
+#include "plan/costs.hpp"
+#include "plan/layouts.hpp"
+#include "plan/sets.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// The DP takes a millisecond or two for so many agents, whatever the list.
+constexpr int kFewAgents = 18;
+
+/// And seconds for so many, under any limit on the number of coalitions.
+constexpr int kFewAgentsForCounts = 26;
+
+/// In a longer list, passes over masks find the few that matter sooner.
+constexpr std::size_t kLongList = 50'000;
+
+/// Whether overlapping coalitions lead from any agent to any other.
+bool links_everyone(int agents, std::span<const Mask> coalitions) {
+  std::vector<Mask> groups;
+  for (Mask joined : coalitions) {
+    std::erase_if(groups, [&](Mask group) {
+      const bool meets = (group & joined) != 0;
+      if (meets) joined |= group;
+      return meets;
+    });
+    if (joined == first_agents(agents)) return true;
+    if (joined != 0) groups.push_back(joined);
+  }
+  return false;
+}
+
+/// One for each listed coalition, with its value to maximise and its line for an id.
+Columns listed_columns(const Source& source, Sense sense) {
+  if (const WideList* wide = source.wide_list()) return wide->best_columns(sense);
+  const std::vector<Mask>& listed = *source.listed();
+  std::vector<double> values(listed.size());
+  source.gather(listed, sense, values.data());
+  Columns columns;
+  for (std::size_t j = 0; j < listed.size(); ++j) {
+    columns.add(members_of(listed[j]), values[j], source.line(listed[j], sense).value_or(0));
+  }
+  return columns;
+}
+
+class ListSolve {
+ public:
+  ListSolve(const Game& game, const Options& options, Planner& planner)
+      : game_(game),
+        options_(options),
+        planner_(planner),
+        sense_(sense_of(options)),
+        count_{std::max(options.min_coalitions.value_or(1), 1),
+               std::min(options.max_coalitions.value_or(game.agents()), game.agents())} {}
+
+  Result run() && {
+    within_limits(result_, "optimum was proved", without_gpu(planner_.wishes.layout), [&] {
+      result_.message = find_optimum().value_or("");
+      if (result_.message.empty()) result_.status = Status::optimal;
+    });
+    report_work(planner_, result_);
+    if (result_.status == Status::infeasible) {
+      result_.prices.clear();
+      return std::move(result_);
+    }
+    if (result_.status == Status::time_limit || result_.status == Status::interrupted) {
+      if (is_proved_) result_.message = describe_stop(result_.status, "runners-up were listed");
+      if (std::cmp_greater(game_.agents(), kQuicklyListed)) result_.prices.clear();
+    }
+    if (!best_.empty()) {
+      const double value = sign_of(sense_) * best_.front().value;
+      bound_ = is_proved_ ? value : std::max(bound_, value);
+      result_.value = best_.front().value;
+      result_.coalitions = best_.front().coalitions;
+    }
+    if (std::isfinite(bound_)) result_.bound = as_given(bound_, sense_);
+    if (options_.top) result_.alternatives = std::move(best_);
+    return std::move(result_);
+  }
+
+ private:
+  /// Returns why there is no partition, if there is none. A limit on the count would tie the
+  /// components together, so it becomes a row only if the answer without it breaks it.
+  std::optional<std::string> find_optimum() {
+    // No bound is known before this ends. So it is patient, if that leaves time to write the
+    // answer.
+    planner_.context.be_patient(std::cmp_less(game_.agents(), kQuicklyListed));
+    listed_ = listed_columns(GameAccess::source(game_), sense_);
+    for (const Column column : listed_.all()) {
+      if (column.value <= kLargestValue) continue;
+      throw InputError(
+          describe_invalid(format_members(column.members, game_), column.id, sense_, column.value));
+    }
+    planner_.context.poll();
+    const SetProblem problem{std::vector<Row>(game_.agents()),
+                             allowed_columns(game_.agents(), listed_, options_)};
+    if (auto reason = describe_stranded(game_, listed_, problem.columns, options_)) return reason;
+    if (const auto stuck = solve(problem, "the list links")) {
+      return fmt::format(
+          "no partition of the {} whom the list links to {} uses only allowed coalitions",
+          format_count(stuck->size(), "agent"), quote(game_.names()[stuck->front()]));
+    }
+    if (!is_proved_ &&
+        (count_.least > count_.most ||
+         solve(with_count(problem), "the limit on the number of coalitions links"))) {
+      return fmt::format("no partition into allowed coalitions has {}", describe_count());
+    }
+    if (best_.empty()) throw SumOverflow();
+    return std::nullopt;
+  }
+
+  [[nodiscard]] SetProblem with_count(const SetProblem& problem) const {
+    SetProblem counted{problem.rows, {}};
+    counted.rows.push_back({count_.least, count_.most});
+    for (const Column column : problem.columns.all()) {
+      std::vector<int> members(column.members.begin(), column.members.end());
+      members.push_back(problem.size());
+      counted.columns.add(members, column.value, column.id);
+    }
+    return counted;
+  }
+
+  /// Keeps the best partitions whose count is allowed. Returns the rows of a component that has
+  /// none.
+  std::optional<std::vector<std::size_t>> solve(const SetProblem& problem,
+                                                std::string_view subject) {
+    const std::size_t agents = game_.agents();
+    const std::size_t top = options_.top.value_or(1);
+    planner_.context.poll();
+    SetSolver solver(problem,
+                     {.top = top,
+                      .terms = game_.agents(),
+                      .subject = subject,
+                      .named_rows = agents,
+                      .rows_noun = "agents",
+                      .noun = "partitions",
+                      .listed_size = agents},
+                     planner_);
+    planner_.context.poll();
+    planner_.context.be_patient(false);
+    best_.clear();
+    std::size_t seen = 0;
+    const auto take = [&](const Solution& solution) {
+      if (seen++ == 0 && problem.size() == game_.agents()) {
+        for (const double price : solver.prices())
+          result_.prices.push_back(as_given(price, sense_));
+      }
+      if (count_.holds(solution.parts.size()) && std::isfinite(solution.value().rounded())) {
+        best_.push_back(partition_of(solution));
+      }
+      is_proved_ = solver.is_proved() && best_.size() == seen;
+    };
+    try {
+      const boost::scope::scope_exit keep_bound([&] { bound_ = std::min(bound_, solver.bound()); });
+      solver.run(take);
+    } catch (const TooWide& refusal) {
+      if (options_.method != Method::automatic || options_.layout) throw;
+      throw InputError(
+          refusal.task +
+          ", which takes HiGHS, and that runs on the CPU alone; choose the device cpu or auto");
+    }
+    const std::span<const std::size_t> stuck = solver.stuck_rows();
+    if (!stuck.empty()) return std::vector(stuck.begin(), stuck.end());
+    is_proved_ = is_proved_ || (seen < top && !best_.empty());
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Alternative partition_of(const Solution& solution) const {
+    Alternative partition;
+    for (const Part& part : solution.parts) {
+      const Column column = listed_[part.id];
+      partition.coalitions.push_back({{column.members.begin(), column.members.end()},
+                                      as_given(column.value, sense_),
+                                      column.id});
+    }
+    std::ranges::sort(partition.coalitions, {},
+                      [](const Coalition& x) { return x.members.front(); });
+    partition.value = total_of(partition.coalitions);
+    return partition;
+  }
+
+  [[nodiscard]] std::string describe_count() const {
+    if (!options_.min_coalitions) return fmt::format("{} or fewer of them", count_.most);
+    if (!options_.max_coalitions) return fmt::format("{} or more of them", count_.least);
+    return fmt::format("at least {} and at most {} of them", count_.least,
+                       *options_.max_coalitions);
+  }
+
+  const Game& game_;
+  const Options& options_;
+  Planner& planner_;
+  Sense sense_;
+  CountRange count_;
+  Columns listed_;
+  Result result_;
+  std::vector<Alternative> best_;
+  double bound_ = kInfinity;
+  /// Whether those are the best there are.
+  bool is_proved_ = false;
+};
+
+}  // namespace
+
+bool is_better_as_list(const Game& game, const Options& options, const Planner& planner) {
+  const Source& source = GameAccess::source(game);
+  if (source.wide_list() != nullptr) return true;
+  const std::vector<Mask>* listed = source.listed();
+  if (listed == nullptr || source.agents() <= kFewAgents) return false;
+  // Components that a count ties together need HiGHS.
+  if ((options.min_coalitions || options.max_coalitions) &&
+      (source.agents() <= kFewAgentsForCounts || !planner.is_free())) {
+    return false;
+  }
+  if (!links_everyone(source.agents(), *listed)) return true;
+  std::size_t members = 0;
+  for (const Mask coalition : *listed) members += size_of(coalition);
+  const auto alone = std::ranges::count_if(*listed, std::has_single_bit<Mask>);
+  const bool is_packing =
+      alone == source.agents() && !options.min_coalitions && !options.max_coalitions;
+  return planner.is_free() && ((is_packing && listed->size() < kLongList) ||
+                               may_favour_mip(source.agents(), listed->size(), members));
+}
+
+Result solve_list(const Game& game, const Options& options, Planner& planner) {
+  return ListSolve(game, options, planner).run();
+}
+
+}  // namespace coalix::detail

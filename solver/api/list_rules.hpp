@@ -1,0 +1,23 @@
+// The rules on single coalitions, for lists of any width.
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <optional>
+#include <string>
+
+#include "model/wide_list.hpp"
+
+namespace coalix::detail {
+
+/// The columns that are not forbidden and break no rule, with their indices for ids. It takes time
+/// for each member of each column, and for her groups and edges.
+Columns allowed_columns(int agents, const Columns& columns, const Options& options);
+
+/// If some agent is in no allowed column: who, and which rule is to blame if one alone is.
+std::optional<std::string> describe_stranded(const Game& game, const Columns& columns,
+                                             const Columns& allowed, const Options& options);
+
+/// "{Ada, Ben}".
+std::string format_members(std::span<const int> members, const Game& game);
+
+}  // namespace coalix::detail

@@ -1,0 +1,71 @@
+#include "api/validate.hpp"
+
+#include <fmt/format.h>
+
+#include <coalix/error.hpp>
+
+#include "base/text.hpp"
+#include "device/ruled_view.hpp"
+#include "plan/layouts.hpp"
+
+namespace coalix::detail {
+namespace {
+
+void validate_rules(const Options& options, int agents) {
+  for (const auto& [name, limit] : {std::pair{"min-size", options.min_size},
+                                    {"max-size", options.max_size},
+                                    {"min-coalitions", options.min_coalitions},
+                                    {"max-coalitions", options.max_coalitions}}) {
+    if (limit.value_or(1) < 1) throw InputError(fmt::format("{} must be 1 or more", name));
+  }
+
+  const auto check = [&](std::string_view rule, int agent) {
+    if (agent >= 0 && agent < agents) return;
+    throw InputError(fmt::format("the rule {} has agent {}, but the game has {}", rule, agent,
+                                 format_count(agents, "agent")));
+  };
+  for (const std::vector<int>& group : options.together) {
+    for (const int agent : group) check("together", agent);
+  }
+  for (const std::vector<int>& group : options.apart) {
+    for (const int agent : group) check("apart", agent);
+  }
+  if (!options.connected) return;
+  for (const auto& [a, b] : *options.connected) {
+    check("connected", a);
+    check("connected", b);
+  }
+}
+
+}  // namespace
+
+void validate_how(const Options& options) {
+  if (options.method == Method::mip) throw InputError("mip is a method that only auto can choose");
+  if (options.top.value_or(1) < 1) throw InputError("top must be 1 or more");
+  if (options.top > kMostAlternatives) {
+    throw InputError(fmt::format("top can be at most {}", kMostAlternatives));
+  }
+}
+
+void require_readable(const Source& source, Device device) {
+  if (device == Device::cpu && source.home() == Home::gpu) {
+    throw InputError("the CPU cannot read a table in GPU memory; use the device gpu or auto");
+  }
+}
+
+void validate(const Source& source, const Options& options) {
+  const DpJob job{source.agents(), preferences_of(options).layout, {}, count_of(options)};
+  validate_how(options);
+  validate_rules(options, source.agents());
+  if (job.by_levels() && job.is_layered()) {
+    throw InputError(fmt::format("the layout {} cannot limit the number of coalitions; tiled can",
+                                 job.layout->name));
+  }
+  if (options.method == Method::prune && job.layout != nullptr) {
+    throw InputError("a layout is for the dynamic program; choose the method dp or auto");
+  }
+  require_readable(source, options.device);
+  if (options.device == Device::cpu) require_kernels(job.layout, Device::cpu);
+}
+
+}  // namespace coalix::detail

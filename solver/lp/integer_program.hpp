@@ -1,0 +1,37 @@
+// HiGHS's branch and cut.
+#pragma once
+
+#include <vector>
+
+#include "base/context.hpp"
+#include "lp/program.hpp"
+
+namespace coalix::detail {
+
+/// Limits how many of some variables are taken.
+struct Cut {
+  std::vector<int> variables;
+  double least = -kInfinity;
+  double most = kInfinity;
+};
+
+struct MipRequest {
+  std::vector<Cut> cuts;
+  /// Amounts that meet the constraints, if any are known.
+  std::vector<double> start;
+  /// Whether to give up after a few nodes.
+  bool trial = false;
+};
+
+struct MipSolution {
+  LpStatus status = LpStatus::unfinished;
+  /// The best that were found, if any were.
+  std::vector<double> amounts = {};
+  double least_cost = -kInfinity;
+};
+
+/// Whole amounts, with no gap allowed. A stop leaves it unfinished, so that the caller can keep
+/// what was found before polling. "Infeasible" never rests on presolve.
+MipSolution solve_mip(const LinearProgram& program, const MipRequest& request, Context& context);
+
+}  // namespace coalix::detail

@@ -1,0 +1,34 @@
+#include "model/set_problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace coalix::detail {
+
+std::size_t SetProblem::index_of(std::uint64_t id) const {
+  const auto all = columns.all();
+  return std::ranges::lower_bound(all, id, {}, &Column::id) - all.begin();
+}
+
+bool SetProblem::is_whole() const {
+  const auto whole = [](double value) { return value == std::floor(value); };
+  return std::ranges::all_of(rows, whole, &Row::spare) &&
+         std::ranges::all_of(columns.all(), whole, &Column::value);
+}
+
+std::optional<Solution> SetProblem::solution_of(std::span<const std::size_t> chosen) const {
+  Solution solution;
+  RowUsage used(*this);
+  for (const std::size_t j : chosen) {
+    if (!used.has_room_for(columns[j])) return std::nullopt;
+    used.add(columns[j]);
+    solution.parts.push_back({columns[j].id, columns[j].value});
+  }
+  for (int i = 0; i < size(); ++i) {
+    if (used[i] < rows[i].least) return std::nullopt;
+    if (rows[i].spare != 0) solution.spare += Sum(rows[i].spare).times(rows[i].most - used[i]);
+  }
+  return solution;
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,189 @@
+#include "plan/component.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/conversions.hpp"
+#include "plan/costs.hpp"
+#include "plan/game.hpp"
+#include "sparse/mip.hpp"
+#include "sparse/scarcity_rule.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// No machine holds the bidders' tables for more.
+constexpr int kMostDpBits = 38;
+
+/// On the model machine. It is about what HiGHS needs for an easy problem.
+constexpr double kBriefPruningSeconds = 0.05;
+
+/// The least that the search may take, which is about what any other method needs to start.
+constexpr double kLeastSearchSeconds = 0.005;
+
+class ComponentPlan {
+ public:
+  ComponentPlan(const SetProblem& problem, std::span<const double> guess, const std::string& task,
+                Planner& planner, Incumbents& incumbents)
+      : problem_(problem),
+        guess_(guess),
+        task_(task),
+        planner_(planner),
+        incumbents_(incumbents),
+        scaled_(problem),
+        ties_(problem),
+        is_single_(std::ranges::all_of(problem.rows, &Row::is_single)),
+        is_packing_(is_single_ && std::ranges::all_of(problem.rows, &Row::has_slack)) {}
+
+  /// The search goes first wherever it applies, except that a game's own pruning is better at
+  /// covering rows exactly. If it takes long, the quickest of the others takes over.
+  void choose() {
+    const bool search_first = fits_search() && (is_packing_ || !fits_game());
+    double otherwise = 0;
+    if (search_first) {
+      if (!price()) return;
+      otherwise = highs_seconds(problem_, ties_.bits, rounding_loss()) *
+                  static_cast<double>(incumbents_.top());
+      const double dp = std::min(game_seconds(), bidders_seconds());
+      if (search(std::max(kLeastSearchSeconds,
+                          std::min(kSearchShare * otherwise, kPruningShare * dp))))
+        return;
+    }
+    const bool favours_mip =
+        may_favour_mip(problem_.size(), problem_.columns.size() + problem_.rows.size(),
+                       problem_.columns.members() + problem_.rows.size());
+    if (prefers_bidders() && is_bidders_dp_within(otherwise)) {
+      run_bidders_dp();
+    } else if (!fits_game() || (favours_mip && search_first) ||
+               !try_as_game(favours_mip ? kBriefPruningSeconds : kInfinity)) {
+      planner_.note(Method::mip, Device::cpu);
+      solve_by_mip(problem_, planner_.context, incumbents_);
+    }
+  }
+
+  /// With a method, a layout or the GPU that the user has forced.
+  void obey() {
+    const Preferences& wishes = planner_.wishes;
+    const bool prunes = wishes.method == Method::prune;
+    if (prunes && wishes.device != Device::gpu && fits_search() && (is_packing_ || !fits_game())) {
+      if (price()) search(kInfinity);
+      return;
+    }
+    const bool by_bidders = !prunes && wishes.layout == nullptr && prefers_bidders();
+    if (!by_bidders && !fits_game()) {
+      throw TooWide(
+          task_, fmt::format(", which is too many for {}; the method and device auto can go on{}",
+                             prunes ? "pruning" : "the dynamic program",
+                             wishes.layout != nullptr ? ", without a layout" : ""));
+    }
+    try {
+      if (by_bidders && price()) run_bidders_dp();
+      if (!by_bidders) run_as_game(kInfinity);
+    } catch (const OutOfMemory& shortage) {
+      throw OutOfMemory(
+          fmt::format("{}: {}; the method and device auto can go on", task_, shortage.what()));
+    }
+  }
+
+ private:
+  [[nodiscard]] bool fits_search() const { return is_single_ && ties_.bits <= kMostSearchBits; }
+  [[nodiscard]] bool fits_game() const { return is_single_ && problem_.size() <= kMaxAgents; }
+
+  /// Of the two dynamic programs on this machine's cores, and infinite for one that does not apply.
+  [[nodiscard]] double game_seconds() const {
+    if (!fits_game()) return kInfinity;
+    return planner_.seconds(convolution_cost(DpJob{problem_.size()}.steps(),
+                                             std::ldexp(2.0, problem_.size()), Device::cpu));
+  }
+
+  [[nodiscard]] double bidders_seconds() const {
+    const auto is_negative = [](const Row& row) { return row.spare < 0; };
+    if (!is_packing_ || ties_.bits > kMostDpBits || std::ranges::any_of(problem_.rows, is_negative))
+      return kInfinity;
+    return planner_.seconds(convolution_cost(BidderForm::demand(problem_, ties_), Device::cpu));
+  }
+
+  [[nodiscard]] bool prefers_bidders() const { return bidders_seconds() < game_seconds(); }
+
+  /// Asks for a device only if one could do, since that takes CUDA's start.
+  bool is_bidders_dp_within(double seconds) {
+    const DpDemand demand = BidderForm::demand(problem_, ties_);
+    return convolution_cost(demand, Device::gpu).serial <= seconds &&
+           planner_.seconds(Home::host, demand) <= seconds;
+  }
+
+  /// Returns whether the relaxation has a solution.
+  bool price() {
+    planner_.note(Method::prune, Device::cpu);
+    root_ = relax(scaled_, scaled_.whole(), {.is_rough = true, .guess = guess_}, planner_.context);
+    if (root_) learn_from(scaled_, *root_, incumbents_);
+    return root_.has_value();
+  }
+
+  /// The share of the bound that rounding the relaxation has lost.
+  [[nodiscard]] double rounding_loss() const {
+    if (incumbents_.empty()) return 1;
+    const double lost = incumbents_.bound() - incumbents_.best().value().rounded();
+    return lost > 0 ? lost / std::abs(incumbents_.bound()) : 0;
+  }
+
+  /// Returns whether it ended within so many seconds of work.
+  bool search(double seconds) try {
+    const Budget budget(planner_.context, [&](const Work& spent) {
+      return planner_.pruning_seconds(spent) <= seconds;
+    });
+    if (root_) search_set_problem(scaled_, *root_, ties_, planner_.context, incumbents_);
+    return true;
+  } catch (const OverBudget&) {
+    return false;
+  }
+
+  void run_bidders_dp() {
+    const BidderForm form(problem_, ties_, incumbents_.prices);
+    BidderDp(form.valuations, form.duals, incumbents_.gap_to(form.duals.total()), false,
+             planner_.opener_for(BidderForm::demand(problem_, ties_)), planner_.context)
+        .improve({}, incumbents_);
+  }
+
+  void run_as_game(double most_pruning) {
+    const GameForm form(problem_);
+    Incumbents of_game(incumbents_.top(), problem_.size());
+    try {
+      GamePlan(form.source(), Sense::maximize, {}, planner_, most_pruning).run(of_game);
+    } catch (...) {
+      form.translate(of_game, incumbents_);
+      throw;
+    }
+    form.translate(of_game, incumbents_);
+  }
+
+  /// Returns false if pruning gave up and the DP has no room.
+  bool try_as_game(double most_pruning) try {
+    run_as_game(most_pruning);
+    return true;
+  } catch (const OutOfMemory&) {
+    return false;
+  }
+
+  const SetProblem& problem_;
+  std::span<const double> guess_;
+  const std::string& task_;
+  Planner& planner_;
+  Incumbents& incumbents_;
+  ScaledProblem scaled_;
+  Ties ties_;
+  bool is_single_;
+  bool is_packing_;
+  std::optional<Relaxation> root_;
+};
+
+}  // namespace
+
+void solve_component(const SetProblem& problem, std::span<const double> guess,
+                     const std::string& task, Planner& planner, Incumbents& incumbents) {
+  ComponentPlan plan(problem, guess, task, planner, incumbents);
+  planner.is_free() ? plan.choose() : plan.obey();
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,196 @@
+#include "plan/game.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <coalix/error.hpp>
+#include <new>
+
+#include "base/text.hpp"
+#include "dp/dp.hpp"
+#include "plan/costs.hpp"
+#include "plan/layouts.hpp"
+#include "prune/prune.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// A pass of this length takes an H100 a quarter of a minute, and a few cores an hour.
+constexpr int kLongestPassBits = 40;
+
+/// Under rules, up to so many coalitions, passes beat branch and bound on pair weights.
+constexpr std::uint64_t kMostPairsToPass = bit(22);
+
+/// Below this, a few cores are done with the DP before CUDA has started: it is 24 agents when
+/// tiled, and 20 by levels.
+constexpr double kLeastStepsForGpu = 4e10;
+
+}  // namespace
+
+GamePlan::GamePlan(const Source& source, Sense sense, CountRange count, Planner& planner,
+                   double most_pruning)
+    : source_(source),
+      sense_(sense),
+      planner_(planner),
+      context_(planner.context),
+      job_{source.agents(), planner.wishes.layout, planner.wishes.tuning, count},
+      most_pruning_(most_pruning) {}
+
+void GamePlan::run(Incumbents& incumbents) {
+  if (planner_.wishes.method == Method::dp || job_.layout != nullptr) {
+    run_dp(incumbents);
+    return;
+  }
+  const std::optional<std::string> obstacle = why_not_prune();
+  if (planner_.wishes.method == Method::prune) {
+    if (obstacle && walks_pairs()) throw InputError(*obstacle);
+    if (obstacle) throw OutOfMemory(*obstacle);
+    try {
+      prune(incumbents);
+      return;
+    } catch (const OutOfMemory& shortage) {
+      throw OutOfMemory(
+          fmt::format("{}; {}", shortage.what(),
+                      dp_site().shortage.value_or("the method dp or auto can go on")));
+    }
+  }
+
+  std::string setback = obstacle.value_or("");
+  if (!obstacle && kPruningShare * least_dp_seconds() >= kLeastPruningSeconds) {
+    try {
+      prune(incumbents);
+      return;
+    } catch (const OverBudget&) {
+      setback = "pruning gave up";
+    } catch (const OutOfMemory& shortage) {
+      setback = shortage.what();
+    } catch (const std::bad_alloc&) {
+      setback = "pruning ran out of memory";
+    }
+    context_.start_over();
+  }
+  if (const auto& shortage = dp_site().shortage; shortage && !setback.empty()) {
+    throw OutOfMemory(fmt::format("{}; {}", *shortage, setback));
+  }
+  run_dp(incumbents);
+}
+
+/// Whether pruning would price by branch and bound.
+bool GamePlan::walks_pairs() const {
+  return source_.pair_weights() != nullptr &&
+         (source_.agents() > kMaxAgents || source_.rules() == kNoRules ||
+          pass_length(source_) > kMostPairsToPass);
+}
+
+std::optional<std::string> GamePlan::why_not_prune() const {
+  if (walks_pairs()) {
+    if (planner_.wishes.device != Device::gpu) return std::nullopt;
+    return "pruning prices pair weights on the CPU alone, so choose the device cpu or auto";
+  }
+  if (pass_length(source_) <= bit(kLongestPassBits)) return std::nullopt;
+  return fmt::format(
+      "pruning reads at most 2^{0} values, which is {0} agents, or more with a limit on the size "
+      "of coalitions",
+      kLongestPassBits);
+}
+
+double GamePlan::dp_seconds(Device device) const {
+  return planner_.seconds(dp_cost(source_, job_, device));
+}
+
+double GamePlan::least_dp_seconds() const {
+  return planner_.least_seconds(source_.home(), dp_seconds(Device::cpu), dp_seconds(Device::gpu));
+}
+
+bool GamePlan::is_worth_pruning(double seconds) {
+  if (seconds > most_pruning_) return false;
+  if (planner_.wishes.method == Method::prune || seconds <= kPruningShare * least_dp_seconds()) {
+    return true;
+  }
+  const DpSite& site = dp_site();
+  return site.shortage || seconds <= kPruningShare * dp_seconds(site.device);
+}
+
+Backend& GamePlan::backend(Device device) {
+  std::shared_ptr<Backend>& backend = device == Device::cpu ? cpu_ : gpu_;
+  if (!backend) backend = planner_.open(source_, device, sense_);
+  return *backend;
+}
+
+Device GamePlan::pruning_device() {
+  const auto seconds = [&](Device device) {
+    const PassCosts costs = pass_costs(source_, device);
+    return planner_.pruning_seconds(costs.first + costs.later * 3);
+  };
+  return planner_.choose(source_.home(), walks_pairs() ? 0 : seconds(Device::cpu),
+                         seconds(Device::gpu));
+}
+
+const GamePlan::DpSite& GamePlan::dp_site() {
+  if (dp_site_) return *dp_site_;
+  const auto site = [&](Device device) -> DpSite {
+    const Backend& worker = backend(device);
+    // Not earlier, since in a build without CUDA the layout is not what is wrong.
+    require_kernels(job_.layout, device);
+    return {device, why_no_room(worker, job_)};
+  };
+  const double on_cpu = job_.steps() >= kLeastStepsForGpu ? kInfinity : 0;
+  const DpSite first = site(planner_.choose(source_.home(), on_cpu, 0));
+  const bool may_move = first.device == Device::gpu && !planner_.needs_gpu(source_.home());
+  return dp_site_.emplace(first.shortage && may_move ? site(Device::cpu) : first);
+}
+
+std::unique_ptr<Pricer> GamePlan::pricer() {
+  if (walks_pairs()) return pair_pricer(source_, sense_, context_.threads(), context_);
+  const Device device = pruning_device();
+  return pass_pricer(source_, backend(device), pass_costs(source_, device), context_);
+}
+
+void GamePlan::prune(Incumbents& incumbents) {
+  const Device device = pruning_device();
+  // The first pass is free, since the DP takes it over.
+  const double free =
+      walks_pairs() ? 0 : planner_.pruning_seconds(pass_costs(source_, device).first);
+  const Budget budget(context_, [&](const Work& spent) {
+    return is_worth_pruning(planner_.pruning_seconds(spent) - free);
+  });
+  const std::unique_ptr<Pricer> chosen = pricer();
+  planner_.note(Method::prune, device);
+  solve_by_pruning(*chosen, {}, context_, incumbents);
+}
+
+void GamePlan::run_dp(Incumbents& incumbents) {
+  const DpSite& site = dp_site();
+  if (site.shortage) throw OutOfMemory(*site.shortage);
+  planner_.note(Method::dp, site.device, job_.layout != nullptr ? job_.layout->name : kTiled);
+  check_layout(job_, site.device, context_);
+  Backend& worker = backend(site.device);
+  solve_by_dp(source_.home() == Home::host ? backend(Device::cpu) : worker, worker, job_, context_,
+              incumbents);
+}
+
+std::vector<double> GamePlan::cover() {
+  constexpr double kInDoubles = 2.5;  // times as long as in integers
+  const int agents = source_.agents();
+  // Stages stop short of the last agent, so they are told of one more.
+  if (!job_.by_levels()) ++job_.agents;
+  const double bytes = job_.bytes<double>();
+  const Device device = planner_.choose(source_.home(), kInDoubles * dp_seconds(Device::cpu),
+                                        kInDoubles * dp_seconds(Device::gpu), bytes);
+  Backend& worker = backend(device);
+  require_kernels(job_.layout, device);
+  if (const auto why = job_.by_levels() ? why_no_room(worker, job_) : std::nullopt)
+    throw OutOfMemory(*why);
+  const std::string purpose = fmt::format("the cover of {} agents", agents);
+  require_host_bytes(std::ldexp(sizeof(double), agents) + (device == Device::cpu ? bytes : 0),
+                     purpose);
+  if (device == Device::gpu && bytes > worker.free_bytes()) {
+    throw OutOfMemory(fmt::format("{} needs {}, but {} has {} free", purpose, format_bytes(bytes),
+                                  worker.memory_name(), format_bytes(worker.free_bytes())));
+  }
+  planner_.note(Method::dp, device);
+  if (agents > 0) check_layout(job_, device, context_);
+  return cover_by_dp(worker, job_, agents, context_);
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,83 @@
+#include "plan/planner.hpp"
+
+#include <new>
+
+#include "device/cpu/cpu.hpp"
+#include "device/cuda/gpu.hpp"
+#include "plan/costs.hpp"
+
+namespace coalix::detail {
+
+bool Planner::needs_gpu(Home home) const {
+  return wishes.device == Device::gpu || home == Home::gpu ||
+         (wishes.layout != nullptr && !wishes.layout->runs_on_cpu());
+}
+
+double Planner::least_seconds(Home home, double on_cpu, double on_gpu) const {
+  if (needs_gpu(home)) return on_gpu;
+  if (wishes.device == Device::cpu) return on_cpu;
+  return std::min(on_cpu, on_gpu + (free_gpu_bytes_ > 0 ? 0 : kGpuStartSeconds));
+}
+
+Device Planner::choose(Home home, double on_cpu, double on_gpu, double bytes) {
+  if (needs_gpu(home)) return Device::gpu;
+  const bool may_use_gpu = wishes.device == Device::automatic &&
+                           (wishes.layout == nullptr || wishes.layout->runs_on_gpu());
+  return may_use_gpu && on_gpu + kGpuStartSeconds < on_cpu && bytes < free_gpu_bytes()
+             ? Device::gpu
+             : Device::cpu;
+}
+
+Device Planner::choose(Home home, const DpDemand& demand) {
+  return choose(home, seconds(convolution_cost(demand, Device::cpu)),
+                seconds(convolution_cost(demand, Device::gpu)),
+                demand.scores * sizeof(std::int32_t));
+}
+
+double Planner::seconds(Home home, const DpDemand& demand) {
+  const Device device = choose(home, demand);
+  const double bytes = demand.scores * sizeof(std::int32_t);
+  const bool fits =
+      bytes < kFewBytes || bytes <= (device == Device::cpu ? free_host_bytes() : free_gpu_bytes());
+  return fits ? seconds(convolution_cost(demand, device)) : kInfinity;
+}
+
+BackendOpener Planner::opener_for(const DpDemand& demand) {
+  return [this, demand](const Source& source) {
+    const Device device = choose(source.home(), demand);
+    std::shared_ptr<Backend> backend = open(source, device);
+    note(Method::dp, device);
+    return backend;
+  };
+}
+
+double Planner::free_gpu_bytes() {
+  if (free_gpu_bytes_) return *free_gpu_bytes_;
+  try {
+    return free_gpu_bytes_.emplace(gpu_info().free_bytes);
+  } catch (const NoGpu&) {
+    return free_gpu_bytes_.emplace(0);
+  } catch (const std::bad_alloc&) {
+    return free_gpu_bytes_.emplace(0);
+  }
+}
+
+std::shared_ptr<Backend> Planner::open(const Source& source, Device device, Sense sense) {
+  std::unique_ptr<Backend> backend =
+      device == Device::gpu
+          ? gpu_backend(source, sense, context.threads())
+          : cpu_backend(source, sense, context.threads(), wishes.tuning.huge_pages);
+  return {backend.release(), [this](const Backend* done) {
+            record.upload_seconds += done->upload_seconds();
+            delete done;
+          }};
+}
+
+void Planner::note(Method method, Device device, std::string_view layout) {
+  if (record.method == Method::mip) return;
+  record.method = method;
+  record.device = device;
+  record.layout = layout;
+}
+
+}  // namespace coalix::detail

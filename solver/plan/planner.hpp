@@ -1,0 +1,83 @@
+// Every choice of a device, and the record of what did the work.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/context.hpp"
+#include "base/threads.hpp"
+#include "dp/bidders.hpp"
+
+namespace coalix::detail {
+
+/// What the user has asked for.
+struct Preferences {
+  Method method = Method::automatic;
+  Device device = Device::automatic;
+  const LayoutCode* layout = nullptr;
+  Tuning tuning = {};
+};
+
+/// What was at work last, or HiGHS if that was at all.
+struct WorkRecord {
+  Method method = Method::automatic;
+  Device device = Device::automatic;
+  std::string layout = {};
+  double upload_seconds = 0;
+};
+
+class Planner {
+ public:
+  Planner(const Preferences& given, Context& own_context) : wishes(given), context(own_context) {}
+
+  /// Whether the method is left open, and the CPU allowed.
+  [[nodiscard]] bool is_free() const {
+    return wishes.method == Method::automatic && wishes.layout == nullptr &&
+           wishes.device != Device::gpu;
+  }
+
+  /// On this machine's cores. Choices go by those and not by the threads, since they decide among
+  /// equal solutions.
+  [[nodiscard]] double seconds(const Work& work) const { return work.seconds(cores_); }
+  [[nodiscard]] double pruning_seconds(const Work& work) const {
+    return work.seconds(std::min(cores_, kPruningCores));
+  }
+
+  /// Whether only a GPU will do for values that live there.
+  [[nodiscard]] bool needs_gpu(Home home) const;
+
+  /// The time of the work on any device that it may use, without the start of CUDA that it would
+  /// take to learn whether there is a GPU.
+  [[nodiscard]] double least_seconds(Home home, double on_cpu, double on_gpu) const;
+
+  /// The GPU if it is needed. Otherwise only if it saves more than its start, and has so many
+  /// bytes.
+  Device choose(Home home, double on_cpu, double on_gpu, double bytes = 0);
+
+  /// The same for the bidders' DP, and how long it would take there. That is infinite without room.
+  Device choose(Home home, const DpDemand& demand);
+  double seconds(Home home, const DpDemand& demand);
+
+  /// Opens that device, and notes it.
+  BackendOpener opener_for(const DpDemand& demand);
+
+  /// The source and the planner must outlive the result. Throws NoGpu.
+  std::shared_ptr<Backend> open(const Source& source, Device device, Sense sense = Sense::maximize);
+
+  void note(Method method, Device device, std::string_view layout = {});
+
+  const Preferences wishes;
+  Context& context;
+  /// It has a backend's upload once that is gone.
+  WorkRecord record;
+
+ private:
+  double free_gpu_bytes();
+
+  double cores_ = machine_cores();
+  /// Once it has been asked for: 0 if there is no GPU.
+  std::optional<double> free_gpu_bytes_;
+};
+
+}  // namespace coalix::detail

@@ -1,0 +1,75 @@
+// Solves a SetProblem of any size: split, presolve, solve each component, and combine.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "plan/component.hpp"
+#include "sparse/components.hpp"
+
+namespace coalix::detail {
+
+/// A result's alternatives hold at most so many members in all, in half a gigabyte or less.
+constexpr std::size_t kMostListed = 10'000'000;
+
+/// After a stop they hold as many as can be listed and printed in a tenth of a second.
+constexpr std::size_t kQuicklyListed = 300'000;
+
+struct SetRequest {
+  std::size_t top = 1;
+  /// The most numbers that a solution's value is a sum of.
+  int terms = 1;
+  /// For messages: "the bids link", so many first rows that are "goods", and "allocations".
+  std::string_view subject = {};
+  std::size_t named_rows = 0;
+  std::string_view rows_noun = {};
+  std::string_view noun = {};
+  /// A listed solution counts as so many members, or as so many for each part if that is more.
+  std::size_t listed_size = 1;
+  std::size_t listed_size_per_part = 0;
+  /// Prices for some first rows. They change only the speed.
+  std::span<const double> guess = {};
+};
+
+class SetSolver {
+ public:
+  /// Splits the problem, which must outlive it.
+  SetSolver(const SetProblem& problem, const SetRequest& request, Planner& planner);
+
+  /// Calls `take` with the best solutions, best first. If a limit comes, it still does so with what
+  /// is known, and then throws Stopped or OutOfMemory. Throws NoGpu and SumOverflow too.
+  void run(const std::function<void(const Solution&)>& take);
+
+  /// Whether the first solution is proved best, whatever came of the runners-up.
+  [[nodiscard]] bool is_proved() const { return is_proved_; }
+
+  /// If there is no solution: the rows of a component that has none.
+  [[nodiscard]] std::span<const std::size_t> stuck_rows() const { return stuck_rows_; }
+
+  [[nodiscard]] double bound() const;
+
+  /// One for each row, if every component has them.
+  [[nodiscard]] const std::vector<double>& prices() const { return prices_; }
+
+ private:
+  [[nodiscard]] Incumbents incumbents_for(const SetProblem& part) const;
+  void solve_next();
+  void salvage();
+  void keep(std::vector<Solution> best, double bound, std::span<const double> prices);
+  void list(const std::function<void(const Solution&)>& take);
+
+  SetRequest request_;
+  Planner& planner_;
+  Components components_;
+  std::size_t top_;
+  /// Of each component so far.
+  std::vector<std::vector<Solution>> best_;
+  Sum bound_;
+  std::vector<double> prices_;
+  std::span<const std::size_t> stuck_rows_;
+  bool is_proved_ = false;
+};
+
+}  // namespace coalix::detail

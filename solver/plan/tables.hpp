@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plan/planner.hpp"
+#include "prune/table_pricer.hpp"
+
+namespace coalix::detail {
+
+/// Complete valuations. It prunes for as long as that promises to beat the DP. All variants of the
+/// auction share one pool of bundles, and all absences one set of the DP's tables.
+class TablePlan {
+ public:
+  /// Makes a first pass over the tables. `absences` says whether bidders will be left out in turn.
+  /// Throws InvalidBid, NoGpu and Stopped.
+  TablePlan(std::span<const Source* const> tables, double reserve, bool absences, Planner& planner);
+
+  [[nodiscard]] const TablePricer& pricer() const { return pricer_; }
+
+  /// `is_plain` says whether the idle bidders are worth what they are in the auction itself.
+  void solve(TableProblem& problem, bool is_plain);
+
+ private:
+  bool try_pruning(TableProblem& problem, const DpDemand& demand);
+  void run_dp(TableProblem& problem, const DpDemand& demand, bool is_shared);
+
+  Planner& planner_;
+  bool has_absences_;
+  Device device_;
+  TablePricer pricer_;
+  /// The seconds that pruning may take in all, and the work that it has.
+  double allowance_ = 0;
+  Work spent_;
+  bool has_pruned_ = false;
+  bool gave_up_ = false;
+  std::optional<BidderDp> dp_;
+};
+
+}  // namespace coalix::detail
