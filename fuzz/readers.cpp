@@ -61,8 +61,9 @@ ReadOptions options_for(GameFormat format, OptionBits choices) {
         {{}, KeyStyle::names, KeyStyle::words, KeyStyle::chars, KeyStyle::mask});
     if (choices.yes()) options.missing = Missing::zero;
   }
-  if (format == GameFormat::edges || format == GameFormat::matrix)
+  if (format == GameFormat::edges || format == GameFormat::matrix) {
     options.modularity = choices.yes();
+  }
   if (choices.yes()) options.names = {"a", "b", "c"};
   if ((format == GameFormat::csv || format == GameFormat::edges) && choices.yes()) {
     options.value_column = "w";

@@ -117,8 +117,9 @@ class BatchSolve {
       context_.begin_part(share(game), share(game + 1));
       context_.poll();
       const Result result = solve_alone(game, options_, context_);
-      if (result.status == Status::time_limit || result.status == Status::interrupted)
+      if (result.status == Status::time_limit || result.status == Status::interrupted) {
         throw Stopped(result.status);
+      }
       if (result.status != Status::optimal && result.status != Status::infeasible) {
         result_.status = result.status;
         result_.message = blame(game, result.message);

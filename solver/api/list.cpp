@@ -11,36 +11,11 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "device/ruled_view.hpp"
-#include "plan/costs.hpp"
 #include "plan/layouts.hpp"
 #include "plan/sets.hpp"
 
 namespace coalix::detail {
 namespace {
-
-/// The DP takes a millisecond or two for so many agents, whatever the list.
-constexpr int kFewAgents = 18;
-
-/// And seconds for so many, under any limit on the number of coalitions.
-constexpr int kFewAgentsForCounts = 26;
-
-/// In a longer list, passes over masks find the few that matter sooner.
-constexpr std::size_t kLongList = 50'000;
-
-/// Whether overlapping coalitions lead from any agent to any other.
-bool links_everyone(int agents, std::span<const Mask> coalitions) {
-  std::vector<Mask> groups;
-  for (Mask joined : coalitions) {
-    std::erase_if(groups, [&](Mask group) {
-      const bool meets = (group & joined) != 0;
-      if (meets) joined |= group;
-      return meets;
-    });
-    if (joined == first_agents(agents)) return true;
-    if (joined != 0) groups.push_back(joined);
-  }
-  return false;
-}
 
 /// One for each listed coalition, with its value to maximise and its line for an id.
 Columns listed_columns(const Source& source, Sense sense) {
@@ -79,6 +54,8 @@ class ListSolve {
       if (is_proved_) result_.message = describe_stop(result_.status, "runners-up were listed");
       if (std::cmp_greater(game_.agents(), kQuicklyListed)) result_.prices.clear();
     }
+    // Whatever had an allowed count without the row for it is better than what a stop leaves.
+    if (!is_proved_ && !earlier_.empty()) best_ = std::move(earlier_);
     if (!best_.empty()) {
       const double value = sign_of(sense_) * best_.front().value;
       bound_ = is_proved_ ? value : std::max(bound_, value);
@@ -150,12 +127,13 @@ class ListSolve {
                      planner_);
     planner_.context.poll();
     planner_.context.be_patient(false);
-    best_.clear();
+    earlier_ = std::exchange(best_, {});
     std::size_t seen = 0;
     const auto take = [&](const Solution& solution) {
       if (seen++ == 0 && problem.size() == game_.agents()) {
-        for (const double price : solver.prices())
+        for (const double price : solver.prices()) {
           result_.prices.push_back(as_given(price, sense_));
+        }
       }
       if (count_.holds(solution.parts.size()) && std::isfinite(solution.value().rounded())) {
         best_.push_back(partition_of(solution));
@@ -206,32 +184,13 @@ class ListSolve {
   Columns listed_;
   Result result_;
   std::vector<Alternative> best_;
+  std::vector<Alternative> earlier_;
   double bound_ = kInfinity;
   /// Whether those are the best there are.
   bool is_proved_ = false;
 };
 
 }  // namespace
-
-bool is_better_as_list(const Game& game, const Options& options, const Planner& planner) {
-  const Source& source = GameAccess::source(game);
-  if (source.wide_list() != nullptr) return true;
-  const std::vector<Mask>* listed = source.listed();
-  if (listed == nullptr || source.agents() <= kFewAgents) return false;
-  // Components that a count ties together need HiGHS.
-  if ((options.min_coalitions || options.max_coalitions) &&
-      (source.agents() <= kFewAgentsForCounts || !planner.is_free())) {
-    return false;
-  }
-  if (!links_everyone(source.agents(), *listed)) return true;
-  std::size_t members = 0;
-  for (const Mask coalition : *listed) members += size_of(coalition);
-  const auto alone = std::ranges::count_if(*listed, std::has_single_bit<Mask>);
-  const bool is_packing =
-      alone == source.agents() && !options.min_coalitions && !options.max_coalitions;
-  return planner.is_free() && ((is_packing && listed->size() < kLongList) ||
-                               may_favour_mip(source.agents(), listed->size(), members));
-}
 
 Result solve_list(const Game& game, const Options& options, Planner& planner) {
   return ListSolve(game, options, planner).run();

@@ -12,6 +12,7 @@
 #include "device/ruled_view.hpp"
 #include "plan/game.hpp"
 #include "plan/layouts.hpp"
+#include "plan/list_or_game.hpp"
 
 namespace coalix {
 namespace detail {
@@ -50,14 +51,17 @@ Result solve_within(const Game& game, const Options& options, const Tuning& tuni
                     Context& context) try {
   validate(GameAccess::source(game), options);
   Planner planner(preferences_of(options, tuning), context);
-  Result result = is_better_as_list(game, options, planner) ? solve_list(game, options, planner)
-                                                            : solve_whole(game, options, planner);
+  Result result = is_better_as_list(GameAccess::source(game),
+                                    options.min_coalitions || options.max_coalitions, planner)
+                      ? solve_list(game, options, planner)
+                      : solve_whole(game, options, planner);
   if (result.status == Status::infeasible && result.message.empty()) {
     result.message = explain_infeasible(
         game, options, [&](const Options& rules) { return is_feasible(game, rules); });
   }
-  if (result.status == Status::optimal && options.payoffs != Payoffs::none)
+  if (result.status == Status::optimal && options.payoffs != Payoffs::none) {
     add_payoffs(game, options, context, result);
+  }
   result.seconds.solve = context.seconds();
   return result;
 } catch (const InvalidValue& invalid) {

@@ -29,8 +29,9 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
   std::vector<double> guess;
   if (whole_ != nullptr) {
     planner_.context.advance_blindly();
-    for (const int good : problem.goods)
+    for (const int good : problem.goods) {
       guess.push_back(whole_->prices_.empty() ? 0 : whole_->prices_[good]);
+    }
   }
   // An OR bidder's fallback takes many rows of its own, which may be too many for a forced method.
   Planner unforced({.device = Device::cpu}, planner_.context);
@@ -59,8 +60,9 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
     solution.bound = next_above((Sum(reserve_).times(unwanted) += solver.bound()).rounded());
     if (solver.prices().size() < problem.goods.size()) return;
     prices_.assign(book_.goods.size(), reserve_);
-    for (std::size_t row = 0; const int good : problem.goods)
+    for (std::size_t row = 0; const int good : problem.goods) {
       prices_[good] = solver.prices()[row++];
+    }
     solution.prices = prices_;
   });
 }
@@ -76,8 +78,9 @@ void BidMarket::for_each_part(const WinningBids& best, const PartVisitor& visit)
     }
   }
   std::map<std::size_t, std::pair<WinningBids, std::vector<std::size_t>>> parts;
-  for (const WinningBid& winner : best)
+  for (const WinningBid& winner : best) {
     parts[linked.find_set(winner.bidder)].first.push_back(winner);
+  }
   for (const std::size_t index : bids_) {
     const auto part = parts.find(linked.find_set(book_.bids[index].bidder));
     if (part != parts.end()) part->second.second.push_back(index);

@@ -57,8 +57,9 @@ class KeyedColumns {
     std::vector<int> members;
     for (std::size_t next = 0; const auto& [end, part] : ends_) {
       for (members.clear(); next < end; ++next) {
-        if (const auto row = row_of.find(keys_[next]); row != row_of.end())
+        if (const auto row = row_of.find(keys_[next]); row != row_of.end()) {
           members.push_back(row->second);
+        }
       }
       columns.add(members, part.value, part.id);
     }
@@ -84,8 +85,9 @@ BidProblem::BidProblem(const Book& book, std::span<const std::size_t> bids, doub
     if (bid.bidder == variant.absent) continue;
     if (variant.top == 1 && winning_bid(book, index).gain(reserve).rounded() <= 0) continue;
     for (const int good : bid.goods) keyed.use(key(RowKind::good, good));
-    for (const int dummy : bid.dummies)
+    for (const int dummy : bid.dummies) {
       keyed.use(key(RowKind::dummy, static_cast<std::uint32_t>(dummy)));
+    }
     const auto excluded = excluded_by.find(bid.bidder);
     if (book.rule == Bids::exclusive) {
       keyed.use(key(RowKind::bidder, bid.bidder));

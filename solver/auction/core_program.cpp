@@ -32,8 +32,9 @@ double CoreProgram::largest_sum(Context& context) const {
   std::vector<Interval> constraints;
   std::vector<std::vector<int>> groups_of(vcg_.size());
   for (const auto& [group, most] : limits_) {
-    for (const int winner : group)
+    for (const int winner : group) {
       groups_of[winner].push_back(static_cast<int>(constraints.size()));
+    }
     constraints.push_back({-kInfinity, most / unit_});
   }
   for (std::size_t i = 0; i < vcg_.size(); ++i) {

@@ -92,8 +92,9 @@ void TableMarket::clear(const Variant& variant, MarketSolution& solution) {
 TableProblem TableMarket::problem_of(const Variant& variant, const TablePricer& pricer) const {
   const int goods = tables_.front()->agents();
   Valuations valuations{tables_, std::vector<double>(tables_.size()), std::vector(goods, reserve_)};
-  for (const Fallback& fallback : variant.fallbacks)
+  for (const Fallback& fallback : variant.fallbacks) {
     valuations.idle[fallback.bidder] = fallback.value;
+  }
   for (int i = 0; i < valuations.bidders(); ++i) {
     valuations.idle[i] = std::max(valuations.idle[i], pricer.empty_bids()[i]);
   }

@@ -1,4 +1,4 @@
-// The tables of the dynamic program for auctions.
+// The tables of the dynamic program for bidders. See bidders.hpp.
 #pragma once
 
 #include <algorithm>

@@ -37,7 +37,8 @@ struct QuietHighs::Shared {
     std::unique_lock lock(mutex);
     for (;;) {
       ordered.wait(lock, [this] { return order.has_value(); });
-      std::packaged_task<void()> task = *std::exchange(order, std::nullopt);
+      std::packaged_task<void()> task =
+          std::exchange(order, std::nullopt).value_or(std::packaged_task<void()>());
       if (!task.valid()) return;
       lock.unlock();
       task();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace coalix::detail {
 
@@ -29,6 +30,12 @@ std::optional<Solution> SetProblem::solution_of(std::span<const std::size_t> cho
     if (rows[i].spare != 0) solution.spare += Sum(rows[i].spare).times(rows[i].most - used[i]);
   }
   return solution;
+}
+
+Solution SetProblem::found(std::span<const std::size_t> chosen) const {
+  std::optional<Solution> solution = solution_of(chosen);
+  if (!solution) throw std::logic_error("the columns that were found are no solution");
+  return *std::move(solution);
 }
 
 }  // namespace coalix::detail

@@ -40,6 +40,9 @@ struct SetProblem {
 
   /// The columns with these indices. Empty if they are no solution.
   [[nodiscard]] std::optional<Solution> solution_of(std::span<const std::size_t> chosen) const;
+
+  /// The same for what a method has found. Throws std::logic_error if that is no solution.
+  [[nodiscard]] Solution found(std::span<const std::size_t> chosen) const;
 };
 
 /// The units that some columns take of each row.

@@ -20,8 +20,9 @@ WideList::WideList(int agents, const Columns& columns) : Source(agents) {
                ? a.id < b.id
                : std::ranges::lexicographical_compare(a.members, b.members);
   });
-  for (const std::size_t i : order)
+  for (const std::size_t i : order) {
     columns_.add(columns[i].members, columns[i].value, columns[i].id);
+  }
 }
 
 Columns WideList::best_columns(Sense sense) const {
@@ -30,8 +31,9 @@ Columns WideList::best_columns(Sense sense) const {
   for (std::size_t i = 0; i < columns_.size();) {
     Column best = columns_[i];
     for (++i; i < columns_.size() && std::ranges::equal(columns_[i].members, best.members); ++i) {
-      if (sign * columns_[i].value > sign * best.value || std::isnan(columns_[i].value))
+      if (sign * columns_[i].value > sign * best.value || std::isnan(columns_[i].value)) {
         best = columns_[i];
+      }
     }
     distinct.add(best.members, sign * best.value, best.id);
   }

@@ -171,8 +171,9 @@ class CoreSearch {
     const std::size_t coalitions = slacks.size() - agents_;
     for (std::size_t i = 0; i < coalitions; ++i) {
       members.assign(1, agents_);
-      if (i < proper_.size())
+      if (i < proper_.size()) {
         std::ranges::copy(allowed_[proper_[i]].members, std::back_inserter(members));
+      }
       program.add({.cost = cost(i), .seed = members.size() <= 2}, members);
     }
     for (int i = 0; i < agents_; ++i) {

@@ -47,8 +47,9 @@ class ComponentPlan {
                   static_cast<double>(incumbents_.top());
       const double dp = std::min(game_seconds(), bidders_seconds());
       if (search(std::max(kLeastSearchSeconds,
-                          std::min(kSearchShare * otherwise, kPruningShare * dp))))
+                          std::min(kSearchShare * otherwise, kPruningShare * dp)))) {
         return;
+      }
     }
     const bool favours_mip =
         may_favour_mip(problem_.size(), problem_.columns.size() + problem_.rows.size(),
@@ -99,8 +100,10 @@ class ComponentPlan {
 
   [[nodiscard]] double bidders_seconds() const {
     const auto is_negative = [](const Row& row) { return row.spare < 0; };
-    if (!is_packing_ || ties_.bits > kMostDpBits || std::ranges::any_of(problem_.rows, is_negative))
+    if (!is_packing_ || ties_.bits > kMostDpBits ||
+        std::ranges::any_of(problem_.rows, is_negative)) {
       return kInfinity;
+    }
     return planner_.seconds(convolution_cost(BidderForm::demand(problem_, ties_), Device::cpu));
   }
 
@@ -148,7 +151,7 @@ class ComponentPlan {
 
   void run_as_game(double most_pruning) {
     const GameForm form(problem_);
-    Incumbents of_game(incumbents_.top(), problem_.size());
+    Incumbents of_game = form.start_from(incumbents_);
     try {
       GamePlan(form.source(), Sense::maximize, {}, planner_, most_pruning).run(of_game);
     } catch (...) {

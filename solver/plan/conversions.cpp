@@ -27,14 +27,30 @@ int bidder_row(const Column& column, const Ties& ties) {
 GameForm::GameForm(const SetProblem& problem)
     : problem_(problem), source_(problem.size(), listings_of(problem), Missing::forbid) {}
 
+Incumbents GameForm::start_from(const Incumbents& incumbents) const {
+  Incumbents of_game(incumbents.top(), problem_.size());
+  for (Solution partition : incumbents.ranked()) {
+    Mask unused = first_agents(problem_.size());
+    for (Part& part : partition.parts) {
+      part.id = mask_of(problem_.columns[problem_.index_of(part.id)].members);
+      unused ^= part.id;
+    }
+    for (const int row : members_of(unused))
+      partition.parts.push_back({bit(row), problem_.rows[row].spare});
+    of_game.offer({std::move(partition.parts)});
+  }
+  return of_game;
+}
+
 void GameForm::translate(const Incumbents& of_game, Incumbents& incumbents) const {
   for (const Solution& partition : of_game.ranked()) {
     std::vector<std::size_t> chosen;
     for (const Part& part : partition.parts) {
-      if (size_of(part.id) > 1)
+      if (size_of(part.id) > 1) {
         chosen.push_back(source_.line(part.id, Sense::maximize).value_or(0));
+      }
     }
-    if (auto solution = problem_.solution_of(chosen)) incumbents.offer(*std::move(solution));
+    incumbents.offer(problem_.found(chosen));
   }
   incumbents.bound_by(of_game.bound());
   if (incumbents.prices.empty()) incumbents.prices = of_game.prices;

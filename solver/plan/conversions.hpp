@@ -18,6 +18,9 @@ class GameForm {
 
   [[nodiscard]] const Source& source() const { return source_; }
 
+  /// The solutions so far, as partitions.
+  [[nodiscard]] Incumbents start_from(const Incumbents& incumbents) const;
+
   /// Passes on what is known about the game.
   void translate(const Incumbents& of_game, Incumbents& incumbents) const;
 

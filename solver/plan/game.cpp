@@ -179,8 +179,9 @@ std::vector<double> GamePlan::cover() {
                                         kInDoubles * dp_seconds(Device::gpu), bytes);
   Backend& worker = backend(device);
   require_kernels(job_.layout, device);
-  if (const auto why = job_.by_levels() ? why_no_room(worker, job_) : std::nullopt)
+  if (const auto why = job_.by_levels() ? why_no_room(worker, job_) : std::nullopt) {
     throw OutOfMemory(*why);
+  }
   const std::string purpose = fmt::format("the cover of {} agents", agents);
   require_host_bytes(std::ldexp(sizeof(double), agents) + (device == Device::cpu ? bytes : 0),
                      purpose);

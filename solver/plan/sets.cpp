@@ -27,10 +27,6 @@ SetSolver::SetSolver(const SetProblem& problem, const SetRequest& request, Plann
       prices_(problem.size()) {}
 
 void SetSolver::run(const std::function<void(const Solution&)>& take) {
-  const auto list_what_is_known = [&] {
-    salvage();
-    list(take);
-  };
   try {
     while (best_.size() < components_.size()) {
       const std::size_t index = best_.size();
@@ -42,11 +38,11 @@ void SetSolver::run(const std::function<void(const Solution&)>& take) {
       stuck_rows_ = components_.rows_of(index);
       return;
     }
-  } catch (const Stopped&) {
-    list_what_is_known();
+  } catch (const NoGpu&) {
     throw;
-  } catch (const OutOfMemory&) {
-    list_what_is_known();
+  } catch (...) {
+    salvage();
+    list(take);
     throw;
   }
   is_proved_ = true;
@@ -63,22 +59,22 @@ double SetSolver::bound() const {
   return bound_.remainder() > 0 ? next_above(bound_.rounded()) : bound_.rounded();
 }
 
-Incumbents SetSolver::incumbents_for(const SetProblem& part) const {
-  Incumbents incumbents(top_, std::min(part.size(), request_.terms));
-  incumbents.step = part.is_whole() ? 1 : 0;
+Incumbents SetSolver::incumbents_for(const SetProblem& component) const {
+  Incumbents incumbents(top_, std::min(component.size(), request_.terms));
+  incumbents.step = component.is_whole() ? 1 : 0;
   return incumbents;
 }
 
 void SetSolver::solve_next() {
-  const SetProblem part = components_[best_.size()];
-  Incumbents incumbents = incumbents_for(part);
-  const bool may_enumerate = planner_.is_free() || part.columns.size() <= 1;
-  if (may_enumerate && enumerate(part, incumbents)) {
+  const SetProblem component = components_[best_.size()];
+  Incumbents incumbents = incumbents_for(component);
+  const bool may_enumerate = planner_.is_free() || component.columns.size() <= 1;
+  if (may_enumerate && enumerate(component, incumbents)) {
     if (incumbents.empty() && incumbents.overflowed) throw SumOverflow();
-    keep(std::move(incumbents).ranked(), -kInfinity, share_prices(part));
+    keep(std::move(incumbents).ranked(), -kInfinity, share_prices(component));
     return;
   }
-  const Presolved presolved(part);
+  const Presolved presolved(component);
   const SetProblem& problem = presolved.problem;
   std::vector<double> guess;
   int named = 0;
@@ -107,9 +103,9 @@ void SetSolver::solve_next() {
 void SetSolver::salvage() {
   if (planner_.record.method == Method::automatic) planner_.note(Method::prune, Device::cpu);
   while (best_.size() < components_.size()) {
-    const SetProblem part = components_[best_.size()];
-    Incumbents incumbents = incumbents_for(part);
-    estimate(part, incumbents);
+    const SetProblem component = components_[best_.size()];
+    Incumbents incumbents = incumbents_for(component);
+    estimate(component, incumbents);
     const double bound = incumbents.bound();
     keep(std::move(incumbents).ranked(), bound, {});
   }
@@ -120,8 +116,9 @@ void SetSolver::keep(std::vector<Solution> best, double bound, std::span<const d
   bound_ += best.empty() ? Sum(bound) : std::max(Sum(bound), best.front().value());
   if (prices.empty()) prices_.clear();
   if (!prices_.empty()) {
-    for (std::size_t k = 0; const std::size_t row : components_.rows_of(best_.size()))
+    for (std::size_t k = 0; const std::size_t row : components_.rows_of(best_.size())) {
       prices_[row] = prices[k++];
+    }
   }
   best_.push_back(std::move(best));
 }
@@ -136,8 +133,9 @@ void SetSolver::list(const std::function<void(const Solution&)>& take) {
     }
     const std::optional<Solution> solution = combinations.next();
     if (!solution) return;
-    if (count == 0)
+    if (count == 0) {
       size = std::max(request_.listed_size, request_.listed_size_per_part * solution->parts.size());
+    }
     if (count == fitting(kMostListed, size)) {
       throw OutOfMemory(
           fmt::format("a result has room for only the best {} of such large {}; lower top", count,

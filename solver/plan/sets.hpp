@@ -39,7 +39,8 @@ class SetSolver {
   SetSolver(const SetProblem& problem, const SetRequest& request, Planner& planner);
 
   /// Calls `take` with the best solutions, best first. If a limit comes, it still does so with what
-  /// is known, and then throws Stopped or OutOfMemory. Throws NoGpu and SumOverflow too.
+  /// is known, and then throws Stopped, OutOfMemory or std::bad_alloc. Throws NoGpu and SumOverflow
+  /// too.
   void run(const std::function<void(const Solution&)>& take);
 
   /// Whether the first solution is proved best, whatever came of the runners-up.
@@ -54,7 +55,7 @@ class SetSolver {
   [[nodiscard]] const std::vector<double>& prices() const { return prices_; }
 
  private:
-  [[nodiscard]] Incumbents incumbents_for(const SetProblem& part) const;
+  [[nodiscard]] Incumbents incumbents_for(const SetProblem& component) const;
   void solve_next();
   void salvage();
   void keep(std::vector<Solution> best, double bound, std::span<const double> prices);

@@ -53,7 +53,7 @@ bool TablePlan::try_pruning(TableProblem& problem, const DpDemand& demand) {
   planner_.note(Method::prune, device_);
   try {
     const Budget budget(planner_.context, [this](const Work& work) {
-      return planner_.seconds(spent_ + work) <= allowance_;
+      return planner_.pruning_seconds(spent_ + work) <= allowance_;
     });
     pricer_.prune(problem);
     spent_ = spent_ + budget.spent();

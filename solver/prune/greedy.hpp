@@ -1,3 +1,5 @@
+// A first partition from prices, by the greedy rule of Shehory and Kraus (1998) on losses. Each
+// coalition that it adds costs a sample of a thousand values.
 #pragma once
 
 #include <span>

@@ -72,7 +72,7 @@ bool enumerate(const SetProblem& problem, Incumbents& incumbents) {
   if (!enumeration.run(0, 0)) return false;
   // Backwards, so that leaving a row unused outranks a column that is worth the same.
   for (const std::vector<std::size_t>& chosen : enumeration.found | std::views::reverse) {
-    if (auto solution = problem.solution_of(chosen)) incumbents.offer(*std::move(solution));
+    incumbents.offer(problem.found(chosen));
   }
   return true;
 }
@@ -121,8 +121,9 @@ void estimate(const SetProblem& problem, Incumbents& incumbents) {
   }
   if (!incumbents.empty()) return;
   std::vector<double> shares;
-  for (const Column column : problem.columns.all())
+  for (const Column column : problem.columns.all()) {
     shares.push_back(value_per_row(problem, column));
+  }
   std::vector<std::size_t> order(shares.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t j) { return shares[j]; });

@@ -35,7 +35,7 @@ struct PrefixValue {
 /// this holds whatever the prices, and whether or not the better way is followed up.
 class Memo {
  public:
-  /// The open rows. Beside one word of those stands the number of parts so far, if that is limited.
+  /// The open rows. A game needs one word for those, and has its number of coalitions in the other.
   using Remainder = std::pair<Mask, Mask>;
 
   [[nodiscard]] bool knows_better(Remainder left, const PrefixValue& prefix) const {

@@ -99,8 +99,9 @@ class MipSearch {
     const Restriction few = favourites(node);
     const std::size_t all = restrict_to(node, gap(node), node.columns.size()).columns.size();
     const std::size_t slacks = std::ranges::count_if(node.rows, &Row::has_slack);
-    if (3 * (few.columns.size() + slacks) <= 2 * (all + slacks))
+    if (3 * (few.columns.size() + slacks) <= 2 * (all + slacks)) {
       ask_highs(node, few, unit_for(node, few), false);
+    }
   }
 
   /// Returns whether the node is now known to hold no better solution.

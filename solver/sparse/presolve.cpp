@@ -61,11 +61,13 @@ Presolved::Presolved(const SetProblem& original) : problem{original.rows, {}}, o
   const std::vector<std::size_t> order = twins_together(original.columns);
   problem.columns.reserve_like(original.columns);
   twins_.reserve(order.size() + original.rows.size());
+  const RowUsage unused(original);
   for (auto first = order.begin(); first != order.end();) {
     const auto end = std::find_if_not(first + 1, order.end(), [&](std::size_t j) {
       return have_same_rows(original.columns[*first], original.columns[j]);
     });
-    add_twins({std::exchange(first, end), end});
+    if (unused.has_room_for(original.columns[*first])) add_twins({first, end});
+    first = end;
   }
 }
 
@@ -111,7 +113,7 @@ std::vector<Solution> Presolved::restore(std::span<const Solution> best, std::si
     for (const std::size_t twin : filling.places) {
       if (const std::optional<std::size_t> column = twins_[twin].column) chosen.push_back(*column);
     }
-    if (auto solution = original_.solution_of(chosen)) solutions.push_back(*std::move(solution));
+    solutions.push_back(original_.found(chosen));
   }
   return solutions;
 }

@@ -1,5 +1,6 @@
 // Presolve, which hides what no method needs to see, and puts it back into the runners-up.
 //
+// A column that needs more than a row has is in no solution.
 // Of columns in the same rows only the best can be in an optimum, and a column that is alone in a
 // single row is just a way to leave that row unused. So a list in which agents may stay alone and
 // an auction in which goods may stay unsold become the same problem. These are the parallel and

@@ -46,8 +46,9 @@ class Refinement {
       const bool has_fit = !is_packing_ || round > 0;
       if (solution.status == LpStatus::solved && has_fit && room() <= negligible()) break;
       std::vector<Sum> prices = node_.duals.prices();
-      for (std::size_t i = 0; i < solution.duals.size(); ++i)
+      for (std::size_t i = 0; i < solution.duals.size(); ++i) {
         prices[i] += -unit * solution.duals[i];
+      }
       fit(std::move(prices));
       unit = room();
       if (solution.status != LpStatus::solved || unit <= negligible()) break;
@@ -110,8 +111,9 @@ class Refinement {
       const std::span<const int> members = column(j).members;
       const double share =
           -node_.losses[k++] / static_cast<double>(std::ranges::count_if(members, is_single));
-      for (const int i : members)
+      for (const int i : members) {
         raises[i] = std::max(raises[i], share + 0x1p-50 * std::abs(share));
+      }
     }
     double size = node_.duals.size;
     for (int i = 0; i < std::ssize(prices); ++i) {
@@ -247,8 +249,9 @@ std::vector<double> plain_prices(const ScaledProblem& problem, const Relaxation&
     if (root.losses[k++] > doubt) continue;
     const Column column = problem.original.columns[j];
     Sum lack(column.value);
-    for (std::size_t m = 0; const int row : column.members)
+    for (std::size_t m = 0; const int row : column.members) {
       lack -= Sum(prices[row]).times(column.count(m++));
+    }
     if (lack.rounded() <= 0) continue;
     double& dearest =
         prices[std::ranges::max(column.members, {}, [&](int row) { return prices[row]; })];

@@ -1,7 +1,5 @@
 #include "sparse/scarcity_rule.hpp"
 
-#include <stdexcept>
-
 #include "sparse/search.hpp"
 
 namespace coalix::detail {
@@ -159,11 +157,8 @@ class ScarcityRule {
 
   [[nodiscard]] Solution solution_of(const std::vector<Part>& parts, Turn& turn) const {
     const auto chosen = parts | std::views::transform(&Part::id);
-    std::optional<Solution> solution =
-        problem().solution_of(std::vector<std::size_t>(chosen.begin(), chosen.end()));
-    if (!solution) throw std::logic_error("the columns that the search found are no solution");
     turn.work += 4 * problem().rows.size();
-    return *std::move(solution);
+    return problem().found(std::vector<std::size_t>(chosen.begin(), chosen.end()));
   }
 
   static Memo::Remainder remainder(DoubleMask left, std::size_t /*depth*/) {
@@ -206,8 +201,11 @@ class ScarcityRule {
     const double most = turn.limit - node.spent;
     node.options = {node.options.begin(),
                     std::ranges::lower_bound(node.options, most, {}, &RowOption::loss)};
-    node.shares = space_.idle;
-    std::array<int, kMostSearchBits> counts{};
+    std::array<int, kMostSearchBits> counts;  // NOLINT(*-member-init): only open rows are read
+    for_each_member(node.left, [&](int row) {
+      counts[row] = 0;
+      node.shares[row] = space_.idle[row];
+    });
     std::uint64_t work = 0;
     for (const RowOption& option : node.options) {
       const int size = size_of(static_cast<Mask>(option.members)) +

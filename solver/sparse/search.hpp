@@ -95,8 +95,9 @@ bool search(const typename Rule::Space& space, const SearchLimits& limits, Memo&
     }
     limit = std::min(limits.ceiling, gap());
     context.owe({kSecondsPerRound + kSecondsPerVisit * visits});
-    if (std::ranges::all_of(workers, &Worker<Rule>::is_idle) || !(rule.least_loss() < limit))
+    if (std::ranges::all_of(workers, &Worker<Rule>::is_idle) || !(rule.least_loss() < limit)) {
       return true;
+    }
     context.spend({.parallel = kSecondsPerWork * work});
     if (context.work_seconds() > deadline || gap() <= limits.low_limit) return false;
     share_out(workers);

@@ -57,8 +57,9 @@ class ShareRule {
                                               double limit) const {
     const ShareNode& node = path.back();
     const Survivor& option = node.options[index];
-    if ((option.members & node.agent) != node.agent || !fits(path, option, limit))
+    if ((option.members & node.agent) != node.agent || !fits(path, option, limit)) {
       return std::nullopt;
+    }
     return option;
   }
 

@@ -32,8 +32,9 @@ Ties::Ties(const SetProblem& problem)
   std::vector<bool> rarest = always_named(problem, [&](std::span<const int> rows) {
     return std::ranges::min(rows, {}, [&](int row) { return uses[row]; });
   });
-  if (std::ranges::count(rarest, true) > std::ranges::count(is_tie, true))
+  if (std::ranges::count(rarest, true) > std::ranges::count(is_tie, true)) {
     is_tie = std::move(rarest);
+  }
   bits = static_cast<int>(std::ranges::count(is_tie, false));
 }
 

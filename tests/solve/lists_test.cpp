@@ -110,8 +110,9 @@ TEST_CASE("HiGHS is right on the games that have broken solvers") {
       const Values values = nasty_game(kind, agents, seed);
       detail::SetProblem problem{std::vector<detail::Row>(agents), {}};
       for (Mask mask = 1; mask < values.size(); ++mask) {
-        if (std::isfinite(values[mask]))
+        if (std::isfinite(values[mask])) {
           problem.columns.add(members_from(mask), values[mask], mask);
+        }
       }
       detail::Context context;
       detail::Incumbents incumbents(1, agents);
@@ -121,8 +122,9 @@ TEST_CASE("HiGHS is right on the games that have broken solvers") {
       for (const detail::Solution& solution : incumbents.ranked()) {
         result.status = Status::optimal;
         result.value = result.bound = solution.value().rounded();
-        for (const auto& [mask, value] : solution.parts)
+        for (const auto& [mask, value] : solution.parts) {
           result.coalitions.push_back({members_from(mask), value});
+        }
       }
       check_optimal(result, values, plain_dp(values));
     }
@@ -138,8 +140,9 @@ TEST_CASE("The search of a packing is right on the games that have broken solver
       List list;
       for (Mask mask = 1; mask < values.size(); ++mask) {
         list.push_back({members_from(mask), values[mask]});
-        if (mask >= bit(agents - 1))
+        if (mask >= bit(agents - 1)) {
           std::ranges::copy(run_of(agents, kWide), back_inserter(list.back().members));
+        }
       }
       Result result = solve(Game::from_list(kWide, list), {.method = Method::prune});
       for (Coalition& coalition : result.coalitions) {
@@ -155,8 +158,9 @@ TEST_CASE("A list too long for one look keeps its optimum, and its prices cover 
   List list;
   for (Mask mask = 1; mask < values.size(); ++mask) {
     list.push_back({members_from(mask), values[mask]});
-    if (mask >= bit(11))
+    if (mask >= bit(11)) {
       std::ranges::copy(run_of(12, kTooWideToSearch), back_inserter(list.back().members));
+    }
   }
   const Result result = solve(Game::from_list(kTooWideToSearch, list));
   CHECK((result.method == Method::mip && result.value == plain_dp(values)));

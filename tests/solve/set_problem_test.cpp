@@ -31,7 +31,7 @@ SetProblem random_market(std::mt19937& random) {
     for (int row = bidders; row < problem.size(); ++row) {
       if (below(3) == 0) continue;
       members.push_back(row);
-      counts.push_back(1 + below(std::min(3, problem.rows[row].most)));
+      counts.push_back(1 + below(std::min(3, problem.rows[row].most + 1)));
     }
     problem.columns.add(members, below(40) - 15, j, counts);
   }
@@ -58,6 +58,21 @@ Values values_of_all_subsets(const SetProblem& problem) {
   }
   std::ranges::sort(values, std::greater());
   return values;
+}
+
+TEST_CASE("No method takes a column that needs more than a row has") {
+  SetProblem problem{std::vector(3, Row::at_most_one(0)), {}};
+  problem.columns.add(Members{0, 1}, 9, 0, Members{1, 2});
+  problem.columns.add(Members{1, 2}, 5, 1);
+  for (const Method method : {Method::automatic, Method::prune, Method::dp}) {
+    detail::Context context;
+    detail::Planner planner({method, Device::cpu}, context);
+    double value = 0;
+    detail::SetSolver(problem, {}, planner).run([&](const Solution& best) {
+      value = best.value().rounded();
+    });
+    CHECK(value == 5);
+  }
 }
 
 TEST_CASE("Rows with a least and a most, and columns with counts, agree with trying every subset") {
