@@ -118,7 +118,7 @@ class ListSolve {
     planner_.context.poll();
     SetSolver solver(problem,
                      {.top = top,
-                      .terms = game_.agents(),
+                      .terms = 2,
                       .subject = subject,
                       .named_rows = agents,
                       .rows_noun = "agents",

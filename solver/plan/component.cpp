@@ -45,11 +45,7 @@ class ComponentPlan {
       if (!price()) return;
       otherwise = highs_seconds(problem_, ties_.bits, rounding_loss()) *
                   static_cast<double>(incumbents_.top());
-      const double dp = std::min(game_seconds(), bidders_seconds());
-      if (search(std::max(kLeastSearchSeconds,
-                          std::min(kSearchShare * otherwise, kPruningShare * dp)))) {
-        return;
-      }
+      if (search(search_seconds(otherwise))) return;
     }
     const bool favours_mip =
         may_favour_mip(problem_.size(), problem_.columns.size() + problem_.rows.size(),
@@ -129,6 +125,15 @@ class ComponentPlan {
     if (incumbents_.empty()) return 1;
     const double lost = incumbents_.bound() - incumbents_.best().value().rounded();
     return lost > 0 ? lost / std::abs(incumbents_.bound()) : 0;
+  }
+
+  /// Where rounding fails, rows are hard to cover at all. That is for HiGHS, unless it is soon
+  /// done.
+  [[nodiscard]] double search_seconds(double highs) const {
+    const double dp = std::min(game_seconds(), bidders_seconds());
+    const double share = std::min(kSearchShare * highs, kPruningShare * dp);
+    return is_packing_ && rounding_loss() < 0.5 ? std::max(kLeastSearchSeconds, share)
+                                                : kLeastSearchSeconds;
   }
 
   /// Returns whether it ended within so many seconds of work.

@@ -19,7 +19,7 @@ constexpr std::size_t kQuicklyListed = 300'000;
 
 struct SetRequest {
   std::size_t top = 1;
-  /// The most numbers that a solution's value is a sum of.
+  /// A lead of so many units in the last place of a value may be missed.
   int terms = 1;
   /// For messages: "the bids link", so many first rows that are "goods", and "allocations".
   std::string_view subject = {};

@@ -50,11 +50,11 @@ class RowSpace {
     std::ranges::stable_sort(options, {}, &RowOption::loss);
   }
 
-  /// The factor covers the rounding of the gap, and that of a sum of a few hundred losses.
+  /// The factor covers the rounding of the gap, and that of a sum of 128 losses or shares.
   [[nodiscard]] double gap_of(Sum cutoff) const {
     const double gap = (root.duals.total - problem.scaled(cutoff)).rounded();
     const double unnoticed = cutoff.rounded() == 0 ? problem.margin(0) : 0;
-    return gap + 0x1p-40 * std::abs(gap) + root.error - unnoticed;
+    return gap + 0x1p-44 * std::abs(gap) + root.error - unnoticed;
   }
 
   [[nodiscard]] double gap_of(const Incumbents& incumbents) const {
