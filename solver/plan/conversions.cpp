@@ -35,8 +35,9 @@ Incumbents GameForm::start_from(const Incumbents& incumbents) const {
       part.id = mask_of(problem_.columns[problem_.index_of(part.id)].members);
       unused ^= part.id;
     }
-    for (const int row : members_of(unused))
+    for (const int row : members_of(unused)) {
       partition.parts.push_back({bit(row), problem_.rows[row].spare});
+    }
     of_game.offer({std::move(partition.parts)});
   }
   return of_game;
