@@ -118,12 +118,12 @@ Backend& GamePlan::backend(Device device) {
 }
 
 Device GamePlan::pruning_device() {
+  if (walks_pairs()) return Device::cpu;
   const auto seconds = [&](Device device) {
     const PassCosts costs = pass_costs(source_, device);
     return planner_.pruning_seconds(costs.first + costs.later * 3);
   };
-  return planner_.choose(source_.home(), walks_pairs() ? 0 : seconds(Device::cpu),
-                         seconds(Device::gpu));
+  return planner_.choose(source_.home(), seconds(Device::cpu), seconds(Device::gpu));
 }
 
 const GamePlan::DpSite& GamePlan::dp_site() {
