@@ -76,6 +76,7 @@ void SetSolver::solve_next() {
   }
   const Presolved presolved(component);
   const SetProblem& problem = presolved.problem;
+  if (!is_quick_to_estimate(best_.size())) planner_.context.poll();
   std::vector<double> guess;
   int named = 0;
   for (const std::size_t row : components_.rows_of(best_.size())) {
@@ -91,7 +92,7 @@ void SetSolver::solve_next() {
                       planner_, incumbents);
     }
   } catch (...) {
-    estimate(problem, incumbents);
+    if (is_quick_to_estimate(best_.size())) estimate(problem, incumbents);
     keep(presolved.restore(incumbents.ranked(), top_), incumbents.bound(), incumbents.prices);
     throw;
   }
@@ -103,6 +104,10 @@ void SetSolver::solve_next() {
 void SetSolver::salvage() {
   if (planner_.record.method == Method::automatic) planner_.note(Method::prune, Device::cpu);
   while (best_.size() < components_.size()) {
+    if (!is_quick_to_estimate(best_.size())) {
+      keep({}, kInfinity, {});
+      continue;
+    }
     const SetProblem component = components_[best_.size()];
     Incumbents incumbents = incumbents_for(component);
     estimate(component, incumbents);

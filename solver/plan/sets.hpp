@@ -56,6 +56,12 @@ class SetSolver {
 
  private:
   [[nodiscard]] Incumbents incumbents_for(const SetProblem& component) const;
+
+  /// A greedy solution of a larger component would hold up a stop.
+  [[nodiscard]] bool is_quick_to_estimate(std::size_t index) const {
+    return components_.rows_of(index).size() <= kQuicklyListed;
+  }
+
   void solve_next();
   void salvage();
   void keep(std::vector<Solution> best, double bound, std::span<const double> prices);
