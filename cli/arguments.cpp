@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "api/validate.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "generators/auctions.hpp"
@@ -70,13 +71,22 @@ void check_one_reads_input(std::initializer_list<std::optional<std::string>> pat
 }
 
 /// The library checks these too, but then the game's file would take the blame.
+void check_device(Method method, Device device) {
+  if (method == Method::mip && device == Device::gpu) {
+    throw InputError("--method mip runs on the CPU alone; leave out either it or --device gpu");
+  }
+}
+
 void check_solving_options(const Options& options) {
+  check_device(options.method, options.device);
   if (options.minimize && options.maximize) {
     throw InputError("give --minimize or --maximize, not both");
   }
   if (!options.layout) return;
-  if (options.method == Method::prune) {
-    throw InputError("--layout runs the dynamic program; leave out either it or --method prune");
+  if (rules_out_dp(options.method)) {
+    throw InputError(
+        fmt::format("--layout runs the dynamic program; leave out either it or --method {}",
+                    to_string(options.method)));
   }
   if (options.device == Device::cpu) require_kernels(&code_of(*options.layout), Device::cpu);
 }
@@ -91,8 +101,9 @@ void check_batch(const CLI::App& app, const SolveCommand& command) {
         fmt::format("{} does not go with --batch; leave it out, or solve the games one by one",
                     option->get_name()));
   }
-  if (command.options.method == Method::prune) {
-    throw InputError("--batch runs the dynamic program; leave out --method prune");
+  if (const Method method = command.options.method; rules_out_dp(method)) {
+    throw InputError(
+        fmt::format("--batch runs the dynamic program; leave out --method {}", to_string(method)));
   }
   if (command.game.reading.format.value_or(Format::npy) != Format::npy) {
     throw InputError("--batch reads only .npy; save the games as the rows of one array");
@@ -108,7 +119,7 @@ void add_solve(CLI::App& root, Command& chosen) {
       ->group("Reading");
   add_output_options(app, command->json, command->quiet);
   add_output_file(app, command->output, "agent");
-  add_solving_options(app, command->options, "partition");
+  add_solving_options(app, *command, "partition");
   add_layout(app, command->options);
   add_rules(app, command->options, command->rules);
   app.add_flag("--maximize", command->options.maximize,
@@ -125,7 +136,7 @@ void add_solve(CLI::App& root, Command& chosen) {
   app.callback([=, &app, &chosen] {
     if (command->batch) check_batch(app, *command);
     game.settle("solve", command->game);
-    check_one_reads_input({command->game.path, command->rules.graph_file});
+    check_one_reads_input({command->game.path, command->rules.graph_file, command->start});
     check_solving_options(command->options);
     chosen = *command;
   });
@@ -142,13 +153,17 @@ void add_auction(CLI::App& root, Command& chosen) {
   add_choice(app, "--payments", options.payments, kPaymentsWords,
              "What each winner costs the others, or the least that no group would outbid");
   add_top(app, options.top, "List the K best allocations");
-  add_solving_options(app, options, "allocation");
+  add_solving_options(app, *command, "allocation");
   app.footer(
       "Examples:\n"
       "  coalix auction bids.csv --payments vcg --reserve 10 -o winners.csv\n"
       "  coalix auction cats.txt --top 3 --json\n"
       "  coalix auction valuations.npy --names north,east,south,west --payments core");
-  app.callback([=, &chosen] { chosen = *command; });
+  app.callback([=, &chosen] {
+    check_one_reads_input({command->auction.path, command->start});
+    check_device(command->options.method, command->options.device);
+    chosen = *command;
+  });
 }
 
 constexpr std::string_view kVerifyExits =

@@ -12,6 +12,7 @@
 #include "base/memory.hpp"
 #include "commands.hpp"
 #include "device/backend.hpp"
+#include "io/start.hpp"
 #include "output.hpp"
 #include "terminal.hpp"
 
@@ -51,13 +52,24 @@ inline std::optional<Limit> limit_in_reading(const std::string& origin,
 template <class Outcome>
 class Attempt {
  public:
-  Attempt(Outcome& outcome, bool quiet, Notes& notes)
-      : outcome_(outcome), quiet_(quiet), notes_(notes) {}
+  template <class AnyCommand>
+  Attempt(Outcome& outcome, const AnyCommand& command, Notes& notes)
+      : outcome_(outcome), quiet_(command.quiet), start_(command.start), notes_(notes) {}
 
   void also_write(Destination destination) { destination_ = std::move(destination); }
 
+  /// For reading. That is finished in spite of the time limit if there is a start to give back.
   [[nodiscard]] std::function<void()> poll() const {
-    return reading_poll(watch_, outcome_.options.time_limit);
+    return reading_poll(watch_, start_ ? detail::kInfinity : outcome_.options.time_limit);
+  }
+
+  /// Puts the start, if there is one, into the options for this game or auction.
+  template <class Problem>
+  void read_start(const Problem& problem) {
+    if (!start_) return;
+    const std::string& path = *start_;
+    outcome_.options.start = detail::blaming(
+        detail::file_label(path), [&] { return detail::read_start(path, problem, poll()); });
   }
 
   /// Ends the reading, and calls solver(options) with the time that is left and a progress bar.
@@ -120,9 +132,10 @@ class Attempt {
     auto& result = outcome_.result;
     std::optional<std::string> text;
     detail::within_limits(result, "runners-up were listed", {}, [&] {
-      text = render_with([start = detail::Stopwatch(), poll = poll()] {
-        if (start.seconds() > kPatience) poll();
-      });
+      text = render_with(
+          [start = detail::Stopwatch(), poll = reading_poll(watch_, outcome_.options.time_limit)] {
+            if (start.seconds() > kPatience) poll();
+          });
     });
     if (text) return *std::move(text);
     if (result.alternatives.size() > 1) result.alternatives.resize(1);
@@ -131,6 +144,7 @@ class Attempt {
 
   Outcome& outcome_;
   bool quiet_;
+  std::optional<std::string> start_;
   Notes& notes_;
   std::optional<Destination> destination_;
   detail::Stopwatch watch_;

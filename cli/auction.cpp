@@ -10,17 +10,20 @@ namespace coalix::cli {
 int run(const AuctionCommand& command, Notes& notes) {
   const std::string origin = detail::file_label(command.auction.path);
   AuctionOutcome outcome{.options = command.options};
-  Attempt attempt(outcome, command.quiet, notes);
-  if (command.output) attempt.also_write({*command.output, {command.auction.path}});
-  const auto load_and_solve = [&] {
-    const detail::AuctionReading reading = load(command.auction, attempt.poll());
+  Attempt attempt(outcome, command, notes);
+  if (command.output) attempt.also_write({*command.output, {command.auction.path, command.start}});
+  return attempt.run(origin, command.json, [&] {
+    const detail::AuctionReading reading =
+        detail::blaming(origin, [&] { return load(command.auction, attempt.poll()); });
     notes.add(reading.notes);
+    attempt.read_start(reading.auction);
     outcome.input = {reading.auction, reading.description};
     attempt.solve([&](const AuctionOptions& watched) {
-      return on_unchanged(reading, [&] { return solve_auction(reading.auction, watched); });
+      return detail::blaming(origin, [&] {
+        return on_unchanged(reading, [&] { return solve_auction(reading.auction, watched); });
+      });
     });
-  };
-  return attempt.run(origin, command.json, [&] { detail::blaming(origin, load_and_solve); });
+  });
 }
 
 }  // namespace coalix::cli

@@ -96,9 +96,10 @@ std::string as_text(const AuctionOutcome& outcome, const std::function<void()>& 
   }
   if (!result.alternatives.empty()) text += alternatives_as_text(outcome, book, poll);
   if (!optimal && !std::isnan(result.bound)) {
-    text += fmt::format("Bound: no allocation has a value above {}.\n", text_number(result.bound));
+    text += fmt::format("Bound: no allocation has a value above {}.{}\n", text_number(result.bound),
+                        gap_as_text(result.gap));
   }
-  return result.method == Method::automatic ? text : text + effort_as_text(result);
+  return text + effort_as_text(result);
 }
 
 std::string as_json(const AuctionOutcome& outcome, const std::function<void()>& poll) {

@@ -39,6 +39,7 @@ struct SolveCommand {
   bool batch = false;
   /// The file that -o names.
   std::optional<std::string> output;
+  std::optional<std::string> start;
 };
 
 struct VerifyCommand {
@@ -63,6 +64,7 @@ struct AuctionCommand {
   bool quiet = false;
   /// The file that -o names.
   std::optional<std::string> output;
+  std::optional<std::string> start;
 };
 
 struct VerifyAuctionCommand {
@@ -129,7 +131,8 @@ constexpr int exit_code(Status status) {
   switch (status) {
     case Status::optimal: return 0;
     case Status::infeasible: return 3;
-    case Status::time_limit: return kExitNotProved;
+    case Status::time_limit:
+    case Status::gap_limit: return kExitNotProved;
     case Status::memory_limit:
     case Status::no_device: return 5;
     case Status::interrupted: return kExitInterrupted;

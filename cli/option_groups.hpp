@@ -80,16 +80,23 @@ inline CLI::Option* add_threads(CLI::App& app, int& threads) {
                     detail::kThreadsRange);
 }
 
-/// For Options and AuctionOptions. `answer` is what they look for.
-template <class AnyOptions>
-void add_solving_options(CLI::App& app, AnyOptions& options, const std::string& answer) {
+/// For SolveCommand and AuctionCommand. `answer` is what they look for.
+template <class AnyCommand>
+void add_solving_options(CLI::App& app, AnyCommand& command, const std::string& answer) {
+  auto& options = command.options;
   for (CLI::Option* option :
        {add_device(app, options.device, "auto takes the faster one"),
         add_choice(app, "--method", options.method, detail::kMethodWords,
-                   "auto prunes, and turns to the dynamic program when that would be faster"),
+                   "auto prunes, and turns to the dynamic program when that would be faster; mip "
+                   "is HiGHS"),
         add_threads(app, options.threads),
         add_number(app, "--time-limit", options.time_limit, "SECONDS",
-                   "Then give the best " + answer + " so far, and a bound")}) {
+                   "Then give the best " + answer + " so far, and a bound"),
+        add_number(app, "--gap", options.gap, "FRACTION",
+                   "Stop once the bound is this near to the value: 0.01 is 1%"),
+        app.add_option("--start", command.start,
+                       "Begin from the " + answer + " in a result's JSON, or in a table from -o")
+            ->type_name("FILE")}) {
     option->group("Solving");
   }
 }

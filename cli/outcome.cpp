@@ -108,7 +108,7 @@ std::string as_text(const Outcome& outcome, const std::function<void()>& poll) {
   if (!outcome.input) return {};
   std::string text = printable(outcome.input->description) + '\n';
   if (result.status == Status::infeasible) text += "The game is infeasible.\n";
-  if (result.method == Method::automatic) return text;
+  if (result.method == Method::automatic && !has_partition(result)) return text;
 
   // A limit may have come only after the partition was proved.
   const bool optimal = result.status == Status::optimal || result.bound == result.value;
@@ -123,8 +123,9 @@ std::string as_text(const Outcome& outcome, const std::function<void()>& poll) {
   if (!result.alternatives.empty()) text += alternatives_as_text(outcome, *outcome.input, poll);
   if (has_payoffs(outcome)) text += payoffs_as_text(outcome, *outcome.input);
   if (!optimal && !std::isnan(result.bound)) {
-    text += fmt::format("Bound: no partition has a {} {} {}.\n", noun,
-                        outcome.options.minimize ? "below" : "above", text_number(result.bound));
+    text += fmt::format("Bound: no partition has a {} {} {}.{}\n", noun,
+                        outcome.options.minimize ? "below" : "above", text_number(result.bound),
+                        gap_as_text(result.gap));
   }
   return text + effort_as_text(result);
 }

@@ -31,6 +31,7 @@ struct CommonKeys {
   std::string_view sense = {};
   double value = NAN;
   double bound = NAN;
+  double gap = NAN;
   std::optional<double> agents = {};
   Method method = Method::automatic;
   Device device = Device::automatic;
@@ -48,6 +49,7 @@ struct CommonKeys {
             .sense = "maximize",
             .value = result.value,
             .bound = result.bound,
+            .gap = result.gap,
             .method = result.method,
             .device = result.device,
             .read_seconds = outcome.read_seconds,
@@ -68,6 +70,7 @@ struct CommonKeys {
       text("sense", sense);
       json.field("value", value);
       json.field("bound", bound);
+      json.field("gap", gap);
       json.field("agents", agents);
       write_answer();
       json.field_or_null("method", method != Method::automatic, to_string(method));
@@ -143,9 +146,15 @@ inline std::string ranking_as_text(const std::vector<Line>& lines, std::string_v
                      aligned(lines));
 }
 
-/// The closing line.
+/// To follow the bound.
+inline std::string gap_as_text(double gap) {
+  return std::isfinite(gap) ? fmt::format(" The gap is {}.", format_gap(gap)) : "";
+}
+
+/// The closing line, if any work was done.
 template <class AnyResult>
 std::string effort_as_text(const AnyResult& result) {
+  if (result.method == Method::automatic) return {};
   const bool proved = result.status == Status::optimal || result.status == Status::infeasible;
   std::string text = fmt::format(
       "{} by {} on the {} in {}", proved ? "Proved" : "Searched", to_string(result.method),

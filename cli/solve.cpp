@@ -15,9 +15,10 @@ int run(const SolveCommand& command, Notes& notes) {
     return command.game.path ? detail::blaming(origin, work) : work();
   };
   Outcome outcome{.options = command.options};
-  Attempt attempt(outcome, command.quiet, notes);
+  Attempt attempt(outcome, command, notes);
   if (command.output) {
-    attempt.also_write({*command.output, {command.game.path, command.rules.graph_file}});
+    attempt.also_write(
+        {*command.output, {command.game.path, command.rules.graph_file, command.start}});
   }
   return attempt.run(origin, command.json, [&] {
     const detail::Reading reading =
@@ -27,6 +28,7 @@ int run(const SolveCommand& command, Notes& notes) {
     options.minimize =
         blaming_game([&] { return reading.minimizes(options.minimize, options.maximize); });
     notes.add(add_named_rules(command.rules, reading.game, attempt.poll(), options));
+    attempt.read_start(reading.game);
     outcome.input = {reading.game.names(), reading.description};
     attempt.solve([&](const Options& watched) {
       return blaming_game(

@@ -14,6 +14,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/standing.hpp"
 #include "base/text.hpp"
 
 namespace coalix::cli {
@@ -69,6 +70,10 @@ std::string format_duration(double seconds) {
   return fmt::format("{} h {} min", std::floor(minutes / 60), std::fmod(minutes, 60));
 }
 
+std::string format_gap(double gap) {
+  return gap < 1 ? fmt::format("{:.3g}%", 100 * gap) : fmt::format("{:.0f}%", 100 * gap);
+}
+
 ProgressLine::ProgressLine(bool quiet) : enabled_(!quiet && isatty(STDERR_FILENO) != 0) {}
 
 ProgressLine::~ProgressLine() {
@@ -84,13 +89,19 @@ std::function<bool(const Progress&)> ProgressLine::callback() {
 
 void ProgressLine::show(const Progress& progress) {
   constexpr double kSecondsBeforeShowing = 0.25;
-  constexpr int kWidth = 30;
+  constexpr int kWidth = 20;
   if (!enabled_ || progress.seconds < kSecondsBeforeShowing) return;
   shown_ = true;
-  std::cerr << fmt::format(
-      "\r[{:{}}] {}% {}\033[K", std::string(std::lround(kWidth * progress.fraction), '='), kWidth,
-      std::floor(100 * progress.fraction),
-      progress.seconds_left ? format_duration(*progress.seconds_left) + " left" : "");
+  std::string line =
+      fmt::format("[{:{}}] {}%", std::string(std::lround(kWidth * progress.fraction), '='), kWidth,
+                  std::floor(100 * progress.fraction));
+  if (!std::isnan(progress.value)) line += fmt::format(", best {:.7g}", progress.value);
+  if (!std::isnan(progress.bound)) line += fmt::format(", bound {:.7g}", progress.bound);
+  const double gap = detail::relative_gap(progress.value, progress.bound);
+  if (std::isfinite(gap)) line += ", gap " + format_gap(gap);
+  if (progress.seconds_left) line += ", " + format_duration(*progress.seconds_left) + " left";
+  // Wrapping is off meanwhile, since a line that wraps could not be written over.
+  std::cerr << "\r\033[?7l" + line + "\033[K\033[?7h";
 }
 
 void catch_interrupts() {

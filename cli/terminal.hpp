@@ -34,6 +34,9 @@ class Notes {
 /// "0.25 s", "3 min 20 s".
 std::string format_duration(double seconds);
 
+/// "1.25%".
+std::string format_gap(double gap);
+
 /// A progress bar on standard error, if that is a terminal and the work takes long enough to see.
 class ProgressLine {
  public:

@@ -11,6 +11,7 @@ add_executable(
   cli/mends_test.cpp
   cli/output_test.cpp
   cli/rules_cli_test.cpp
+  cli/start_cli_test.cpp
   files/auction_files_test.cpp
   files/csv_test.cpp
   files/list_files_test.cpp
@@ -31,6 +32,7 @@ add_executable(
   solve/cover_test.cpp
   solve/decimals_test.cpp
   solve/exactness_test.cpp
+  solve/gap_test.cpp
   solve/generators_test.cpp
   solve/library_test.cpp
   solve/lists_test.cpp
@@ -38,6 +40,7 @@ add_executable(
   solve/presolve_test.cpp
   solve/rules_test.cpp
   solve/set_problem_test.cpp
+  solve/start_test.cpp
   support/auctions.cpp
   support/batches.cpp
   support/files.cpp

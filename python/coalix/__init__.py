@@ -10,6 +10,7 @@ from ._auctions import Auction, auction, generate_auction, read_auction
 from ._batch import solve_batch
 from ._errors import DeviceError, Error, InputError, InputWarning, LimitError
 from ._games import Game, generate, read
+from ._progress import Progress
 from ._results import (
     Allocation,
     Alternative,
@@ -37,6 +38,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "LimitError",
+    "Progress",
     "Result",
     "Seconds",
     "Verdict",

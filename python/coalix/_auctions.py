@@ -13,7 +13,9 @@ from . import _arrays, _native
 from ._errors import InputError, warn_of
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
 from ._options import Bids, Device, Method, Path, encoded
+from ._progress import Callback, reporting
 from ._results import Allocation, AuctionResult, Winner, ending, known
+from ._start import Winners, claimed_winners
 
 Offers = Mapping[Any, Mapping[Any, Any]] | Iterable[tuple[Hashable, Collection[Hashable], Any]]
 
@@ -190,6 +192,7 @@ def _result(
     return AuctionResult(
         value=known(fields["value"]),
         bound=known(fields["bound"]),
+        gap=known(fields["gap"]),
         winners=winners(fields["winners"]),
         revenue=known(fields["revenue"]),
         alternatives=[Allocation(value, winners(rows)) for value, rows in fields["alternatives"]],
@@ -211,6 +214,9 @@ def auction(
     method: Method = "auto",
     threads: int | None = None,
     time_limit: float | None = None,
+    gap: float | None = None,
+    start: Winners | None = None,
+    progress: Callback | bool | None = None,
     names: Iterable[Hashable] | None = None,
     bids: Bids | None = None,
 ) -> AuctionResult:
@@ -227,6 +233,10 @@ def auction(
         method: As for `solve`.
         threads: As for `solve`.
         time_limit: As for `solve`.
+        gap: As for `solve`.
+        start: An earlier result, or a list of bids that can win together: each a `Winner`, its
+            `bid`, or (bidder, goods). The result is never worse.
+        progress: As for `solve`.
         names: For bids or an array: every good's name.
         bids: For bids: whether a bidder wins at most one ("xor", the default) or any ("or").
     """
@@ -238,6 +248,10 @@ def auction(
         method=method,
         threads=threads,
         time_limit=time_limit,
+        gap=gap,
     )
     sale = as_auction(offers, names, bids)
-    return _result(sale._make().solve(options), sale, payments, reserve)
+    native = sale._make()
+    claimed = None if start is None else claimed_winners(start, sale.goods, sale.bidders, native)
+    with reporting(progress) as report:
+        return _result(native.solve(options, claimed, report), sale, payments, reserve)

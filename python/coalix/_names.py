@@ -1,7 +1,7 @@
 """Names of any hashable kind, of which the solver sees only indices and labels."""
 
 import itertools
-from collections.abc import Collection, Hashable, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Set
 from numbers import Integral
 from typing import Any
 
@@ -12,6 +12,7 @@ from ._arrays import doubles
 from ._errors import InputError
 
 Names = tuple[Hashable, ...]
+Namer = Callable[[Hashable], str]
 
 
 def is_group(thing: object) -> bool:
@@ -101,3 +102,9 @@ def columns(rows: Iterable[Any], form: tuple[str, ...]) -> list[tuple[Any, ...]]
         if not is_group(row) or isinstance(row, Set | dict) or len(row) != len(form):
             raise InputError(f"each entry must be ({', '.join(form)}), not {row!r:.80}")
     return list(zip(*listed, strict=True)) or [()] * len(form)
+
+
+def namer(names: Names, texts: list[str]) -> Namer:
+    """Give what the C++ code calls each name. One that is not known matches none of them."""
+    known = dict(zip(names, texts, strict=True))
+    return lambda name: known.get(name, f"{name} ({type(name).__name__})")

@@ -12,7 +12,9 @@ from ._display import Block, Displayed, Table, group, number, text
 from ._errors import Error
 from ._frames import frame
 
-Status = Literal["optimal", "infeasible", "time_limit", "memory_limit", "no_device"]
+Status = Literal[
+    "optimal", "infeasible", "time_limit", "gap_limit", "interrupted", "memory_limit", "no_device"
+]
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Result(_Ending):
         status: "optimal" once the partition is proved. Otherwise `message` says why not.
         value: The sum of the coalitions' values.
         bound: No partition is better than this.
+        gap: |bound - value| / |value|, if that is finite.
         agents: Their number.
         coalitions: Ordered by their first members. Empty if no partition is known.
         prices: By name, if pricing was done. No allowed coalition beats its members' prices.
@@ -109,6 +112,7 @@ class Result(_Ending):
     payoff_rule: Literal["core", "shapley"] | None = None
     notes: tuple[str, ...] = ()
     names: tuple[Any, ...] | None = None
+    gap: float | None = None
 
     @property
     def labels(self) -> NDArray[np.int64] | None:
@@ -220,6 +224,7 @@ class AuctionResult(_Ending):
         status: "optimal" once the allocation is proved. Otherwise `message` says why not.
         value: The winning bids, plus the reserve for each unsold good.
         bound: No allocation is worth more.
+        gap: |bound - value| / |value|, if that is finite.
         winners: One for each winning bid, ordered by bidder.
         payment_rule: The rule that `payments` asked for.
         reserve: What was given as `reserve`.
@@ -237,6 +242,7 @@ class AuctionResult(_Ending):
     prices: dict[Any, float] | None
     payment_rule: Literal["vcg", "core"] | None = None
     reserve: float | None = None
+    gap: float | None = None
 
     def to_frame(self) -> Any:
         """Give a pandas DataFrame with a row for each winning bid.

@@ -12,8 +12,10 @@ from ._errors import LimitError
 from ._games import Entries, Game, as_game
 from ._names import Names
 from ._options import Device, Method, Missing, Order, Path
+from ._progress import Callback, reporting
 from ._results import Alternative, Coalition, Result, ending, known
 from ._rules import Groups, add_rules
+from ._start import Partition, claimed_coalitions
 
 
 def _result(
@@ -33,6 +35,7 @@ def _result(
         sense="minimize" if fields["minimize"] else "maximize",
         value=value,
         bound=known(fields["bound"]),
+        gap=known(fields["gap"]),
         agents=len(names),
         coalitions=[coalition(*part) for part in fields["coalitions"]],
         method=None if fields["method"] == "auto" else fields["method"],
@@ -72,6 +75,9 @@ def solve(
     layout: str | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
+    gap: float | None = None,
+    start: Partition | None = None,
+    progress: Callback | bool | None = None,
     names: Iterable[Hashable] | None = None,
     order: Order | None = None,
     missing: Missing | None = None,
@@ -99,9 +105,14 @@ def solve(
         payoffs: Share out each coalition's value, by the least core or by Shapley values.
         device: "auto" takes the faster one.
         method: "auto" prunes, and turns to the dynamic program when that would be faster.
+            "mip" is HiGHS.
         layout: Run the dynamic program on this memory layout.
         threads: CPU threads. By default, one for each core.
         time_limit: After this many seconds, give the best partition so far and a bound.
+        gap: Stop once the bound is this near to the value: 0.01 is 1%.
+        start: An earlier result, or a list of groups of names. The result is never worse.
+        progress: A function that gets a `Progress` now and then, and may return False to stop. By
+            default a long solve shows a bar on a terminal or in a notebook. False hides it.
         names: For a table or a dict: every agent's name.
         order: For a table: the order of its values.
         missing: For a dict: what a coalition that it leaves out is worth.
@@ -141,9 +152,13 @@ def solve(
         layout=layout,
         threads=threads,
         time_limit=time_limit,
+        gap=gap,
     )
     add_rules(options, game, together, apart, connected)
-    return _result(game._make().solve(options), game.names, payoffs)
+    native = game._make()
+    claimed = None if start is None else claimed_coalitions(start, game.names, native.names)
+    with reporting(progress) as report:
+        return _result(native.solve(options, claimed, report), game.names, payoffs)
 
 
 def superadditive_cover(

@@ -1,6 +1,6 @@
 """The independent check of a result."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -9,18 +9,10 @@ from . import _native
 from ._auctions import Auction, Offers, as_auction
 from ._errors import InputError
 from ._games import Entries, Game, as_game
-from ._names import Names
+from ._names import Namer, namer
 from ._options import Bids, Missing, Order, Path
 from ._results import AuctionResult, Coalition, Result, Verdict, Winner
 from ._rules import Groups, add_rules
-
-Namer = Callable[[Hashable], str]
-
-
-def _namer(names: Names, texts: list[str]) -> Namer:
-    """Give what the check calls each name. One that is not known matches none of them."""
-    known = dict(zip(names, texts, strict=True))
-    return lambda name: known.get(name, f"{name} ({type(name).__name__})")
 
 
 def _amounts(by_name: dict[Any, float] | None, text: Namer) -> list[tuple[str, float]] | None:
@@ -93,7 +85,7 @@ def verify(
     )
     add_rules(options, game, together, apart, connected)
     native = game._make()
-    return Verdict(*native.verify(_claim(result, _namer(game.names, native.names)), options))
+    return Verdict(*native.verify(_claim(result, namer(game.names, native.names)), options))
 
 
 def _auction_claim(result: AuctionResult, goods: Namer, bidders: Namer) -> _native.AuctionClaim:
@@ -134,6 +126,6 @@ def verify_auction(
         raise InputError("verify_auction takes a result of auction")
     sale = as_auction(offers, names, bids)
     native = sale._make()
-    goods, bidders = _namer(sale.goods, native.goods), _namer(sale.bidders, native.bidders)
+    goods, bidders = namer(sale.goods, native.goods), namer(sale.bidders, native.bidders)
     options = _native.AuctionCheckOptions(reserve=result.reserve if reserve is None else reserve)
     return Verdict(*native.verify(_auction_claim(result, goods, bidders), options))

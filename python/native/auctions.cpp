@@ -4,6 +4,7 @@
 
 #include "arrays.hpp"
 #include "io/read.hpp"
+#include "io/start.hpp"
 #include "keywords.hpp"
 #include "model/book.hpp"
 #include "verify/verify_auction.hpp"
@@ -55,10 +56,13 @@ nb::list listed(const std::vector<Winner>& winners, const Book& book) {
   return list;
 }
 
-nb::dict solve_book(const AuctionReading& reading, const AuctionOptions& options) {
+nb::dict solve_book(const AuctionReading& reading, AuctionOptions options,
+                    const std::optional<std::vector<reference::ClaimedWinner>>& start,
+                    nb::handle report) {
+  if (start) options.start = find_start(*start, reading.auction);
   const Book& book = Book::of(reading.auction);
-  const AuctionResult result =
-      on_unchanged(reading, [&] { return interruptibly(solve_auction, reading.auction, options); });
+  const AuctionResult result = on_unchanged(
+      reading, [&] { return interruptibly(solve_auction, reading.auction, options, report); });
   nb::list alternatives;
   for (const Allocation& allocation : result.alternatives) {
     alternatives.append(nb::make_tuple(allocation.value, listed(allocation.winners, book)));
@@ -66,6 +70,7 @@ nb::dict solve_book(const AuctionReading& reading, const AuctionOptions& options
   nb::dict fields = ending_of(result);
   fields["value"] = result.value;
   fields["bound"] = result.bound;
+  fields["gap"] = result.gap;
   fields["winners"] = listed(result.winners, book);
   fields["revenue"] = result.revenue;
   fields["alternatives"] = alternatives;
@@ -96,7 +101,7 @@ void bind_auctions(nb::module_& module) {
       .def_prop_ro("goods", [](const AuctionReading& self) { return self.auction.goods(); })
       .def_prop_ro("bidders", [](const AuctionReading& self) { return self.auction.bidders(); })
       .def_prop_ro("notes", [](const AuctionReading& self) { return printable_all(self.notes); })
-      .def("solve", solve_book)
+      .def("solve", solve_book, nb::arg(), any, any)
       .def("verify", verify_book);
 }
 

@@ -18,6 +18,7 @@ constexpr auto kStatusWords =
     std::to_array<OptionWord<ClaimKind>>({{"optimal", ClaimKind::optimal},
                                           {"infeasible", ClaimKind::infeasible},
                                           {"time_limit", ClaimKind::unfinished},
+                                          {"gap_limit", ClaimKind::unfinished},
                                           {"interrupted", ClaimKind::unfinished},
                                           {"memory_limit", ClaimKind::unfinished},
                                           {"no_device", ClaimKind::unfinished}});

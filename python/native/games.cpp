@@ -12,6 +12,7 @@
 #include "io/list_draft.hpp"
 #include "io/matrix.hpp"
 #include "io/named_rules.hpp"
+#include "io/start.hpp"
 #include "io/vector.hpp"
 #include "keywords.hpp"
 #include "verify/verify.hpp"
@@ -110,10 +111,13 @@ nb::list coalition_list(const std::vector<Coalition>& coalitions) {
   return list;
 }
 
-nb::dict solve_game(const Reading& reading, Options options) {
+nb::dict solve_game(const Reading& reading, Options options,
+                    const std::optional<std::vector<reference::ClaimedCoalition>>& start,
+                    nb::handle report) {
+  if (start) options.start = find_start(*start, reading.game);
   options.minimize = reading.minimizes(options.minimize, options.maximize);
   const Result result =
-      on_unchanged(reading, [&] { return interruptibly(solve, reading.game, options); });
+      on_unchanged(reading, [&] { return interruptibly(solve, reading.game, options, report); });
   nb::list alternatives;
   for (const Alternative& alternative : result.alternatives) {
     check_signals();
@@ -123,6 +127,7 @@ nb::dict solve_game(const Reading& reading, Options options) {
   fields["minimize"] = options.minimize;
   fields["value"] = result.value;
   fields["bound"] = result.bound;
+  fields["gap"] = result.gap;
   fields["coalitions"] = coalition_list(result.coalitions);
   fields["method"] = to_string(result.method);
   fields["layout"] = result.layout;
@@ -191,7 +196,7 @@ void bind_games(nb::module_& module) {
       .def_prop_ro("notes", [](const Reading& self) { return printable_all(self.notes); })
       .def("add_rules", add_rules<Options>)
       .def("add_rules", add_rules<reference::VerifyOptions>)
-      .def("solve", solve_game)
+      .def("solve", solve_game, nb::arg(), any, any)
       .def("cover", cover_game)
       .def("verify", verify_game);
   nb::class_<Tables>(module, "Batch")

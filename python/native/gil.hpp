@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
 #include <unistd.h>
 
 #include <coalix/solve.hpp>
@@ -65,13 +66,22 @@ auto interruptibly(Work work) {
   return work(poll);
 }
 
-/// The same for a solve, with options of any kind that has `progress`.
+/// Returns whether to go on.
+inline bool tell_progress(nb::handle report, const Progress& now) {
+  const WithGil held;
+  return nb::cast<bool>(report(now.fraction, now.seconds, now.seconds_left, now.value, now.bound,
+                               detail::relative_gap(now.value, now.bound)));
+}
+
+/// The same for a solve, with options of any kind that has `progress`. That goes to `report` too,
+/// unless it is None.
 template <class Solve, class Problem, class SolveOptions>
-auto interruptibly(Solve solve, const Problem& problem, SolveOptions options) {
+auto interruptibly(Solve solve, const Problem& problem, SolveOptions options,
+                   nb::handle report = Py_None) {
   return interruptibly([&](const Poll& poll) {
-    options.progress = [&](const Progress&) {
+    options.progress = [&](const Progress& now) {
       poll();
-      return true;
+      return report.is_none() || tell_progress(report, now);
     };
     return solve(problem, options);
   });

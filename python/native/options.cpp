@@ -88,6 +88,7 @@ void bind_options(nb::module_& module) {
       module, "Options",
       for_solving(with_rules<Options>({{"method", &Options::method, as_word(kMethodWords)},
                                        {"layout", &Options::layout, as_layout},
+                                       {"gap", &Options::gap, as_number<double>()},
                                        {"maximize", &Options::maximize, as_switch},
                                        {"top", &Options::top, as_number(kTopRange)},
                                        {"payoffs", &Options::payoffs, as_word(kPayoffsWords)}})));
@@ -96,6 +97,7 @@ void bind_options(nb::module_& module) {
   bind_struct(module, "AuctionOptions",
               for_solving<AuctionOptions>(
                   {{"method", &AuctionOptions::method, as_word(kMethodWords)},
+                   {"gap", &AuctionOptions::gap, as_number<double>()},
                    {"top", &AuctionOptions::top, as_number(kTopRange)},
                    {"payments", &AuctionOptions::payments, as_word(kPaymentsWords)},
                    {"reserve", &AuctionOptions::reserve, as_number(kReserveRange)}}));

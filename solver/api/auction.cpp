@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "api/report.hpp"
+#include "api/start.hpp"
 #include "api/validate.hpp"
 #include "auction/bid_market.hpp"
 #include "auction/payments.hpp"
@@ -24,7 +25,8 @@ namespace {
 using namespace detail;
 
 void validate(const Book& book, const AuctionOptions& options) {
-  validate_how({.method = options.method, .top = options.top});
+  validate_how(
+      {.method = options.method, .device = options.device, .top = options.top, .gap = options.gap});
   if (!(options.reserve >= 0) || options.reserve > kLargestValue) {
     throw InputError(fmt::format("the reserve must be from 0 to {}", kLargestValue));
   }
@@ -33,6 +35,11 @@ void validate(const Book& book, const AuctionOptions& options) {
   }
   if (!book.tables.empty()) {
     require_readable(*book.tables.front(), options.device);
+    if (options.method == Method::mip) {
+      throw InputError(
+          "the method mip takes a list of bids, and these are complete valuations; choose the "
+          "method auto, prune or dp");
+    }
   } else if (options.method == Method::prune && options.device == Device::gpu) {
     throw InputError(
         "pruning searches a list of bids on the CPU alone; choose the device cpu or auto, or the "
@@ -86,6 +93,7 @@ void report(const Book& book, const MarketSolution& solution, const AuctionOptio
   if (proved || solution.bound < kInfinity) {
     result.bound = proved ? best.value : std::max(best.value, solution.bound);
   }
+  result.gap = relative_gap(result.value, result.bound);
   result.prices = solution.prices;
   if (!options.top) return;
   for (const WinningBids& bids : solution.best) {
@@ -120,19 +128,23 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   AuctionResult result;
   std::shared_ptr<const void> on_its_gpu;
   std::unique_ptr<Market> market;
+  Variant variant{.top = static_cast<std::size_t>(options.top.value_or(1))};
   MarketSolution solution;
   try {
     within_limits(result, "optimum was proved", without_gpu(), [&] {
       if (!book.tables.empty()) on_its_gpu = stay_on_gpu_of(*book.tables.front());
+      variant.start = start_of_auction(book, options.start, planner);
       if (options.device == Device::gpu) gpu_info();
       market = market_of(book, options, planner);
-      market->clear({.top = static_cast<std::size_t>(options.top.value_or(1))}, solution);
+      market->clear(variant, solution);
     });
   } catch (const InvalidBid& invalid) {
     throw InputError(describe(book, invalid));
   }
   report_work(planner, result);
+  if (solution.best.empty() && !variant.start.empty()) solution.best = {variant.start};
   report(book, solution, options, result);
+  if (result.status == Status::optimal) context.conclude(result.value);
   if (result.status == Status::optimal && options.payments != Payments::none) {
     within_limits(result, "payments were found", without_gpu(), [&] {
       charge(

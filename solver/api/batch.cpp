@@ -113,6 +113,8 @@ class BatchSolve {
     const auto share = [this](std::size_t games) {
       return static_cast<double>(games) / static_cast<double>(games_.count);
     };
+    // Many games have no one value.
+    const Watch watch(context_, [](const Standing&) { return Standing(); });
     for (std::size_t& game = result_.finished; game < games_.count; ++game) {
       context_.begin_part(share(game), share(game + 1));
       context_.poll();

@@ -22,13 +22,17 @@ void refuse_what_has_no_cover(const Options& options) {
   for (const auto& [name, given] : {std::pair{"min-coalitions", options.min_coalitions.has_value()},
                                     {"max-coalitions", options.max_coalitions.has_value()},
                                     {"top", options.top.has_value()},
+                                    {"gap", options.gap > 0},
+                                    {"start", !options.start.empty()},
                                     {"payoffs", options.payoffs != Payoffs::none}}) {
     if (!given) continue;
     throw InputError(
         fmt::format("{} is about one partition of all agents, so a cover cannot have it", name));
   }
-  if (options.method == Method::prune) {
-    throw InputError("pruning finds one optimum, not every subset's; choose the method dp or auto");
+  if (rules_out_dp(options.method)) {
+    throw InputError(
+        fmt::format("{} finds one optimum, not every subset's; choose the method dp or auto",
+                    options.method == Method::mip ? "HiGHS" : "pruning"));
   }
 }
 

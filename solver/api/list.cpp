@@ -7,7 +7,9 @@
 #include <coalix/error.hpp>
 
 #include "api/list_rules.hpp"
+#include "api/listing.hpp"
 #include "api/report.hpp"
+#include "api/start.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "device/ruled_view.hpp"
@@ -17,23 +19,11 @@
 namespace coalix::detail {
 namespace {
 
-/// One for each listed coalition, with its value to maximise and its line for an id.
-Columns listed_columns(const Source& source, Sense sense) {
-  if (const WideList* wide = source.wide_list()) return wide->best_columns(sense);
-  const std::vector<Mask>& listed = *source.listed();
-  std::vector<double> values(listed.size());
-  source.gather(listed, sense, values.data());
-  Columns columns;
-  for (std::size_t j = 0; j < listed.size(); ++j) {
-    columns.add(members_of(listed[j]), values[j], source.line(listed[j], sense).value_or(0));
-  }
-  return columns;
-}
-
 class ListSolve {
  public:
   ListSolve(const Game& game, const Options& options, Planner& planner)
       : game_(game),
+        source_(GameAccess::source(game)),
         options_(options),
         planner_(planner),
         sense_(sense_of(options)),
@@ -56,6 +46,7 @@ class ListSolve {
     }
     // Whatever had an allowed count without the row for it is better than what a stop leaves.
     if (!is_proved_ && !earlier_.empty()) best_ = std::move(earlier_);
+    if (!is_proved_ && start_) fall_back_on(partition_of(*start_));
     if (!best_.empty()) {
       const double value = sign_of(sense_) * best_.front().value;
       bound_ = is_proved_ ? value : std::max(bound_, value);
@@ -74,17 +65,20 @@ class ListSolve {
     // No bound is known before this ends. So it is patient, if that leaves time to write the
     // answer.
     planner_.context.be_patient(std::cmp_less(game_.agents(), kQuicklyListed));
-    listed_ = listed_columns(GameAccess::source(game_), sense_);
+    listed_ = listed_columns(source_, options_, [this] {
+      if (options_.start.empty()) planner_.context.poll();
+    });
     for (const Column column : listed_.all()) {
       if (column.value <= kLargestValue) continue;
-      throw InputError(
-          describe_invalid(format_members(column.members, game_), column.id, sense_, column.value));
+      throw InputError(describe_invalid(format_members(column.members, game_),
+                                        line_of(column, source_, sense_), sense_, column.value));
     }
+    if (!options_.start.empty()) start_ = start_of_list(game_, options_, listed_);
     planner_.context.poll();
     const SetProblem problem{std::vector<Row>(game_.agents()),
                              allowed_columns(game_.agents(), listed_, options_)};
     if (auto reason = describe_stranded(game_, listed_, problem.columns, options_)) return reason;
-    if (const auto stuck = solve(problem, "the list links")) {
+    if (const auto stuck = solve_uncounted(problem)) {
       return fmt::format(
           "no partition of the {} whom the list links to {} uses only allowed coalitions",
           format_count(stuck->size(), "agent"), quote(game_.names()[stuck->front()]));
@@ -96,6 +90,25 @@ class ListSolve {
     }
     if (best_.empty()) throw SumOverflow();
     return std::nullopt;
+  }
+
+  /// Until it ends, nobody knows whether the best has an allowed count. If it has not, its value is
+  /// not shown, and its gap is no reason to stop.
+  std::optional<std::vector<std::size_t>> solve_uncounted(const SetProblem& problem) try {
+    const Watch watch(planner_.context, [&](const Standing& inner) {
+      return count_.binds(game_.agents()) ? Standing{.bound = inner.bound} : inner;
+    });
+    return solve(problem, "the list links");
+  } catch (const Stopped& stop) {
+    if (stop.status != Status::gap_limit || is_best_allowed_) throw;
+    best_.clear();
+    return std::nullopt;
+  }
+
+  void fall_back_on(Alternative start) {
+    if (!best_.empty() && sign_of(sense_) * (best_.front().value - start.value) >= 0) return;
+    if (std::cmp_equal(best_.size(), options_.top.value_or(1))) best_.pop_back();
+    best_.insert(best_.begin(), std::move(start));
   }
 
   [[nodiscard]] SetProblem with_count(const SetProblem& problem) const {
@@ -115,6 +128,8 @@ class ListSolve {
                                                 std::string_view subject) {
     const std::size_t agents = game_.agents();
     const std::size_t top = options_.top.value_or(1);
+    std::vector<std::uint64_t> start;
+    if (start_) std::ranges::transform(start_->parts, std::back_inserter(start), &Part::id);
     planner_.context.poll();
     SetSolver solver(problem,
                      {.top = top,
@@ -123,7 +138,8 @@ class ListSolve {
                       .named_rows = agents,
                       .rows_noun = "agents",
                       .noun = "partitions",
-                      .listed_size = agents},
+                      .listed_size = agents,
+                      .start = start},
                      planner_);
     planner_.context.poll();
     planner_.context.be_patient(false);
@@ -138,6 +154,7 @@ class ListSolve {
       if (count_.holds(solution.parts.size()) && std::isfinite(solution.value().rounded())) {
         best_.push_back(partition_of(solution));
       }
+      if (seen == 1) is_best_allowed_ = !best_.empty();
       is_proved_ = solver.is_proved() && best_.size() == seen;
     };
     try {
@@ -161,7 +178,7 @@ class ListSolve {
       const Column column = listed_[part.id];
       partition.coalitions.push_back({{column.members.begin(), column.members.end()},
                                       as_given(column.value, sense_),
-                                      column.id});
+                                      line_of(column, source_, sense_)});
     }
     std::ranges::sort(partition.coalitions, {},
                       [](const Coalition& x) { return x.members.front(); });
@@ -177,17 +194,21 @@ class ListSolve {
   }
 
   const Game& game_;
+  const Source& source_;
   const Options& options_;
   Planner& planner_;
   Sense sense_;
   CountRange count_;
   Columns listed_;
+  std::optional<Solution> start_;
   Result result_;
   std::vector<Alternative> best_;
   std::vector<Alternative> earlier_;
   double bound_ = kInfinity;
   /// Whether those are the best there are.
   bool is_proved_ = false;
+  /// Whether the best that the last solve found has an allowed count.
+  bool is_best_allowed_ = false;
 };
 
 }  // namespace

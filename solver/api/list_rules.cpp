@@ -161,6 +161,19 @@ std::optional<std::string> describe_stranded(const Game& game, const Columns& co
                      common_fault(game, hers, options));
 }
 
+std::optional<std::string> describe_breach(const Game& game, const Columns& columns,
+                                           const Options& options) {
+  RuleFilter filter(game.agents(), options);
+  for (const Column column : columns.all()) {
+    if (filter.allows(column)) continue;
+    Columns alone;
+    alone.add(column.members, column.value, column.id);
+    return fmt::format("{} {}", format_some_agents(column.members, game.names()),
+                       common_fault(game, alone, options));
+  }
+  return std::nullopt;
+}
+
 std::string format_members(std::span<const int> members, const Game& game) {
   const auto name = [&](int agent) { return std::string_view(game.names()[agent]); };
   return fmt::format("{{{}}}", fmt::join(members | std::views::transform(name), ", "));

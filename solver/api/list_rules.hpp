@@ -17,6 +17,10 @@ Columns allowed_columns(int agents, const Columns& columns, const Options& optio
 std::optional<std::string> describe_stranded(const Game& game, const Columns& columns,
                                              const Columns& allowed, const Options& options);
 
+/// If some column breaks a rule: which, and how.
+std::optional<std::string> describe_breach(const Game& game, const Columns& columns,
+                                           const Options& options);
+
 /// "{Ada, Ben}".
 std::string format_members(std::span<const int> members, const Game& game);
 

@@ -51,7 +51,8 @@ Coalition as_given(const Part& part, const Source& source, Sense sense) {
 
 void report(const Incumbents& incumbents, const Source& source, const Options& options,
             Result& result) {
-  if (result.status == Status::infeasible || result.method == Method::automatic) return;
+  const bool has_begun = result.method != Method::automatic || !incumbents.empty();
+  if (result.status == Status::infeasible || !has_begun) return;
   const Sense sense = sense_of(options);
   for (const double price : incumbents.prices) result.prices.push_back(as_given(price, sense));
   double bound = incumbents.bound();
@@ -128,6 +129,7 @@ std::string_view to_string(Status status) {
     case Status::interrupted: return "interrupted";
     case Status::memory_limit: return "memory_limit";
     case Status::no_device: return "no_device";
+    case Status::gap_limit: return "gap_limit";
   }
   return {};
 }

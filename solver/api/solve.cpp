@@ -7,6 +7,7 @@
 #include "api/list.hpp"
 #include "api/payoffs.hpp"
 #include "api/report.hpp"
+#include "api/start.hpp"
 #include "api/validate.hpp"
 #include "base/limits.hpp"
 #include "device/ruled_view.hpp"
@@ -30,6 +31,7 @@ Result solve_whole(const Game& game, const Options& options, Planner& planner) {
   Incumbents incumbents(options.top.value_or(1), source.agents(), count_of(options));
   incumbents.bound_by(source.agents() * source.most_per_member(sense));
   within_limits(result, "optimum was proved", without_gpu(planner.wishes.layout), [&] {
+    if (!options.start.empty()) incumbents.offer(start_of_game(game, options, planner));
     const RuledView view(source, rules_of(options, source.agents()), planner.context);
     GamePlan(view.source(), sense, incumbents.count(), planner).run(incumbents);
     result.status = incumbents.empty() ? Status::infeasible : Status::optimal;
@@ -50,6 +52,7 @@ bool is_feasible(const Game& game, const Options& rules) {
 Result solve_within(const Game& game, const Options& options, const Tuning& tuning,
                     Context& context) try {
   validate(GameAccess::source(game), options);
+  validate_start(game, options);
   Planner planner(preferences_of(options, tuning), context);
   Result result = is_better_as_list(GameAccess::source(game),
                                     options.min_coalitions || options.max_coalitions, planner)
@@ -60,8 +63,10 @@ Result solve_within(const Game& game, const Options& options, const Tuning& tuni
         game, options, [&](const Options& rules) { return is_feasible(game, rules); });
   }
   if (result.status == Status::optimal && options.payoffs != Payoffs::none) {
+    context.conclude(result.value);
     add_payoffs(game, options, context, result);
   }
+  result.gap = relative_gap(result.value, result.bound);
   result.seconds.solve = context.seconds();
   return result;
 } catch (const InvalidValue& invalid) {
@@ -75,6 +80,7 @@ Result solve_within(const Game& game, const Options& options, const Tuning& tuni
 Result solve(const Game& game, const Options& options) {
   detail::Context context(options);
   Result result = solve_within(game, options, {}, context);
+  if (result.status == Status::optimal) context.conclude(result.value);
   if (result.status == Status::optimal || result.status == Status::infeasible) context.finish();
   return result;
 }

@@ -40,7 +40,10 @@ void validate_rules(const Options& options, int agents) {
 }  // namespace
 
 void validate_how(const Options& options) {
-  if (options.method == Method::mip) throw InputError("mip is a method that only auto can choose");
+  if (options.method == Method::mip && options.device == Device::gpu) {
+    throw InputError("the method mip runs on the CPU alone; choose the device cpu or auto");
+  }
+  if (!(options.gap >= 0)) throw InputError("the gap must be 0 or more");
   if (options.top.value_or(1) < 1) throw InputError("top must be 1 or more");
   if (options.top > kMostAlternatives) {
     throw InputError(fmt::format("top can be at most {}", kMostAlternatives));
@@ -64,7 +67,7 @@ void validate(const Source& source, const Options& options) {
     throw InputError(fmt::format("the layout {} cannot limit the number of coalitions; tiled can",
                                  job.layout->name));
   }
-  if (options.method == Method::prune && job.layout != nullptr) {
+  if (rules_out_dp(options.method) && job.layout != nullptr) {
     throw InputError("a layout is for the dynamic program; choose the method dp or auto");
   }
   require_readable(source, options.device);

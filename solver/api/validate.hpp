@@ -12,7 +12,11 @@ inline Preferences preferences_of(const Options& options, const Tuning& tuning =
           tuning};
 }
 
-/// Throws InputError for a method, a time limit or a `top` that is not valid.
+inline bool rules_out_dp(Method method) {
+  return method != Method::automatic && method != Method::dp;
+}
+
+/// Throws InputError for a method, a gap or a `top` that is not valid.
 void validate_how(const Options& options);
 
 /// Throws InputError if that device was asked for and cannot read the values.

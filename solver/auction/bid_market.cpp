@@ -33,6 +33,13 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
       guess.push_back(whole_->prices_.empty() ? 0 : whole_->prices_[good]);
     }
   }
+  std::vector<std::uint64_t> start(variant.start.size());
+  std::ranges::transform(variant.start, start.begin(), &WinningBid::bid);
+  std::ranges::sort(start);
+  const Sum unwanted =
+      Sum(reserve_).times(static_cast<double>(book_.goods.size() - problem.goods.size()));
+  const Watch watch(planner_.context,
+                    [&](const Standing& inner) { return inner + Standing::proved(unwanted); });
   // An OR bidder's fallback takes many rows of its own.
   const bool is_widened = book_.rule == Bids::inclusive && !variant.fallbacks.empty();
   SetSolver solver(problem,
@@ -45,7 +52,8 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
                     .listed_size = problem.goods.size(),
                     .listed_size_per_part = kListedSizePerWinner,
                     .guess = guess,
-                    .is_widened = is_widened},
+                    .is_widened = is_widened,
+                    .start = start},
                    planner_);
   solver.run([&](const Solution& allocation) {
     WinningBids& winners = solution.best.emplace_back();
@@ -56,8 +64,7 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
                       [](const WinningBid& bid) { return std::tie(bid.bidder, bid.bid); });
     if (whole_ != nullptr || solution.best.size() > 1) return;
 
-    const auto unwanted = static_cast<double>(book_.goods.size() - problem.goods.size());
-    solution.bound = (Sum(reserve_).times(unwanted) += solver.bound()).rounded_up();
+    solution.bound = (Sum(unwanted) += solver.bound()).rounded_up();
     if (solver.prices().size() < problem.goods.size()) return;
     prices_.assign(book_.goods.size(), reserve_);
     for (std::size_t row = 0; const int good : problem.goods) {

@@ -47,6 +47,8 @@ struct Variant {
   std::optional<int> absent = {};
   /// Ordered by bidder. Their values are positive.
   std::vector<Fallback> fallbacks = {};
+  /// An allocation to begin from.
+  WinningBids start = {};
 };
 
 /// What has been established for some variant. It stays true however the work ends.

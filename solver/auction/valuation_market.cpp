@@ -63,7 +63,7 @@ ValuationMarket::ValuationMarket(const Book& book, double reserve, bool absences
 
 void ValuationMarket::clear(const Variant& variant, MarketSolution& solution) {
   if (!plan_) {
-    solution.best.resize(1);
+    solution.best = {variant.start};
     planner_.context.be_patient(true);
     plan_.emplace(tables_, reserve_, has_absences_, planner_);
     planner_.context.be_patient(false);
@@ -71,9 +71,13 @@ void ValuationMarket::clear(const Variant& variant, MarketSolution& solution) {
   const ValuationPricer& pricer = plan_->pricer();
   ValuationProblem problem = problem_of(variant, pricer);
   if (!duals_) pricer.offer_greedy(problem);
+  const auto bound = [&] { return next_above(problem.total().rounded()); };
+  const Watch watch(planner_.context, [&](const Standing& inner) {
+    return problem.incumbents.standing({inner.value, Sum(bound())});
+  });
   const auto conclude = [&] {
     solution.best = allocations_of(problem, pricer.empty_bids());
-    solution.bound = next_above(problem.total().rounded());
+    solution.bound = bound();
     const auto prices = std::span(problem.duals.prices.of_agent).first(problem.valuations.goods());
     solution.prices.assign(prices.begin(), prices.end());
   };
@@ -103,6 +107,11 @@ ValuationProblem ValuationMarket::problem_of(const Variant& variant,
   Incumbents incumbents(variant.top, 2 * (goods + 1));
   incumbents.step =
       pricer.whole() && are_whole(valuations.idle) && are_whole(valuations.unsold) ? 1 : 0;
+  std::vector<Part> start;
+  for (const WinningBid& won : variant.start) {
+    if (won.bid != 0) start.push_back({valuations.id_of(won.bidder, won.bid), won.value});
+  }
+  if (!start.empty()) incumbents.offer(valuations.solution_of(std::move(start), variant.absent));
   std::vector<Part> bids = optimum_;
   std::erase_if(bids, [&](const Part& bid) { return valuations.bidder_of(bid) == variant.absent; });
   incumbents.offer(valuations.solution_of(std::move(bids), variant.absent));

@@ -1,7 +1,9 @@
 #include "base/context.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <coalix/error.hpp>
+#include <ranges>
 
 #include "base/threads.hpp"
 
@@ -29,7 +31,30 @@ void Context::begin_part(double from, double to) {
 }
 
 void Context::finish() const {
-  if (report_ && !stop_) report_({.fraction = 1, .seconds = seconds(), .seconds_left = 0});
+  if (!report_ || stop_) return;
+  Progress last = progress(seconds(), false);
+  last.fraction = 1;
+  last.seconds_left = 0;
+  report_(last);
+}
+
+void Context::poll_gap() {
+  if (gap_ == 0) return;
+  update_standing();
+  if (standing_.stops_at(gap_)) throw Stopped(Status::gap_limit);
+}
+
+void Context::conclude(double optimum) {
+  standing_ = Standing::proved(Sum(sign_ * optimum));
+  gap_ = 0;
+  is_concluded_ = true;
+}
+
+void Context::update_standing() {
+  if (is_concluded_) return;
+  Standing seen;
+  for (const auto& view : views_ | std::views::reverse) seen = view(seen);
+  standing_ = standing_.best_with(seen);
 }
 
 void Context::spend(const Work& work) {
@@ -41,10 +66,12 @@ void Context::spend(const Work& work) {
 void Context::check(bool foreseen) {
   constexpr double kPatience = 0.5;
   constexpr double kReportInterval = 0.05;
+  poll_gap();
   const double now = seconds();
   if (!stop_) memory_.look();
   if (!stop_ && report_ && now >= next_report_) {
     next_report_ = now + kReportInterval;
+    update_standing();
     if (!report_(progress(now, foreseen))) stop_ = Stop{Status::interrupted, now};
   }
   if (!stop_ && now >= time_limit_) stop_ = Stop{Status::time_limit, time_limit_};
@@ -53,7 +80,13 @@ void Context::check(bool foreseen) {
 
 Progress Context::progress(double now, bool foreseen) const {
   const double of_part = planned_ > 0 ? std::min(done_ / planned_, 1.0) : 0;
-  Progress progress{.fraction = part_from_ + of_part * (part_to_ - part_from_), .seconds = now};
+  const auto as_given = [this](Sum sum) {
+    return std::isfinite(sum.rounded()) ? sign_ * sum.rounded() + 0.0 : NAN;
+  };
+  Progress progress{.fraction = part_from_ + of_part * (part_to_ - part_from_),
+                    .seconds = now,
+                    .value = as_given(standing_.value),
+                    .bound = as_given(standing_.bound)};
   if (foreseen && progress.fraction > 0) {
     progress.seconds_left = (now - started_) * (1 / progress.fraction - 1);
   }

@@ -5,10 +5,12 @@
 #include <functional>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "base/errors.hpp"
 #include "base/memory.hpp"
 #include "base/numbers.hpp"
+#include "base/standing.hpp"
 #include "base/stopwatch.hpp"
 
 namespace coalix::detail {
@@ -41,7 +43,10 @@ class Context {
   /// From the options of any call. Throws InputError for a time limit or threads out of range.
   template <class AnyOptions>
   explicit Context(const AnyOptions& options)
-      : Context(options.time_limit, options.progress, options.threads) {}
+      : Context(options.time_limit, options.progress, options.threads) {
+    if constexpr (requires { options.gap; }) gap_ = options.gap;
+    if constexpr (requires { options.minimize; }) sign_ = options.minimize ? -1 : 1;
+  }
 
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -50,9 +55,19 @@ class Context {
   [[nodiscard]] double seconds() const { return watch_.seconds(); }
   [[nodiscard]] double seconds_to_limit() const { return time_limit_ - seconds(); }
 
+  /// The relative gap that the solve may leave.
+  [[nodiscard]] double gap() const { return gap_; }
+
   /// Throws Stopped if a stop is due, and std::bad_alloc if memory is running out. Every method
   /// that records progress or work does this too.
   void poll() { advance(0); }
+
+  /// The part of a poll that does not go by the clock: throws Stopped if the gap is reached.
+  void poll_gap();
+
+  /// Progress shows this optimum, in the user's terms, from now on. Whatever else is solved, such
+  /// as for payments, is solved with no gap.
+  void conclude(double optimum);
 
   /// While this is on, a stop waits up to half a second. It is for the pass that yields the first
   /// bound.
@@ -88,6 +103,7 @@ class Context {
 
  private:
   friend class Budget;
+  friend class Watch;
 
   struct Stop {
     Status status;
@@ -102,6 +118,7 @@ class Context {
   Context(double time_limit, std::function<bool(const Progress&)> progress, int threads);
 
   void check(bool foreseen);
+  void update_standing();
   [[nodiscard]] Progress progress(double now, bool foreseen) const;
 
   double time_limit_ = kInfinity;
@@ -118,6 +135,13 @@ class Context {
   double planned_ = 0;
   double done_ = 0;
   WorkAccount account_;
+  double gap_ = 0;
+  double sign_ = 1;
+  /// One for each Watch, the outermost first.
+  std::vector<std::function<Standing(const Standing&)>> views_;
+  /// Of the whole problem.
+  Standing standing_;
+  bool is_concluded_ = false;
 };
 
 /// While it lives, work is counted from 0, and `affordable` says whether so much may be spent.
@@ -134,6 +158,24 @@ class Budget {
  private:
   Context& context_;
   Context::WorkAccount outer_;
+};
+
+/// How a context learns where the whole problem stands, for progress and for the gap.
+///
+/// Watches nest as problems do. A poll hands the standing outwards: each `view` gets what the
+/// watches within it know, and returns that in the terms of the one around it. So a method needs
+/// none. Whoever makes Incumbents watches them, and whoever splits a problem adds the other parts.
+class Watch {
+ public:
+  Watch(Context& context, std::function<Standing(const Standing&)> view) : context_(context) {
+    context.views_.push_back(std::move(view));
+  }
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch() { context_.views_.pop_back(); }
+
+ private:
+  Context& context_;
 };
 
 }  // namespace coalix::detail

@@ -7,7 +7,7 @@
 
 namespace coalix::detail {
 
-/// Unwinds work that the time limit or the user has stopped.
+/// Unwinds work that the time limit, the gap or the user has stopped.
 struct Stopped : std::exception {
   explicit Stopped(Status why) : status(why) {}
   Status status;

@@ -14,8 +14,10 @@ constexpr const char* kOutOfMemory = "memory ran out";
 
 /// "the time limit came before the `goal`".
 inline std::string describe_stop(Status status, std::string_view goal) {
-  return fmt::format("{} before the {}",
-                     status == Status::time_limit ? "the time limit came" : "interrupted", goal);
+  std::string_view cause = "interrupted";
+  if (status == Status::time_limit) cause = "the time limit came";
+  if (status == Status::gap_limit) cause = "the gap was reached";
+  return fmt::format("{} before the {}", cause, goal);
 }
 
 /// Runs `work`, and gives `outcome` the status and message of any limit that ends it. A stop comes

@@ -66,8 +66,10 @@ constexpr auto kBidsWords =
     std::to_array<OptionWord<Bids>>({{"xor", Bids::exclusive}, {"or", Bids::inclusive}});
 constexpr auto kDeviceWords = std::to_array<OptionWord<Device>>(
     {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}});
-constexpr auto kMethodWords = std::to_array<OptionWord<Method>>(
-    {{"auto", Method::automatic}, {"dp", Method::dp}, {"prune", Method::prune}});
+constexpr auto kMethodWords = std::to_array<OptionWord<Method>>({{"auto", Method::automatic},
+                                                                 {"dp", Method::dp},
+                                                                 {"prune", Method::prune},
+                                                                 {"mip", Method::mip}});
 constexpr auto kPayoffsWords =
     std::to_array<OptionWord<Payoffs>>({{"core", Payoffs::core}, {"shapley", Payoffs::shapley}});
 constexpr auto kPaymentsWords =

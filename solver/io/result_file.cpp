@@ -70,7 +70,8 @@ std::string text_at(const json& object, const char* key) {
 ClaimKind kind_of(const std::string& status) {
   if (status == "optimal") return ClaimKind::optimal;
   if (status == "infeasible") return ClaimKind::infeasible;
-  for (const char* limit : {"time_limit", "interrupted", "memory_limit", "no_device"}) {
+  for (const char* limit :
+       {"time_limit", "gap_limit", "interrupted", "memory_limit", "no_device"}) {
     if (status == limit) return ClaimKind::unfinished;
   }
   if (status == "error") throw InputError("its status is error, so there is nothing to check");
@@ -168,7 +169,8 @@ void add_payoffs_in(const json& result, Claim& claim) {
 
 Claim parse_result(std::string_view bytes, const std::function<void()>& poll) {
   const json result = parse(bytes, poll);
-  if (result.contains("winners")) throw InputError("this is an auction's result; give --auction");
+  if (result.contains("winners"))
+    throw InputError("this is an auction's result, not a game's; to verify it, give --auction");
   Claim claim{kind_of(text_at(result, "status")), minimizes(text_at(result, "sense")),
               number_at(result, "agents"), number_at(result, "value"), number_at(result, "bound")};
   claim.coalitions = coalitions_in(result);
@@ -190,7 +192,8 @@ AuctionClaim parse_auction_result(std::string_view bytes, const std::function<vo
                      winners_in(result),
                      prices_in(result)};
   if (result.contains("coalitions")) {
-    throw InputError("this is a game's result; leave out --auction");
+    throw InputError(
+        "this is a game's result, not an auction's; to verify it, leave out --auction");
   }
   claim.payment_rule = rule_at(result, "payment_rule", "vcg", Payments::vcg);
   if (claim.reserve && (*claim.reserve < 0 || *claim.reserve > kLargestValue)) {

@@ -39,13 +39,7 @@ std::optional<MipSolution> run_mip(const LinearProgram& program, const MipReques
     highs->setSolution(start);
   }
 
-  MipSolution solution;
-  try {
-    solution.status = highs.run(context);
-  } catch (const Stopped&) {
-    QuietHighs::MipProgress progress = highs.so_far();
-    return MipSolution{LpStatus::unfinished, std::move(progress.incumbent), progress.bound};
-  }
+  MipSolution solution{highs.run(context, request.listener)};
   const HighsModelStatus status = highs->getModelStatus();
   const bool limited =
       status == HighsModelStatus::kTimeLimit || status == HighsModelStatus::kSolutionLimit;

@@ -21,6 +21,7 @@ struct MipRequest {
   std::vector<double> start;
   /// Whether to give up after a few nodes.
   bool trial = false;
+  MipListener listener;
 };
 
 struct MipSolution {
@@ -30,8 +31,7 @@ struct MipSolution {
   double least_cost = -kInfinity;
 };
 
-/// Whole amounts, with no gap allowed. A stop leaves it unfinished, so that the caller can keep
-/// what was found before polling. "Infeasible" never rests on presolve.
+/// Whole amounts, with no gap allowed. "Infeasible" never rests on presolve. Throws Stopped.
 MipSolution solve_mip(const LinearProgram& program, const MipRequest& request, Context& context);
 
 }  // namespace coalix::detail

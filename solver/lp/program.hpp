@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -81,5 +82,13 @@ class LinearProgram final : public ColumnSource {
   std::vector<Variable> variables_;
   Columns matrix_;
 };
+
+/// What branch and cut has just found: better amounts, or else a higher bound on the cost.
+struct MipNews {
+  std::span<const double> amounts = {};
+  double least_cost = -kInfinity;
+};
+
+using MipListener = std::function<void(const MipNews&)>;
 
 }  // namespace coalix::detail

@@ -19,17 +19,26 @@
 namespace coalix::detail {
 
 struct QuietHighs::Instance {
+  /// What each MipNews is made of.
+  using Unheard = std::vector<std::pair<std::vector<double>, double>>;
+
   void hear(int event, const HighsCallbackOutput& heard, HighsCallbackInput& answer) {
     if (event == kCallbackMipImprovingSolution) {
       const std::scoped_lock lock(mutex);
-      progress.incumbent = heard.mip_solution;
+      unheard.emplace_back(heard.mip_solution, -kInfinity);
       return;
     }
     if (on_interrupt) on_interrupt();
     answer.user_interrupt = stop;
-    if (event != kCallbackMipInterrupt) return;
+    if (event != kCallbackMipInterrupt || heard.mip_dual_bound <= least_cost) return;
+    least_cost = heard.mip_dual_bound;
     const std::scoped_lock lock(mutex);
-    progress.bound = heard.mip_dual_bound;
+    unheard.emplace_back(std::vector<double>(), least_cost);
+  }
+
+  Unheard take_news() {
+    const std::scoped_lock lock(mutex);
+    return std::exchange(unheard, {});
   }
 
   /// HiGHS's thread makes each run that is ordered, until an empty order comes.
@@ -58,7 +67,8 @@ struct QuietHighs::Instance {
   std::mutex mutex;
   std::condition_variable ordered;
   std::optional<std::packaged_task<void()>> order;
-  MipProgress progress;
+  Unheard unheard;
+  double least_cost = -kInfinity;
 };
 
 QuietHighs::QuietHighs(std::span<const Interval> constraints)
@@ -145,8 +155,20 @@ std::vector<double> QuietHighs::by_constraint(std::span<const double> loaded) co
 
 Highs* QuietHighs::operator->() const { return &shared_->highs; }
 
-LpStatus QuietHighs::run(Context& context) {
-  thread_.joinable() ? run_aside(context) : run_here(context);
+LpStatus QuietHighs::run(Context& context, const MipListener& listener) {
+  const auto tell_news = [&] {
+    for (const auto& [amounts, least_cost] : shared_->take_news()) {
+      if (listener) listener({amounts, least_cost});
+      context.poll_gap();
+    }
+  };
+  const auto poll = [&] {
+    tell_news();
+    context.advance_blindly();
+  };
+  context.poll_gap();
+  thread_.joinable() ? run_aside(poll) : run_here(poll);
+  tell_news();
   switch (shared_->highs.getModelStatus()) {
     case HighsModelStatus::kMemoryLimit: throw std::bad_alloc();
     case HighsModelStatus::kOptimal: return LpStatus::solved;
@@ -158,14 +180,14 @@ LpStatus QuietHighs::run(Context& context) {
   }
 }
 
-void QuietHighs::run_aside(Context& context) {
+void QuietHighs::run_aside(const std::function<void()>& poll) {
   using namespace std::chrono_literals;
   constexpr auto kPatience = 300ms;
   std::packaged_task<void()> task([&highs = shared_->highs] { highs.run(); });
   std::future<void> work = task.get_future();
   shared_->send(std::move(task));
   try {
-    while (work.wait_for(10ms) != std::future_status::ready) context.advance_blindly();
+    while (work.wait_for(10ms) != std::future_status::ready) poll();
   } catch (...) {
     shared_->stop = true;
     if (work.wait_for(kPatience) != std::future_status::ready) thread_.detach();
@@ -175,11 +197,11 @@ void QuietHighs::run_aside(Context& context) {
 }
 
 /// For when there is no thread to be had.
-void QuietHighs::run_here(Context& context) {
+void QuietHighs::run_here(const std::function<void()>& poll) {
   std::exception_ptr failure;
   shared_->on_interrupt = [&] {
     try {
-      if (!failure) context.advance_blindly();
+      if (!failure) poll();
     } catch (...) {
       failure = std::current_exception();
       shared_->stop = true;
@@ -190,11 +212,6 @@ void QuietHighs::run_here(Context& context) {
   Highs::resetGlobalScheduler(true);
   shared_->on_interrupt = nullptr;
   if (failure) std::rethrow_exception(failure);
-}
-
-QuietHighs::MipProgress QuietHighs::so_far() const {
-  const std::scoped_lock lock(shared_->mutex);
-  return shared_->progress;
 }
 
 }  // namespace coalix::detail

@@ -3,6 +3,7 @@
 
 #include <Highs.h>
 
+#include <functional>
 #include <memory>
 #include <thread>
 #include <vector>
@@ -28,23 +29,17 @@ class QuietHighs {
 
   Highs* operator->() const;
 
-  /// Throws Stopped, and then only `so_far` may be used. Throws std::bad_alloc too.
-  LpStatus run(Context& context);
-
-  /// A MIP's incumbent, if it has one, and its dual bound.
-  struct MipProgress {
-    std::vector<double> incumbent;
-    double bound = -kHighsInf;
-  };
-
-  [[nodiscard]] MipProgress so_far() const;
+  /// `listener` hears a MIP's news on this thread, in order, and the gap is polled after each. So a
+  /// stop by the gap comes at the same news, however far HiGHS has run ahead. Throws Stopped, and
+  /// then nothing more may be asked of it. Throws std::bad_alloc too.
+  LpStatus run(Context& context, const MipListener& listener = {});
 
  private:
   struct Instance;
 
   void load(std::span<const int> constraints);
-  void run_aside(Context& context);
-  void run_here(Context& context);
+  void run_aside(const std::function<void()>& poll);
+  void run_here(const std::function<void()>& poll);
 
   /// HiGHS's thread keeps it alive if it is left behind.
   std::shared_ptr<Instance> shared_;

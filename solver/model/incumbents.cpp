@@ -62,4 +62,9 @@ bool Incumbents::is_settled() const {
   return least && Sum(bound_) <= *least;
 }
 
+Standing Incumbents::standing(const Standing& known) const {
+  const Standing best = known.best_with({empty() ? Sum(-kInfinity) : values_.front(), Sum(bound_)});
+  return best.bound <= cutoff_for(best.value) ? Standing::proved(best.value) : best;
+}
+
 }  // namespace coalix::detail

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "base/standing.hpp"
 #include "base/sum.hpp"
 #include "model/prices.hpp"
 #include "model/source.hpp"
@@ -90,6 +91,9 @@ class Incumbents {
 
   /// Whether the bound leaves no room for anything that is wanted.
   [[nodiscard]] bool is_settled() const;
+
+  /// The best value and the bound, with what else is `known`. They are equal if the best is proved.
+  [[nodiscard]] Standing standing(const Standing& known = {}) const;
 
   /// Values are multiples of this, if it is not 0.
   double step = 0;

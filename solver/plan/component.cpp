@@ -195,6 +195,11 @@ class ComponentPlan {
 
 void solve_component(const SetProblem& problem, std::span<const double> guess,
                      const std::string& task, Planner& planner, Incumbents& incumbents) {
+  if (planner.wishes.method == Method::mip) {
+    planner.note(Method::mip, Device::cpu);
+    solve_by_mip(problem, planner.context, incumbents);
+    return;
+  }
   ComponentPlan plan(problem, guess, task, planner, incumbents);
   planner.is_free() ? plan.choose() : plan.obey();
 }

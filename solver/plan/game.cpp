@@ -36,6 +36,7 @@ GamePlan::GamePlan(const Source& source, Sense sense, CountRange count, Planner&
       most_pruning_(most_pruning) {}
 
 void GamePlan::run(Incumbents& incumbents) {
+  const Watch watch(context_, [&](const Standing& inner) { return incumbents.standing(inner); });
   if (planner_.wishes.method == Method::dp || job_.layout != nullptr) {
     run_dp(incumbents);
     return;

@@ -36,6 +36,7 @@ bool links_everyone(int agents, std::span<const Mask> coalitions) {
 
 bool is_better_as_list(const Source& source, bool limits_count, const Planner& planner) {
   if (source.wide_list() != nullptr) return true;
+  if (planner.wishes.method == Method::mip) return source.agents() > 0;
   const std::vector<Mask>* listed = source.listed();
   if (listed == nullptr || source.agents() <= kFewAgents) return false;
   // Components that a count ties together need HiGHS.

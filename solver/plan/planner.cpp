@@ -73,6 +73,14 @@ std::shared_ptr<Backend> Planner::open(const Source& source, Device device, Sens
           }};
 }
 
+std::vector<double> Planner::values_of(const Source& source, std::span<const Mask> coalitions,
+                                       Sense sense) {
+  if (source.home() == Home::gpu) return open(source, Device::gpu, sense)->gather(coalitions);
+  std::vector<double> values(coalitions.size());
+  source.gather(coalitions, sense, values.data());
+  return values;
+}
+
 void Planner::note(Method method, Device device, std::string_view layout) {
   if (record.method == Method::mip) return;
   record.method = method;

@@ -3,7 +3,9 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "base/context.hpp"
 #include "base/threads.hpp"
@@ -64,6 +66,10 @@ class Planner {
 
   /// The source and the planner must outlive the result. Throws NoGpu.
   std::shared_ptr<Backend> open(const Source& source, Device device, Sense sense = Sense::maximize);
+
+  /// A few values of a source, wherever it lives. Throws NoGpu.
+  std::vector<double> values_of(const Source& source, std::span<const Mask> coalitions,
+                                Sense sense);
 
   void note(Method method, Device device, std::string_view layout = {});
 

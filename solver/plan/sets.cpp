@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "sparse/combinations.hpp"
 #include "sparse/first_look.hpp"
@@ -10,6 +11,9 @@
 
 namespace coalix::detail {
 namespace {
+
+/// The bound of a component that is solved.
+constexpr double kProved = -kInfinity;
 
 /// How many solutions of this size fit. The best one is always listed.
 std::size_t fitting(std::size_t room, std::size_t size) {
@@ -25,39 +29,27 @@ SetSolver::SetSolver(const SetProblem& problem, const SetRequest& request, Plann
       planner_(request.is_widened ? unforced_ : planner),
       components_(problem),
       top_(std::min(request.top, fitting(kMostListed, request.listed_size) + 1)),
-      prices_(problem.size()) {}
+      prices_(problem.size(), NAN) {}
 
 void SetSolver::run(const std::function<void(const Solution&)>& take) {
   try {
-    while (best_.size() < components_.size()) {
-      const std::size_t index = best_.size();
-      planner_.context.begin_part(components_.share_before(index),
-                                  components_.share_before(index + 1));
-      if (index > 0) planner_.context.poll();
-      solve_next();
-      if (!best_.back().empty()) continue;
-      stuck_rows_ = components_.rows_of(index);
-      return;
-    }
+    solve_all();
   } catch (const NoGpu&) {
     throw;
   } catch (...) {
-    salvage();
+    while (best_.size() < components_.size()) estimate_next(components_[best_.size()]);
+    wind_up();
     list(take);
     throw;
   }
+  if (!stuck_rows_.empty()) return;
   is_proved_ = true;
-  // Trying every solution of a few columns counts as whichever method was allowed.
-  if (planner_.record.method == Method::automatic) {
-    const bool by_dp = planner_.wishes.method == Method::dp || planner_.wishes.layout != nullptr;
-    planner_.note(by_dp ? Method::dp : Method::prune, Device::cpu);
-  }
+  wind_up();
   list(take);
 }
 
 double SetSolver::bound() const {
-  if (best_.size() < components_.size()) return kInfinity;
-  return bound_.rounded_up();
+  return best_.size() < components_.size() ? kInfinity : standing().bound.rounded_up();
 }
 
 Incumbents SetSolver::incumbents_for(const SetProblem& component) const {
@@ -66,67 +58,159 @@ Incumbents SetSolver::incumbents_for(const SetProblem& component) const {
   return incumbents;
 }
 
-void SetSolver::solve_next() {
-  const SetProblem component = components_[best_.size()];
+Standing SetSolver::standing_of(std::size_t index) const {
+  const Sum value = best_[index].empty() ? Sum(-kInfinity) : best_[index].front().value();
+  return {value, std::max(value, Sum(bounds_[index]))};
+}
+
+Standing SetSolver::standing() const {
+  Standing total = Standing::proved({});
+  for (std::size_t index = 0; index < best_.size(); ++index) total = total + standing_of(index);
+  return total;
+}
+
+// With a gap, each component is first solved only so far, lest one hard proof hold up the others.
+// That reaches the gap of the whole unless their values differ in sign.
+void SetSolver::solve_all() {
+  bool are_all_proved = true;
+  while (best_.size() < components_.size() && stuck_rows_.empty()) {
+    if (are_all_proved) begin(best_.size());
+    if (!best_.empty()) planner_.context.poll();
+    const SetProblem component = components_[best_.size()];
+    if (enumerate_next(component)) continue;
+    estimate_next(component);
+    are_all_proved = false;
+  }
+  if (are_all_proved) return;
+  if (const double gap = planner_.context.gap(); gap > 0) {
+    solve_open(gap);
+    if (stuck_rows_.empty() && standing().stops_at(gap)) throw Stopped(Status::gap_limit);
+  }
+  solve_open(0);
+}
+
+void SetSolver::begin(std::size_t index) {
+  planner_.context.begin_part(components_.share_before(index), components_.share_before(index + 1));
+}
+
+/// Returns whether the component is small enough for that.
+bool SetSolver::enumerate_next(const SetProblem& component) {
   Incumbents incumbents = incumbents_for(component);
   const bool may_enumerate = planner_.is_free() || component.columns.size() <= 1;
-  if (may_enumerate && enumerate(component, incumbents)) {
-    if (incumbents.empty() && incumbents.overflowed) throw SumOverflow();
-    keep(std::move(incumbents).ranked(), -kInfinity, share_prices(component));
-    return;
-  }
-  const Presolved presolved(component);
-  const SetProblem& problem = presolved.problem;
-  if (!is_quick_to_estimate(best_.size())) planner_.context.poll();
-  std::vector<double> guess;
-  int named = 0;
-  for (const std::size_t row : components_.rows_of(best_.size())) {
-    if (row < request_.guess.size()) guess.push_back(request_.guess[row]);
-    if (row < request_.named_rows) ++named;
-  }
-  try {
-    if (problem.columns.size() == 0 && enumerate(problem, incumbents)) {
-      incumbents.prices = share_prices(problem);
-    } else {
-      solve_component(problem, guess,
-                      fmt::format("{} {} {}", request_.subject, named, request_.rows_noun),
-                      planner_, incumbents);
+  if (!may_enumerate || !enumerate(component, incumbents)) return false;
+  if (incumbents.empty() && incumbents.overflowed) throw SumOverflow();
+  keep(best_.size(), std::move(incumbents).ranked(), kProved, share_prices(component));
+  return true;
+}
+
+/// Keeps its share of the start, or the greedy solution if that is better.
+void SetSolver::estimate_next(const SetProblem& component) {
+  Incumbents incumbents = incumbents_for(component);
+  if (!request_.start.empty()) {
+    std::vector<std::size_t> chosen;
+    for (std::size_t j = 0; j < component.columns.size(); ++j) {
+      if (std::ranges::binary_search(request_.start, component.columns[j].id)) chosen.push_back(j);
     }
+    incumbents.offer(component.found(chosen));
+  }
+  estimate(component, incumbents);
+  const double bound = incumbents.bound();
+  keep(best_.size(), std::move(incumbents).ranked(), bound, {});
+}
+
+/// Solves each component that is not yet proved, while the context watches their sum.
+void SetSolver::solve_open(double own_gap) {
+  std::vector<std::size_t> open;
+  Standing before = Standing::proved({});
+  for (std::size_t index = 0; index < best_.size(); ++index) {
+    if (bounds_[index] != kProved) open.push_back(index);
+    if (bounds_[index] == kProved) before = before + standing_of(index);
+  }
+  std::vector after(open.size(), Standing::proved({}));
+  for (std::size_t k = open.size(); k-- > 1;) after[k - 1] = after[k] + standing_of(open[k]);
+
+  for (std::size_t k = 0; k < open.size() && stuck_rows_.empty(); ++k) {
+    const Standing known = standing_of(open[k]);
+    const Watch watch(planner_.context, [&](const Standing& inner) {
+      return before + known.best_with(inner) + after[k];
+    });
+    begin(open[k]);
+    planner_.context.poll();
+    try {
+      solve(open[k], own_gap);
+    } catch (const Stopped& stop) {
+      if (own_gap == 0 || stop.status != Status::gap_limit) throw;
+    }
+    before = before + standing_of(open[k]);
+  }
+}
+
+/// Throws Stopped at its own gap too.
+void SetSolver::solve(std::size_t index, double own_gap) {
+  const SetProblem component = components_[index];
+  const Presolved presolved(component);
+  Incumbents incumbents = incumbents_for(component);
+  const auto offer_known = [&] {
+    for (const Solution& known : best_[index]) incumbents.offer(presolved.reduce(known));
+    incumbents.bound_by(standing_of(index).bound.rounded_up());
+  };
+  const Watch watch(planner_.context, [&](const Standing& inner) {
+    const Standing own = incumbents.standing(inner);
+    if (own.stops_at(own_gap)) throw Stopped(Status::gap_limit);
+    return own;
+  });
+  // Otherwise the plan is to judge the problem by what rounding alone finds.
+  if (planner_.context.gap() > 0 || !request_.start.empty()) offer_known();
+  try {
+    run_method(index, presolved.problem, incumbents);
   } catch (...) {
-    if (is_quick_to_estimate(best_.size())) estimate(problem, incumbents);
-    keep(presolved.restore(incumbents.ranked(), top_), incumbents.bound(), incumbents.prices);
+    offer_known();
+    keep(index, presolved.restore(incumbents.ranked(), top_), incumbents.bound(),
+         incumbents.prices);
     throw;
   }
   if (incumbents.empty() && incumbents.overflowed) throw SumOverflow();
-  keep(presolved.restore(incumbents.ranked(), top_), -kInfinity, incumbents.prices);
+  keep(index, presolved.restore(incumbents.ranked(), top_), kProved, incumbents.prices);
 }
 
-/// Components that were not reached get a greedy solution.
-void SetSolver::salvage() {
-  if (planner_.record.method == Method::automatic) planner_.note(Method::prune, Device::cpu);
-  while (best_.size() < components_.size()) {
-    if (!is_quick_to_estimate(best_.size())) {
-      keep({}, kInfinity, {});
-      continue;
-    }
-    const SetProblem component = components_[best_.size()];
-    Incumbents incumbents = incumbents_for(component);
-    estimate(component, incumbents);
-    const double bound = incumbents.bound();
-    keep(std::move(incumbents).ranked(), bound, {});
+void SetSolver::run_method(std::size_t index, const SetProblem& problem, Incumbents& incumbents) {
+  if (problem.columns.size() == 0 && enumerate(problem, incumbents)) {
+    incumbents.prices = share_prices(problem);
+    return;
   }
+  if (problem.rows.size() > kQuicklyListed) planner_.context.poll();
+  std::vector<double> guess;
+  int named = 0;
+  for (const std::size_t row : components_.rows_of(index)) {
+    if (row < request_.guess.size()) guess.push_back(request_.guess[row]);
+    if (row < request_.named_rows) ++named;
+  }
+  solve_component(problem, guess,
+                  fmt::format("{} {} {}", request_.subject, named, request_.rows_noun), planner_,
+                  incumbents);
 }
 
-/// Of the next component. Nothing but these solutions is worth more than the bound.
-void SetSolver::keep(std::vector<Solution> best, double bound, std::span<const double> prices) {
-  bound_ += best.empty() ? Sum(bound) : std::max(Sum(bound), best.front().value());
-  if (prices.empty()) prices_.clear();
-  if (!prices_.empty()) {
-    for (std::size_t k = 0; const std::size_t row : components_.rows_of(best_.size())) {
-      prices_[row] = prices[k++];
-    }
+/// For a component that has been looked at, or the next.
+void SetSolver::keep(std::size_t index, std::vector<Solution> best, double bound,
+                     std::span<const double> prices) {
+  if (index == best_.size()) {
+    bounds_.resize(index + 1);
+    best_.resize(index + 1);
   }
-  best_.push_back(std::move(best));
+  const std::span<const std::size_t> rows = components_.rows_of(index);
+  if (best.empty() && bound == kProved) stuck_rows_ = rows;
+  for (std::size_t k = 0; k < prices.size(); ++k) prices_[rows[k]] = prices[k];
+  best_[index] = std::move(best);
+  bounds_[index] = bound;
+}
+
+void SetSolver::wind_up() {
+  if (std::ranges::any_of(prices_, [](double price) { return std::isnan(price); })) prices_.clear();
+  // A first look counts as whichever method was allowed.
+  if (planner_.record.method != Method::automatic) return;
+  const Preferences& wishes = planner_.wishes;
+  const Method unforced = wishes.layout != nullptr ? Method::dp : Method::prune;
+  planner_.note(wishes.method == Method::automatic ? unforced : wishes.method, Device::cpu);
 }
 
 void SetSolver::list(const std::function<void(const Solution&)>& take) {

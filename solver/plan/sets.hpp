@@ -1,4 +1,7 @@
 // Solves a SetProblem of any size: split, presolve, solve each component, and combine.
+//
+// A first look gives every component a solution and a bound, so that the whole has them at any
+// time.
 #pragma once
 
 #include <functional>
@@ -34,6 +37,8 @@ struct SetRequest {
   /// Whether it has more rows than the user's problem, perhaps too many for a method that was
   /// forced.
   bool is_widened = false;
+  /// The ids of a solution to begin from, in rising order. Any that no column has are ignored.
+  std::span<const std::uint64_t> start = {};
 };
 
 class SetSolver {
@@ -60,14 +65,19 @@ class SetSolver {
  private:
   [[nodiscard]] Incumbents incumbents_for(const SetProblem& component) const;
 
-  /// A greedy solution of a larger component would hold up a stop.
-  [[nodiscard]] bool is_quick_to_estimate(std::size_t index) const {
-    return components_.rows_of(index).size() <= kQuicklyListed;
-  }
+  [[nodiscard]] Standing standing_of(std::size_t index) const;
+  [[nodiscard]] Standing standing() const;
 
-  void solve_next();
-  void salvage();
-  void keep(std::vector<Solution> best, double bound, std::span<const double> prices);
+  void solve_all();
+  void begin(std::size_t index);
+  bool enumerate_next(const SetProblem& component);
+  void estimate_next(const SetProblem& component);
+  void solve_open(double own_gap);
+  void solve(std::size_t index, double own_gap);
+  void run_method(std::size_t index, const SetProblem& problem, Incumbents& incumbents);
+  void keep(std::size_t index, std::vector<Solution> best, double bound,
+            std::span<const double> prices);
+  void wind_up();
   void list(const std::function<void(const Solution&)>& take);
 
   SetRequest request_;
@@ -75,9 +85,11 @@ class SetSolver {
   Planner& planner_;
   Components components_;
   std::size_t top_;
-  /// Of each component so far.
+  /// Of each component so far. Nothing but those solutions is worth more than its bound, which is
+  /// −infinity once they are proved.
   std::vector<std::vector<Solution>> best_;
-  Sum bound_;
+  std::vector<double> bounds_;
+  /// NaN for the rows of a component that has none.
   std::vector<double> prices_;
   std::span<const std::size_t> stuck_rows_;
   bool is_proved_ = false;

@@ -143,6 +143,7 @@ std::vector<double> ValuationPricer::solve_pool(ValuationProblem& problem, bool 
   if (!root) throw std::logic_error("an auction has no allocation");
   // The pool's bound and prices do not hold for the whole tables.
   Incumbents of_pool = problem.incumbents;
+  const Watch watch(context_, [&](const Standing&) { return Standing{of_pool.standing().value}; });
   const auto pass_on = [&] {
     for (const Solution& solution : of_pool.ranked()) problem.incumbents.offer(solution);
   };

@@ -112,14 +112,11 @@ std::vector<double> share_prices(const SetProblem& problem) {
 }
 
 void estimate(const SetProblem& problem, Incumbents& incumbents) {
-  if (incumbents.bound() == kInfinity) {
-    Sum total;
-    for (int row = 0; const double price : share_prices(problem)) {
-      total += Sum(price).times(problem.rows[row++].most);
-    }
-    incumbents.bound_by(next_above(total.rounded()));
+  Sum total;
+  for (int row = 0; const double price : share_prices(problem)) {
+    total += Sum(price).times(problem.rows[row++].most);
   }
-  if (!incumbents.empty()) return;
+  incumbents.bound_by(next_above(total.rounded()));
   std::vector<double> shares;
   for (const Column column : problem.columns.all()) {
     shares.push_back(value_per_row(problem, column));

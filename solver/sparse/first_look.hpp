@@ -20,7 +20,7 @@ std::optional<Solution> choose_greedily(const SetProblem& problem,
 /// Prices each single row at the most that any of its columns is worth for each such row.
 std::vector<double> share_prices(const SetProblem& problem);
 
-/// Fills in the bound and the solution, if a stop has left them unknown.
+/// Offers the greedy solution, if there is one, and the bound of those prices.
 void estimate(const SetProblem& problem, Incumbents& incumbents);
 
 }  // namespace coalix::detail

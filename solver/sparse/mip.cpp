@@ -125,6 +125,22 @@ class MipSearch {
     return true;
   }
 
+  [[nodiscard]] std::optional<Solution> solution_of(const Restriction& kept,
+                                                    std::span<const double> amounts) const {
+    Chosen taken;
+    for (std::size_t k = 0; k < std::min(kept.columns.size(), amounts.size()); ++k) {
+      if (amounts[k] > 0.5) taken.push_back(kept.columns[k]);
+    }
+    return problem_.original.solution_of(taken);
+  }
+
+  /// From a bound on the solutions within a restriction of the root.
+  void bound_by(const Relaxation& root, const Restriction& kept, Sum listed) {
+    const Sum unlisted = root.duals.total - Sum(kept.reach.value_or(kInfinity) * (1 - 0x1p-50));
+    incumbents_.bound_by(
+        problem_.unscaled_above(std::max(listed, unlisted).rounded() + root.error));
+  }
+
   /// Offers HiGHS's best solution within the restriction. Returns whether it finished, which it
   /// always does if that is complete. If `bounds_all`, the node holds every solution.
   bool ask_highs(const Relaxation& node, const Restriction& kept, double unit, bool bounds_all) {
@@ -133,20 +149,16 @@ class MipSearch {
     for (const Chosen& chosen : excluded_) model.exclude(chosen);
     if (best_) model.start_from(*best_);
     model.request.trial = kept.reach.has_value();
+    const auto learn = [&](const MipNews& news) {
+      if (bounds_all && std::isfinite(news.least_cost)) {
+        const double cost = news.least_cost - kResolution - 0x1p-30 * std::abs(news.least_cost);
+        bound_by(node, kept, duals.total - Sum(cost * unit));
+      }
+      return !news.amounts.empty() && offer(solution_of(kept, news.amounts));
+    };
+    model.request.listener = learn;
     const MipSolution found = solve_mip(model.program, model.request, context_);
-
-    Chosen taken;
-    for (std::size_t k = 0; k < std::min(kept.columns.size(), found.amounts.size()); ++k) {
-      if (found.amounts[k] > 0.5) taken.push_back(kept.columns[k]);
-    }
-    const bool valid = !found.amounts.empty() && offer(problem_.original.solution_of(taken));
-    if (bounds_all && std::isfinite(found.least_cost)) {
-      const double cost = found.least_cost - kResolution - 0x1p-30 * std::abs(found.least_cost);
-      const Sum listed = duals.total - Sum(cost * unit);
-      const Sum unlisted = node.duals.total - Sum(kept.reach.value_or(kInfinity) * (1 - 0x1p-50));
-      incumbents_.bound_by(
-          problem_.unscaled_above(std::max(listed, unlisted).rounded() + node.error));
-    }
+    const bool valid = learn({found.amounts, found.least_cost});
     context_.poll();
     if (found.status == LpStatus::unfinished ? !kept.reach
                                              : found.status == LpStatus::solved && !valid) {

@@ -100,6 +100,19 @@ void Presolved::add_twins(std::span<const std::size_t> columns) {
   twins_.back().is_last = true;
 }
 
+Solution Presolved::reduce(const Solution& solution) const {
+  std::vector<bool> is_taken(original_.columns.size());
+  for (const Part& part : solution.parts) is_taken[original_.index_of(part.id)] = true;
+  std::vector<std::size_t> chosen;
+  for (std::size_t j = 0; j < problem.columns.size(); ++j) {
+    for (std::size_t twin = problem.columns[j].id;; ++twin) {
+      if (is_taken[twins_[twin].column.value_or(0)]) chosen.push_back(j);
+      if (twins_[twin].is_last) break;
+    }
+  }
+  return problem.found(chosen);
+}
+
 std::vector<Solution> Presolved::restore(std::span<const Solution> best, std::size_t top) const {
   std::vector<Assignment> assignments;
   for (const Solution& solution : best) {

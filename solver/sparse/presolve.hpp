@@ -40,6 +40,9 @@ class Presolved {
   /// The original must outlive it.
   explicit Presolved(const SetProblem& original);
 
+  /// A solution of `problem` that is no worse than this one of the original.
+  [[nodiscard]] Solution reduce(const Solution& solution) const;
+
   /// The `top` best solutions of the original, from those of `problem`.
   [[nodiscard]] std::vector<Solution> restore(std::span<const Solution> best,
                                               std::size_t top) const;

@@ -46,6 +46,7 @@ TEST_CASE("solve --json prints one object") {
   result.erase("seconds");
   result.erase("input");
   CHECK(result == Json::parse(R"({"status": "optimal", "sense": "minimize", "value": 4, "bound": 4,
+      "gap": 0,
       "agents": 2, "coalitions": [{"members": ["Ada", "Ben"], "value": 4, "line": 4}],
       "method": "dp", "device": "cpu", "layout": "tiled", "notes": []})"));
 }

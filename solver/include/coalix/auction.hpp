@@ -67,6 +67,17 @@ enum class Payments : std::uint8_t {
   core,  ///< The least revenue that no group would outbid, and of those the nearest to VCG.
 };
 
+struct Winner {
+  int bidder = 0;
+  /// The bid's index in the list, or its bundle's mask in a table.
+  std::uint64_t bid = 0;
+  /// In increasing order.
+  std::vector<int> goods = {};
+  double value = 0;
+  /// NaN without payments. What a bidder pays for several bids is spread over them.
+  double payment = std::numeric_limits<double>::quiet_NaN();
+};
+
 /// Those that Options has too mean the same.
 struct AuctionOptions {
   Method method = Method::automatic;
@@ -78,17 +89,9 @@ struct AuctionOptions {
   Payments payments = Payments::none;
   /// What each good is worth to the seller if it stays unsold: 0 or more.
   double reserve = 0;
-};
-
-struct Winner {
-  int bidder = 0;
-  /// The bid's index in the list, or its bundle's mask in a table.
-  std::uint64_t bid = 0;
-  /// In increasing order.
-  std::vector<int> goods;
-  double value = 0;
-  /// NaN without payments. What a bidder pays for several bids is spread over them.
-  double payment = std::numeric_limits<double>::quiet_NaN();
+  double gap = 0;
+  /// Bids to begin from, such as an earlier result's `winners`. Only `bidder` and `bid` count.
+  std::vector<Winner> start = {};
 };
 
 struct Allocation {
@@ -118,6 +121,8 @@ struct AuctionResult {
   /// One for each good if pricing was done, and otherwise none. None is below the reserve. Their
   /// sum is a bound too, once each bidder's best surplus at these prices is added to it.
   std::vector<double> prices;
+  /// As in a Result.
+  double gap = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// Finds the bids with the best sum that share no good. Throws as `solve` does.

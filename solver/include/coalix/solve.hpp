@@ -21,8 +21,7 @@ enum class Method : std::uint8_t {
   automatic,  ///< Prunes for as long as that promises to beat the DP.
   dp,         ///< The dynamic program over all subsets.
   prune,      ///< Prices the agents, and searches the coalitions that prices cannot rule out.
-  mip,        ///< Only in results: HiGHS solved some part of a list.
-
+  mip,        ///< HiGHS's branch and cut, on a list of coalitions or bids.
 };
 
 /// How to share out the optimum among the agents.
@@ -39,6 +38,7 @@ enum class Status : std::uint8_t {
   interrupted,   ///< The progress callback returned false. Otherwise as `time_limit`.
   memory_limit,  ///< The message says what is needed and what there is.
   no_device,     ///< A GPU was asked for, and the message says why there is none.
+  gap_limit,     ///< The bound is as near to the value as `gap` asks. Otherwise as `time_limit`.
 };
 
 struct Progress {
@@ -46,6 +46,9 @@ struct Progress {
   double fraction = 0;
   double seconds = 0;
   std::optional<double> seconds_left = {};
+  /// The best so far and the bound, as a result would have them. NaN while they are unknown.
+  double value = std::numeric_limits<double>::quiet_NaN();
+  double bound = std::numeric_limits<double>::quiet_NaN();
 };
 
 struct Options {
@@ -78,6 +81,11 @@ struct Options {
   /// Says outright what is the default. A file whose values are headed "cost" needs this or
   /// `minimize`.
   bool maximize = false;
+  /// Stops once the result's `gap` is no more than this.
+  double gap = 0;
+  /// A partition to begin from, such as an earlier result's `coalitions`. Only their members count.
+  /// The result is never worse.
+  std::vector<Coalition> start = {};
 };
 
 struct Alternative {
@@ -124,6 +132,8 @@ struct Result {
   std::optional<Coalition> blocking = {};
   /// What else there is to know, such as why the payoffs that were asked for do not exist.
   std::vector<std::string> notes = {};
+  /// |bound − value| / |value|. It is 0 if they are equal, and NaN if either is unknown.
+  double gap = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// Finds the partition of the agents whose coalitions' values have the best sum.

@@ -1,0 +1,158 @@
+#include "api/start.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <coalix/error.hpp>
+#include <map>
+#include <tuple>
+
+#include "api/list_rules.hpp"
+#include "auction/bid_problem.hpp"
+#include "base/text.hpp"
+#include "device/ruled_view.hpp"
+#include "prune/valuation_pricer.hpp"
+
+namespace coalix::detail {
+namespace {
+
+template <class... Arguments>
+[[noreturn]] void refuse_start(fmt::format_string<Arguments...> fault, Arguments&&... arguments) {
+  throw InputError("the start " + fmt::format(fault, std::forward<Arguments>(arguments)...));
+}
+
+[[noreturn]] void refuse_as_forbidden(const Coalition& coalition, const Game& game) {
+  refuse_start("holds {}, which the game forbids",
+               format_some_agents(coalition.members, game.names()));
+}
+
+/// Each agent's place in the start.
+std::vector<int> labels_of(const Game& game, std::span<const Coalition> start) {
+  std::vector<int> labels(game.agents(), -1);
+  for (int label = 0; const Coalition& coalition : start) {
+    if (coalition.members.empty()) refuse_start("has an empty coalition");
+    for (const int agent : coalition.members) {
+      if (agent < 0 || agent >= game.agents()) {
+        refuse_start("has agent {}, but the game has {}", agent,
+                     format_count(game.agents(), "agent"));
+      }
+      if (labels[agent] >= 0) refuse_start("has {} twice", quote(game.names()[agent]));
+      labels[agent] = label;
+    }
+    ++label;
+  }
+  return labels;
+}
+
+/// A bid of a list, or a bundle of a table.
+WinningBid find_bid(const Book& book, const Winner& winner, Planner& planner) {
+  const auto& [bidder, bid] = std::tie(winner.bidder, winner.bid);
+  if (bidder < 0 || bidder >= std::ssize(book.bidders)) {
+    refuse_start("has bidder {}, but the auction has {}", bidder,
+                 format_count(book.bidders.size(), "bidder"));
+  }
+  if (bid < book.bids.size() && book.bids[bid].bidder == bidder) return winning_bid(book, bid);
+  if (!book.tables.empty() && bid < bit(static_cast<int>(book.goods.size()))) {
+    const double value = planner.values_of(*book.tables[bidder], {&bid, 1}, Sense::maximize)[0];
+    if (!(value <= kLargestValue)) throw InvalidBid(bidder, {bid, value});
+    if (value != kForbidden && (bid != 0 || value != 0)) return {bidder, bid, value, size_of(bid)};
+  }
+  refuse_start("has bid {} of {}, who made no such bid", bid, quote(book.bidders[bidder]));
+}
+
+void require_compatible(const Book& book, const WinningBids& bids) {
+  std::map<std::pair<std::string_view, std::uint64_t>, const WinningBid*> holders;
+  const auto spell = [&](const WinningBid& won) {
+    return fmt::format("bid {} of {}", quote(book.id(won.bid)), quote(book.bidders[won.bidder]));
+  };
+  for (const WinningBid& won : bids) {
+    const auto take = [&](std::string_view kind, std::uint64_t number, std::string_view name = {}) {
+      const auto [holder, is_new] = holders.try_emplace({kind, number}, &won);
+      if (is_new) return;
+      if (holder->second->bid == won.bid && holder->second->bidder == won.bidder) {
+        refuse_start("has {} twice", spell(won));
+      }
+      refuse_start("has {} and {}, which share {}{}", spell(*holder->second), spell(won), kind,
+                   name.empty() ? "" : quote(name));
+    };
+    const bool listed = book.tables.empty();
+    for (const int good : listed ? book.bids[won.bid].goods : members_of(won.bid)) {
+      take("the good ", good, book.goods[good]);
+    }
+    if (book.rule == Bids::exclusive) take("a bidder who can win only one", won.bidder);
+    if (!listed) continue;
+    for (const int dummy : book.bids[won.bid].dummies) take("a dummy good", dummy);
+    take("a bid", won.bid);
+  }
+}
+
+}  // namespace
+
+void validate_start(const Game& game, const Options& options) {
+  const std::vector<Coalition>& start = options.start;
+  if (start.empty()) return;
+  std::vector<int> missing;
+  for (int agent = 0; const int label : labels_of(game, start)) {
+    if (label < 0) missing.push_back(agent);
+    ++agent;
+  }
+  if (!missing.empty()) refuse_start("leaves out {}", format_some_agents(missing, game.names()));
+
+  const std::string count = format_count(start.size(), "coalition");
+  if (const auto least = options.min_coalitions; least && *least > std::ssize(start)) {
+    refuse_start("has {}, but min-coalitions is {}", count, *least);
+  }
+  if (const auto most = options.max_coalitions; most && *most < std::ssize(start)) {
+    refuse_start("has {}, but max-coalitions is {}", count, *most);
+  }
+  Columns columns;
+  for (const Coalition& coalition : start) columns.add(coalition.members, 0, 0);
+  if (const auto breach = describe_breach(game, columns, options)) {
+    refuse_start("breaks a rule: {}", *breach);
+  }
+}
+
+Solution start_of_game(const Game& game, const Options& options, Planner& planner) {
+  std::vector<Mask> masks;
+  masks.reserve(options.start.size());
+  for (const Coalition& coalition : options.start) masks.push_back(mask_of(coalition.members));
+  const std::vector<double> values =
+      planner.values_of(GameAccess::source(game), masks, sense_of(options));
+  Solution start;
+  for (std::size_t i = 0; i < masks.size(); ++i) {
+    if (values[i] == kForbidden) refuse_as_forbidden(options.start[i], game);
+    if (!(values[i] <= kLargestValue)) throw InvalidValue({masks[i], values[i]});
+    start.parts.push_back({masks[i], values[i]});
+  }
+  return start;
+}
+
+Solution start_of_list(const Game& game, const Options& options, const Columns& listed) {
+  const std::vector<int> labels = labels_of(game, options.start);
+  std::vector<bool> is_listed(options.start.size());
+  Solution start;
+  for (std::size_t j = 0; j < listed.size(); ++j) {
+    const Column column = listed[j];
+    const int label = labels[column.members.front()];
+    const auto is_within = [&](int agent) { return labels[agent] == label; };
+    if (column.members.size() == options.start[label].members.size() &&
+        column.value != kForbidden && std::ranges::all_of(column.members, is_within)) {
+      is_listed[label] = true;
+      start.parts.push_back({j, column.value});
+    }
+  }
+  for (std::size_t i = 0; i < is_listed.size(); ++i) {
+    if (!is_listed[i]) refuse_as_forbidden(options.start[i], game);
+  }
+  return start;
+}
+
+WinningBids start_of_auction(const Book& book, std::span<const Winner> start, Planner& planner) {
+  WinningBids bids;
+  for (const Winner& winner : start) bids.push_back(find_bid(book, winner, planner));
+  std::ranges::sort(bids, {}, [](const WinningBid& won) { return std::tie(won.bidder, won.bid); });
+  require_compatible(book, bids);
+  return bids;
+}
+
+}  // namespace coalix::detail
