@@ -178,7 +178,7 @@ void SetSolver::run_method(std::size_t index, const SetProblem& problem, Incumbe
     incumbents.prices = share_prices(problem);
     return;
   }
-  if (problem.rows.size() > kQuicklyListed) planner_.context.poll();
+  planner_.context.poll();
   std::vector<double> guess;
   int named = 0;
   for (const std::size_t row : components_.rows_of(index)) {

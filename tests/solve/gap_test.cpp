@@ -51,9 +51,9 @@ TEST_CASE("Every method stops a game at the gap, with the same answer on any num
 
 TEST_CASE("The gap of an auction is that of all its components, with the reserve") {
   const Method method = GENERATE(Method::automatic, Method::prune, Method::mip);
-  const double gap = GENERATE(0.03, 0.3);
+  const double gap = GENERATE(0.05, 0.5);
   CAPTURE(method, gap);
-  const Auction auction = markets_of_triples(2, 24, 60);
+  const Auction auction = markets_of_triples(2, 30, 80);
   const double optimum = solve_auction(auction, {.reserve = 10}).value;
   AuctionOptions options{.method = method, .threads = 1, .reserve = 10, .gap = gap};
   const AuctionResult alone = solve_auction(auction, options);
@@ -86,10 +86,10 @@ TEST_CASE("A list stops at the gap only with a partition whose count is allowed"
 }
 
 TEST_CASE("Payments are exact or absent, whatever the gap") {
-  const Auction auction = markets_of_triples(1, 24, 60);
+  const Auction auction = markets_of_triples(1, 30, 80);
   AuctionOptions options{.payments = Payments::vcg};
   const AuctionResult exact = solve_auction(auction, options);
-  options.gap = 0.3;
+  options.gap = 0.5;
   CHECK(std::isnan(solve_auction(auction, options).revenue));
   // Whole values cannot come this near without a proof.
   options.gap = 0.5 / exact.value;
