@@ -49,9 +49,9 @@ RUNS = (
     "solve million.csv --top 100 --payoffs shapley",
     "solve million.csv --payoffs core",
     "solve million.csv --min-coalitions 600000",
-    "solve tangle.csv --top 3",
+    "solve tangle.csv --top 3 --gap 1e-6 --start alone.csv",
     "solve tangle.csv --max-coalitions 200",
-    "auction wide.txt --reserve 1",
+    "auction wide.txt --reserve 1 --gap 1e-6 --start unsold.json",
     "auction narrow.txt --top 10000",
     "auction narrow.txt --payments core",
     "auction apart.csv --bids or --top 10000",
@@ -87,6 +87,7 @@ def write_inputs(coalix: str, folder: Path) -> None:
     write("million.csv", heading, pairs(500_000))
     alone = (f"a{i},0" for i in range(900))
     write("tangle.csv", heading, alone, (tangled() for _ in range(30_000)))
+    write("alone.csv", ["agent,coalition"], (f"a{i},{i}" for i in range(900)))
     write("ring.edges", (f"{i} {(i + step) % 32}" for i in range(32) for step in (1, 5)))
     rivals = (f"x{i},g{i},{9 + i % 97}\ny{i},g{i},5" for i in range(20_000))
     write("apart.csv", ["bidder,bundle,value"], rivals)

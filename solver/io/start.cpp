@@ -66,8 +66,8 @@ class BidFinder {
  private:
   static int number_of(std::string_view noun, std::string_view name, const NameIndex& index) {
     if (const std::optional<int> found = find_name(name, index)) return *found;
-    throw InputError(
-        fmt::format("the start names the {} {}, but the auction has none", noun, quote(name)));
+    throw InputError(fmt::format("the start names the {} {}, but the auction has no such name",
+                                 noun, quote(name)));
   }
 
   /// Of several that fit, the best.
