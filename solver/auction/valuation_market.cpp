@@ -63,7 +63,7 @@ ValuationMarket::ValuationMarket(const Book& book, double reserve, bool absences
 
 void ValuationMarket::clear(const Variant& variant, MarketSolution& solution) {
   if (!plan_) {
-    solution.best = {variant.start};
+    solution.best = {first_allocation(variant)};
     planner_.context.be_patient(true);
     plan_.emplace(tables_, reserve_, has_absences_, planner_);
     planner_.context.be_patient(false);
@@ -91,6 +91,22 @@ void ValuationMarket::clear(const Variant& variant, MarketSolution& solution) {
   if (duals_) return;
   duals_ = std::move(problem.duals);
   optimum_ = problem.incumbents.best().parts;
+}
+
+/// For a stop within the first pass: the start, or a bid on all the goods if that is better.
+WinningBids ValuationMarket::first_allocation(const Variant& variant) const {
+  WinningBids best = variant.start;
+  const int goods = tables_.front()->agents();
+  if (goods == 0 || tables_.front()->home() == Home::gpu) return best;
+  for (int bidder = 0; bidder < std::ssize(tables_); ++bidder) {
+    const double value = tables_[bidder]->value(first_agents(goods), Sense::maximize);
+    const WinningBid whole{bidder, first_agents(goods), value, goods};
+    if (std::abs(value) <= kLargestValue &&
+        whole.gain(reserve_).rounded() > gain_of(best, reserve_).rounded()) {
+      best = {whole};
+    }
+  }
+  return best;
 }
 
 /// It starts from the optimum of the auction itself, less the absent bidder's bid.

@@ -19,6 +19,7 @@ class ValuationMarket final : public Market {
   void clear(const Variant& variant, MarketSolution& solution) override;
 
  private:
+  [[nodiscard]] WinningBids first_allocation(const Variant& variant) const;
   [[nodiscard]] ValuationProblem problem_of(const Variant& variant,
                                             const ValuationPricer& pricer) const;
 

@@ -169,8 +169,9 @@ void add_payoffs_in(const json& result, Claim& claim) {
 
 Claim parse_result(std::string_view bytes, const std::function<void()>& poll) {
   const json result = parse(bytes, poll);
-  if (result.contains("winners"))
+  if (result.contains("winners")) {
     throw InputError("this is an auction's result, not a game's; to verify it, give --auction");
+  }
   Claim claim{kind_of(text_at(result, "status")), minimizes(text_at(result, "sense")),
               number_at(result, "agents"), number_at(result, "value"), number_at(result, "bound")};
   claim.coalitions = coalitions_in(result);

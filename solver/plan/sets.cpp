@@ -114,8 +114,7 @@ void SetSolver::estimate_next(const SetProblem& component) {
     incumbents.offer(component.found(chosen));
   }
   estimate(component, incumbents);
-  const double bound = incumbents.bound();
-  keep(best_.size(), std::move(incumbents).ranked(), bound, {});
+  keep(best_.size(), incumbents.ranked(), incumbents.bound(), {});
 }
 
 /// Solves each component that is not yet proved, while the context watches their sum.
@@ -159,7 +158,7 @@ void SetSolver::solve(std::size_t index, double own_gap) {
     if (own.stops_at(own_gap)) throw Stopped(Status::gap_limit);
     return own;
   });
-  // Otherwise the plan is to judge the problem by what rounding alone finds.
+  // A plain solve goes without, since the plan judges a problem by what rounding alone finds.
   if (planner_.context.gap() > 0 || !request_.start.empty()) offer_known();
   try {
     run_method(index, presolved.problem, incumbents);
