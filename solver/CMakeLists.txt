@@ -59,6 +59,7 @@ if(coalix_has_cuda)
     device/cuda/batch.cpp
     device/cuda/batch_kernel.cu
     device/cuda/convolve.cu
+    device/cuda/expander.cu
     device/cuda/feed.cpp
     device/cuda/gpu_table.cu
     device/cuda/layouts.cu

@@ -25,6 +25,7 @@ add_executable(
   kernels/machine_test.cpp
   kernels/pricing_test.cpp
   kernels/prune_test.cpp
+  kernels/tree_test.cpp
   kernels/unstored_test.cpp
   solve/auction_generators_test.cpp
   solve/auction_test.cpp
@@ -41,11 +42,13 @@ add_executable(
   solve/rules_test.cpp
   solve/set_problem_test.cpp
   solve/start_test.cpp
+  solve/wide_test.cpp
   support/auctions.cpp
   support/batches.cpp
   support/files.cpp
   support/games.cpp
   support/lists.cpp
+  support/set_problems.cpp
   verify/verify_auction_test.cpp
   verify/verify_money_test.cpp
   verify/verify_rules_test.cpp

@@ -126,7 +126,7 @@ class Race {
 
   void enter_gpu() try {
     for (const Game& game : games_) {
-      if (!on_their_gpu_) on_their_gpu_ = stay_on_gpu_of(GameAccess::source(game));
+      if (!on_their_gpu_) on_their_gpu_ = stay_on_gpu(GameAccess::source(game).gpu());
     }
     const std::string name = gpu_info().name;
     if (enter(Device::gpu)) report_.devices.push_back({Device::gpu, name, gpu_add_max_rate()});

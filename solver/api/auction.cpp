@@ -33,17 +33,12 @@ void validate(const Book& book, const AuctionOptions& options) {
   if (options.payments != Payments::none && book.unclear_bidders) {
     throw InputError(*book.unclear_bidders);
   }
-  if (!book.tables.empty()) {
-    require_readable(*book.tables.front(), options.device);
-    if (options.method == Method::mip) {
-      throw InputError(
-          "the method mip takes a list of bids, and these are complete valuations; choose the "
-          "method auto, prune or dp");
-    }
-  } else if (options.method == Method::prune && options.device == Device::gpu) {
+  if (book.tables.empty()) return;
+  require_readable(*book.tables.front(), options.device);
+  if (options.method == Method::mip) {
     throw InputError(
-        "pruning searches a list of bids on the CPU alone; choose the device cpu or auto, or the "
-        "method dp");
+        "the method mip takes a list of bids, and these are complete valuations; choose the "
+        "method auto, prune or dp");
   }
 }
 
@@ -132,7 +127,7 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   MarketSolution solution;
   try {
     within_limits(result, "optimum was proved", without_gpu(), [&] {
-      if (!book.tables.empty()) on_its_gpu = stay_on_gpu_of(*book.tables.front());
+      if (!book.tables.empty()) on_its_gpu = stay_on_gpu(book.tables.front()->gpu());
       variant.start = start_of_auction(book, options.start, planner);
       if (options.device == Device::gpu) gpu_info();
       market = market_of(book, options, planner);

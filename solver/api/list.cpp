@@ -157,15 +157,8 @@ class ListSolve {
       if (seen == 1) is_best_allowed_ = !best_.empty();
       is_proved_ = solver.is_proved() && best_.size() == seen;
     };
-    try {
-      const boost::scope::scope_exit keep_bound([&] { bound_ = std::min(bound_, solver.bound()); });
-      solver.run(take);
-    } catch (const TooWide& refusal) {
-      if (options_.method != Method::automatic || options_.layout) throw;
-      throw InputError(
-          refusal.task +
-          ", which takes HiGHS, and that runs on the CPU alone; choose the device cpu or auto");
-    }
+    const boost::scope::scope_exit keep_bound([&] { bound_ = std::min(bound_, solver.bound()); });
+    solver.run(take);
     const std::span<const std::size_t> stuck = solver.stuck_rows();
     if (!stuck.empty()) return std::vector(stuck.begin(), stuck.end());
     is_proved_ = is_proved_ || (seen < top && !best_.empty());

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "auction/bid_problem.hpp"
+#include "base/together.hpp"
 #include "plan/sets.hpp"
 
 namespace coalix::detail {
@@ -16,10 +17,10 @@ BidMarket::BidMarket(const Book& book, double reserve, Planner& planner)
   std::iota(bids_.begin(), bids_.end(), 0);
 }
 
-BidMarket::BidMarket(const BidMarket& whole, std::vector<std::size_t> bids)
+BidMarket::BidMarket(const BidMarket& whole, std::vector<std::size_t> bids, Planner& planner)
     : book_(whole.book_),
       reserve_(whole.reserve_),
-      planner_(whole.planner_),
+      planner_(planner),
       bids_(std::move(bids)),
       whole_(&whole) {}
 
@@ -74,6 +75,20 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
   });
 }
 
+std::vector<Total> BidMarket::gains_without(std::span<const int> bidders, const WinningBids& best,
+                                            double reserve) {
+  if (!planner_.favours_together(bidders.size())) {
+    return Market::gains_without(bidders, best, reserve);
+  }
+  std::vector<Total> gains(bidders.size());
+  run_together(planner_.context, bidders.size(), [&](std::size_t k, Context& own) {
+    Planner planner(planner_, own);
+    BidMarket market(whole_ != nullptr ? *whole_ : *this, bids_, planner);
+    gains[k] = gain_of(market.best_under(Variant::without(bidders[k], best)), reserve);
+  });
+  return gains;
+}
+
 void BidMarket::for_each_component(const WinningBids& best, const ComponentVisitor& visit) {
   const int bidders = static_cast<int>(book_.bidders.size());
   boost::disjoint_sets_with_storage<> linked(bidders + book_.goods.size());
@@ -93,7 +108,7 @@ void BidMarket::for_each_component(const WinningBids& best, const ComponentVisit
     if (part != parts.end()) part->second.second.push_back(index);
   }
   for (auto& [allocation, bids] : parts | std::views::values) {
-    BidMarket part(*this, std::move(bids));
+    BidMarket part(*this, std::move(bids), planner_);
     visit(part, allocation);
   }
 }

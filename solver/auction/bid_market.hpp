@@ -15,11 +15,13 @@ class BidMarket final : public Market {
   BidMarket(const Book& book, double reserve, Planner& planner);
 
   void clear(const Variant& variant, MarketSolution& solution) override;
+  std::vector<Total> gains_without(std::span<const int> bidders, const WinningBids& best,
+                                   double reserve) override;
   void for_each_component(const WinningBids& best, const ComponentVisitor& visit) override;
 
  private:
   /// Some of another's bids. Its solutions have no bound and no prices.
-  BidMarket(const BidMarket& whole, std::vector<std::size_t> bids);
+  BidMarket(const BidMarket& whole, std::vector<std::size_t> bids, Planner& planner);
 
   const Book& book_;
   double reserve_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/decimal.hpp"
@@ -49,6 +50,12 @@ struct Variant {
   std::vector<Fallback> fallbacks = {};
   /// An allocation to begin from.
   WinningBids start = {};
+
+  /// It begins from the rest of an allocation.
+  static Variant without(int bidder, WinningBids start) {
+    std::erase_if(start, [&](const WinningBid& won) { return won.bidder == bidder; });
+    return {.absent = bidder, .start = std::move(start)};
+  }
 };
 
 /// What has been established for some variant. It stays true however the work ends.
@@ -73,6 +80,22 @@ class Market {
   /// Finds the best allocations, with whatever earlier calls have learnt. Throws Stopped, NoGpu and
   /// OutOfMemory.
   virtual void clear(const Variant& variant, MarketSolution& solution) = 0;
+
+  WinningBids best_under(const Variant& variant) {
+    MarketSolution solution;
+    clear(variant, solution);
+    return std::move(solution.best.front());
+  }
+
+  /// What the best allocation gains without each of these bidders. They have bids in `best`.
+  virtual std::vector<Total> gains_without(std::span<const int> bidders, const WinningBids& best,
+                                           double reserve) {
+    std::vector<Total> gains;
+    for (const int bidder : bidders) {
+      gains.push_back(gain_of(best_under(Variant::without(bidder, best)), reserve));
+    }
+    return gains;
+  }
 
   /// Calls visit(market, allocation) for parts that share no good, dummy or bidder, and that
   /// between them hold the winning bids of the best allocation.

@@ -24,21 +24,24 @@ std::map<int, Total> gains_by_bidder(const WinningBids& allocation, double reser
   return gains;
 }
 
-WinningBids best_under(Market& market, const Variant& variant) {
-  MarketSolution solution;
-  market.clear(variant, solution);
-  return std::move(solution.best.front());
+/// Whether her winning bids keep any other from winning.
+bool is_in_the_way(const WinningBids& best, int bidder) {
+  return std::ranges::any_of(
+      std::ranges::equal_range(best, bidder, {}, &WinningBid::bidder),
+      [](const WinningBid& winner) { return winner.goods + winner.dummies > 0; });
 }
 
 std::vector<Fallback> vcg_discounts(Market& market, const WinningBids& best, double reserve) {
   const Total optimum = gain_of(best, reserve);
+  const std::map<int, Total> gains = gains_by_bidder(best, reserve);
+  std::vector<int> absentees;
+  for (const auto& [bidder, gain] : gains) {
+    if (is_in_the_way(best, bidder)) absentees.push_back(bidder);
+  }
+  const std::vector<Total> without = market.gains_without(absentees, best, reserve);
   std::vector<Fallback> discounts;
-  for (const auto& [bidder, gain] : gains_by_bidder(best, reserve)) {
-    const bool is_in_the_way = std::ranges::any_of(
-        std::ranges::equal_range(best, bidder, {}, &WinningBid::bidder),
-        [](const WinningBid& winner) { return winner.goods + winner.dummies > 0; });
-    const Total added =
-        is_in_the_way ? optimum - gain_of(best_under(market, {.absent = bidder}), reserve) : gain;
+  for (std::size_t k = 0; const auto& [bidder, gain] : gains) {
+    const Total added = is_in_the_way(best, bidder) ? optimum - without[k++] : gain;
     const double discount = std::min(added.rounded(), gain.rounded());
     if (discount > 0) discounts.push_back({bidder, discount});
   }
@@ -54,10 +57,10 @@ void lower_into_core(Market& market, const WinningBids& best, double reserve, Co
   for (const Fallback& discount : discounts) most.push_back(discount.value);
   CoreProgram program(std::move(most));
   while (discounts.size() > 1) {
-    Variant variant;
+    Variant variant{.start = best};
     std::ranges::copy_if(discounts, std::back_inserter(variant.fallbacks),
                          [](const Fallback& discount) { return discount.value > 0; });
-    const WinningBids rival = best_under(market, variant);
+    const WinningBids rival = market.best_under(variant);
     std::vector<int> group;
     Total taken;
     for (int i = 0; i < std::ssize(discounts); ++i) {

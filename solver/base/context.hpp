@@ -93,6 +93,9 @@ class Context {
   /// Counts work against the Budget. Throws OverBudget.
   void spend(const Work& work);
 
+  /// The same without a poll.
+  void charge(const Work& work);
+
   /// Leaves the decision to the next call, so that what the work brought can be used first.
   void owe(const Work& work) { account_.spent = account_.spent + work; }
 

@@ -17,23 +17,38 @@
 #include "base/memory.hpp"
 
 namespace coalix::detail {
+namespace {
+
+/// What branch and cut takes for each pivot that it makes, with its cuts and its heuristics.
+constexpr double kSecondsPerMipPivot = 6e-5;
+constexpr double kSecondsPerMipEntry = 1e-8;
+
+}  // namespace
 
 struct QuietHighs::Instance {
-  /// What each MipNews is made of.
-  using Unheard = std::vector<std::pair<std::vector<double>, double>>;
+  /// A MipNews, and the pivots of the simplex method that went before it.
+  struct Report {
+    std::vector<double> amounts;
+    double least_cost;
+    std::int64_t pivots;
+  };
+  using Unheard = std::vector<Report>;
 
   void hear(int event, const HighsCallbackOutput& heard, HighsCallbackInput& answer) {
     if (event == kCallbackMipImprovingSolution) {
       const std::scoped_lock lock(mutex);
-      unheard.emplace_back(heard.mip_solution, -kInfinity);
+      unheard.push_back({heard.mip_solution, -kInfinity, 0});
       return;
     }
     if (on_interrupt) on_interrupt();
     answer.user_interrupt = stop;
-    if (event != kCallbackMipInterrupt || heard.mip_dual_bound <= least_cost) return;
-    least_cost = heard.mip_dual_bound;
+    if (event != kCallbackMipInterrupt) return;
+    const std::int64_t more = heard.mip_total_lp_iterations - pivots;
+    if (heard.mip_dual_bound <= least_cost && more <= 0) return;
+    least_cost = std::max(least_cost, heard.mip_dual_bound);
+    pivots += more;
     const std::scoped_lock lock(mutex);
-    unheard.emplace_back(std::vector<double>(), least_cost);
+    unheard.push_back({{}, least_cost, more});
   }
 
   Unheard take_news() {
@@ -69,6 +84,7 @@ struct QuietHighs::Instance {
   std::optional<std::packaged_task<void()>> order;
   Unheard unheard;
   double least_cost = -kInfinity;
+  std::int64_t pivots = 0;
 };
 
 QuietHighs::QuietHighs(std::span<const Interval> constraints)
@@ -156,9 +172,12 @@ std::vector<double> QuietHighs::by_constraint(std::span<const double> loaded) co
 Highs* QuietHighs::operator->() const { return &shared_->highs; }
 
 LpStatus QuietHighs::run(Context& context, const MipListener& listener) {
+  const double seconds_per_pivot =
+      kSecondsPerMipPivot + kSecondsPerMipEntry * shared_->highs.getNumNz();
   const auto tell_news = [&] {
-    for (const auto& [amounts, least_cost] : shared_->take_news()) {
+    for (const auto& [amounts, least_cost, pivots] : shared_->take_news()) {
       if (listener) listener({amounts, least_cost});
+      context.charge({seconds_per_pivot * static_cast<double>(pivots)});
       context.poll_gap();
     }
   };

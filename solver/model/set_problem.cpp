@@ -17,6 +17,15 @@ bool SetProblem::is_whole() const {
          std::ranges::all_of(columns.all(), whole, &Column::value);
 }
 
+bool SetProblem::is_packing() const {
+  return std::ranges::all_of(rows,
+                             [](const Row& row) { return row.is_single() && row.has_slack(); });
+}
+
+bool SetProblem::is_plain_packing() const {
+  return is_packing() && std::ranges::all_of(rows, [](const Row& row) { return row.spare >= 0; });
+}
+
 std::optional<Solution> SetProblem::solution_of(std::span<const std::size_t> chosen) const {
   Solution solution;
   RowUsage used(*this);

@@ -38,6 +38,12 @@ struct SetProblem {
   /// Whether every value is a whole number.
   [[nodiscard]] bool is_whole() const;
 
+  /// Whether each row has one unit, which may stay unused.
+  [[nodiscard]] bool is_packing() const;
+
+  /// The same, with no penalty for that.
+  [[nodiscard]] bool is_plain_packing() const;
+
   /// The columns with these indices. Empty if they are no solution.
   [[nodiscard]] std::optional<Solution> solution_of(std::span<const std::size_t> chosen) const;
 

@@ -7,6 +7,7 @@
 #include "plan/conversions.hpp"
 #include "plan/costs.hpp"
 #include "plan/game.hpp"
+#include "plan/wide.hpp"
 #include "sparse/mip.hpp"
 #include "sparse/scarcity_rule.hpp"
 
@@ -22,6 +23,9 @@ constexpr double kBriefPruningSeconds = 0.05;
 /// The least that the search may take, which is about what any other method needs to start.
 constexpr double kLeastSearchSeconds = 0.005;
 
+/// On a GPU that was forced, a packing goes to the tree if a DP would take longer.
+constexpr double kLongGpuSeconds = 1;
+
 class ComponentPlan {
  public:
   ComponentPlan(const SetProblem& problem, std::span<const double> guess, const std::string& task,
@@ -34,15 +38,14 @@ class ComponentPlan {
         gubs_(problem),
         demand_(BidderForm::demand(problem, gubs_)),
         is_single_(std::ranges::all_of(problem.rows, &Row::is_single)),
-        is_packing_(is_single_ && std::ranges::all_of(problem.rows, &Row::has_slack)) {}
+        is_packing_(problem.is_packing()) {}
 
   /// The search goes first where it suits. If it takes long, the quickest of the others takes over.
   void choose() {
     double otherwise = 0;
     if (suits_search()) {
       if (!price()) return;
-      otherwise = highs_seconds(problem_, gubs_.bits, rounding_loss()) *
-                  static_cast<double>(incumbents_.top());
+      otherwise = other_seconds();
       if (search(search_seconds(otherwise))) return;
     }
     const bool favours_mip =
@@ -52,8 +55,7 @@ class ComponentPlan {
       run_bidders_dp();
     } else if (!fits_game() || (favours_mip && suits_search()) ||
                !try_as_game(favours_mip ? kBriefPruningSeconds : kInfinity)) {
-      planner_.note(Method::mip, Device::cpu);
-      solve_by_mip(problem_, planner_.context, incumbents_);
+      run_wide();
     }
   }
 
@@ -62,15 +64,20 @@ class ComponentPlan {
     const Preferences& wishes = planner_.wishes;
     const bool prunes = wishes.method == Method::prune;
     if (prunes && wishes.device != Device::gpu && suits_search()) {
-      if (price()) search(kInfinity);
+      if (price() && !search(search_seconds(other_seconds()))) run_wide();
       return;
     }
     const bool by_bidders = !prunes && wishes.layout == nullptr && prefers_bidders();
-    if (!by_bidders && !fits_game()) {
-      throw TooWide(
-          task_, fmt::format(", which is too many for {}; the method and device auto can go on{}",
-                             prunes ? "pruning" : "the dynamic program",
-                             wishes.layout != nullptr ? ", without a layout" : ""));
+    const bool fits = by_bidders || fits_game();
+    if (wishes.method == Method::dp || wishes.layout != nullptr) {
+      if (!fits) {
+        throw OutOfMemory(fmt::format(
+            "{}, which is too many for the dynamic program; the method auto can go on{}", task_,
+            wishes.layout != nullptr ? ", without a layout" : ""));
+      }
+    } else if (!fits || (is_packing_ && (prunes || gpu_dp_seconds() > kLongGpuSeconds))) {
+      run_wide();
+      return;
     }
     try {
       if (by_bidders && price()) run_bidders_dp();
@@ -93,19 +100,23 @@ class ComponentPlan {
     return is_single_ && gubs_.bits <= kMostSearchBits && (is_packing_ || !fits_game());
   }
 
-  /// Of the two dynamic programs on this machine's cores, and infinite for one that does not apply.
-  [[nodiscard]] double game_seconds() const {
+  /// Of the two dynamic programs on this machine, and infinite for one that does not apply.
+  [[nodiscard]] double game_seconds(Device device = Device::cpu) const {
     if (!fits_game()) return kInfinity;
-    return planner_.seconds(convolution_cost(DpJob{problem_.size()}.steps(),
-                                             std::ldexp(2.0, problem_.size()), Device::cpu));
+    return planner_.seconds(
+        convolution_cost(DpJob{problem_.size()}.steps(), std::ldexp(2.0, problem_.size()), device));
   }
 
-  [[nodiscard]] double bidders_seconds() const {
+  [[nodiscard]] double bidders_seconds(Device device = Device::cpu) const {
     const bool fits = is_packing_ && gubs_.bits <= kMostDpBits && !has_penalties();
-    return fits ? planner_.seconds(convolution_cost(demand_, Device::cpu)) : kInfinity;
+    return fits ? planner_.seconds(convolution_cost(demand_, device)) : kInfinity;
   }
 
   [[nodiscard]] bool prefers_bidders() const { return bidders_seconds() < game_seconds(); }
+
+  [[nodiscard]] double gpu_dp_seconds() const {
+    return std::min(game_seconds(Device::gpu), bidders_seconds(Device::gpu));
+  }
 
   /// Asks for a device only if one could do, since that takes CUDA's start.
   bool is_bidders_dp_within(double seconds) {
@@ -129,6 +140,12 @@ class ComponentPlan {
     return lost > 0 ? lost / std::abs(incumbents_.bound()) : 0;
   }
 
+  /// What it may take to go on without the search and without a DP.
+  [[nodiscard]] double other_seconds() const {
+    return highs_seconds(problem_, gubs_.bits, rounding_loss()) *
+           static_cast<double>(incumbents_.top());
+  }
+
   /// Where rounding runs into penalties, rows are hard to cover at all. That is for HiGHS, unless
   /// the search is soon done.
   [[nodiscard]] double search_seconds(double highs) const {
@@ -149,6 +166,11 @@ class ComponentPlan {
     return true;
   } catch (const OverBudget&) {
     return false;
+  }
+
+  void run_wide() {
+    solve_wide(scaled_ ? *scaled_ : scaled_.emplace(problem_), std::move(root_), guess_, planner_,
+               incumbents_);
   }
 
   void run_bidders_dp() {

@@ -9,15 +9,6 @@
 
 namespace coalix::detail {
 
-/// A method or a device that was forced cannot take so many rows.
-struct TooWide : OutOfMemory {
-  TooWide(std::string what_it_is, const std::string& why)
-      : OutOfMemory(what_it_is + why), task(std::move(what_it_is)) {}
-
-  /// "the list links 70 agents".
-  std::string task;
-};
-
 /// Leaves the best solutions of a presolved component in `incumbents`, or none if it has none.
 /// `guess` has prices for some first rows, and changes only the speed. Messages start with `task`.
 /// Throws Stopped, NoGpu, OutOfMemory and SumOverflow.

@@ -28,17 +28,27 @@ constexpr double kTablePruningShare = 0.3;
 /// What the search of a SetProblem may take, as a share of the time that HiGHS is likely to.
 constexpr double kSearchShare = 0.15;
 
-/// That time, in orders of magnitude. It grows faster than the bids do for the same goods, and with
-/// the share of the bound that `rounding` the linear program loses, unless the bids are mostly
-/// pairs, which its cuts take care of.
-inline double highs_seconds(const SetProblem& problem, int goods, double rounding) {
-  const auto count = static_cast<double>(problem.columns.size() + problem.rows.size());
-  const bool pairs =
-      static_cast<double>(problem.columns.members() + problem.rows.size()) < 2.5 * count;
-  const double crowding = std::max(1.0, count / goods / 20);
-  const double branching = pairs ? 1 : std::clamp(std::pow(rounding / 0.02, 2), 1.0, 30.0);
-  return (0.1 + 1e-4 * count * crowding) * branching;
+/// HiGHS's cuts take care of such a problem.
+inline bool is_mostly_pairs(const SetProblem& problem) {
+  return static_cast<double>(problem.columns.members()) <
+         2.5 * static_cast<double>(problem.columns.size());
 }
+
+/// HiGHS's time, in orders of magnitude, if it hardly has to branch. It grows faster than the bids
+/// do for the same goods.
+inline double easy_highs_seconds(const SetProblem& problem, int goods) {
+  const auto count = static_cast<double>(problem.columns.size() + problem.rows.size());
+  return 0.1 + 1e-4 * count * std::max(1.0, count / goods / 20);
+}
+
+/// With branching, it grows with the share of the bound that `rounding` the linear program loses.
+inline double highs_seconds(const SetProblem& problem, int goods, double rounding) {
+  const double branching = std::clamp(std::pow(rounding / 0.02, 2), 1.0, 30.0);
+  return easy_highs_seconds(problem, goods) * (is_mostly_pairs(problem) ? 1 : branching);
+}
+
+/// With less free memory, a GPU is not asked to hold a tree.
+constexpr double kLeastGpuBytesForTree = 0x1p30;
 
 /// Among columns of two or three rows, a wide gap comes of odd sets, which HiGHS's cuts close and
 /// our search does not. With larger ones, or with a narrow gap, the search is many times faster.

@@ -7,6 +7,28 @@
 #include "plan/costs.hpp"
 
 namespace coalix::detail {
+namespace {
+
+Preferences on_cpu_if(bool condition, Preferences wishes) {
+  if (condition) wishes.device = Device::cpu;
+  return wishes;
+}
+
+}  // namespace
+
+Planner::Planner(const Planner& other, Context& own_context)
+    : wishes(on_cpu_if(other.tree_device_ != Device::gpu, other.wishes)),
+      context(own_context),
+      cores_(1),
+      free_gpu_bytes_(other.free_gpu_bytes_),
+      on_gpu_(wishes.device == Device::cpu ? nullptr : stay_on_gpu(other.gpu_)),
+      memory_share_(1 / other.cores_) {}
+
+// A tree starts and ends with too few nodes to keep a device busy.
+bool Planner::favours_together(std::size_t count) const {
+  return tree_device_ &&
+         static_cast<double>(count) >= (tree_device_ == Device::gpu ? 2 : 2 * cores_);
+}
 
 bool Planner::needs_gpu(Home home) const {
   return wishes.device == Device::gpu || home == Home::gpu ||
@@ -54,7 +76,9 @@ BackendOpener Planner::opener_for(const DpDemand& demand) {
 double Planner::free_gpu_bytes() {
   if (free_gpu_bytes_) return *free_gpu_bytes_;
   try {
-    return free_gpu_bytes_.emplace(gpu_info().free_bytes);
+    const GpuInfo gpu = gpu_info();
+    gpu_ = gpu.index;
+    return free_gpu_bytes_.emplace(gpu.free_bytes);
   } catch (const NoGpu&) {
     return free_gpu_bytes_.emplace(0);
   } catch (const std::bad_alloc&) {
@@ -71,6 +95,22 @@ std::shared_ptr<Backend> Planner::open(const Source& source, Device device, Sens
             record.upload_seconds += done->upload_seconds();
             delete done;
           }};
+}
+
+// More nodes than are ample only raise the bound sooner, and fresh memory is slow to come by.
+TreeSite Planner::open(const AnyTree& tree, Device device) {
+  constexpr double kAmpleHostBytes = 0x1p28;
+  constexpr double kAmpleGpuBytes = 0x1p31;
+  constexpr int kTasksPerCore = 32;
+  const bool on_gpu = device == Device::gpu;
+  if (tree_device_ != Device::gpu) tree_device_ = device;
+  TreeSite site{device, on_gpu
+                            ? gpu_expander(tree)
+                            : cpu_expander(tree, std::size_t{kTasksPerCore} * std::max(cores(), 2),
+                                           context.threads())};
+  site.most_bytes = (on_gpu ? free_gpu_bytes() : free_host_bytes()) * memory_share_ / 2;
+  site.ample_bytes = std::min(site.most_bytes / 4, on_gpu ? kAmpleGpuBytes : kAmpleHostBytes);
+  return site;
 }
 
 std::vector<double> Planner::values_of(const Source& source, std::span<const Mask> coalitions,

@@ -9,6 +9,7 @@
 
 #include "base/context.hpp"
 #include "base/threads.hpp"
+#include "device/tree/expander.hpp"
 #include "dp/bidders.hpp"
 
 namespace coalix::detail {
@@ -33,6 +34,13 @@ class Planner {
  public:
   Planner(const Preferences& given, Context& own_context) : wishes(given), context(own_context) {}
 
+  /// For one of several solves that run together: on one core, with a share of the memory, and on
+  /// the GPU that the other has used, if any.
+  Planner(const Planner& other, Context& own_context);
+
+  /// Whether so many solves like those so far are quicker together than in turn.
+  [[nodiscard]] bool favours_together(std::size_t count) const;
+
   /// Whether the method is left open, and the CPU allowed.
   [[nodiscard]] bool is_free() const {
     return wishes.method == Method::automatic && wishes.layout == nullptr &&
@@ -45,6 +53,8 @@ class Planner {
   [[nodiscard]] double pruning_seconds(const Work& work) const {
     return work.seconds(std::min(cores_, kPruningCores));
   }
+
+  [[nodiscard]] int cores() const { return static_cast<int>(cores_); }
 
   /// Whether only a GPU will do for values that live there.
   [[nodiscard]] bool needs_gpu(Home home) const;
@@ -67,6 +77,9 @@ class Planner {
   /// The source and the planner must outlive the result. Throws NoGpu.
   std::shared_ptr<Backend> open(const Source& source, Device device, Sense sense = Sense::maximize);
 
+  /// The tree's arrays must outlive the result. Throws NoGpu.
+  TreeSite open(const AnyTree& tree, Device device);
+
   /// A few values of a source, wherever it lives. Throws NoGpu.
   std::vector<double> values_of(const Source& source, std::span<const Mask> coalitions,
                                 Sense sense);
@@ -84,6 +97,12 @@ class Planner {
   double cores_ = machine_cores();
   /// Once it has been asked for: 0 if there is no GPU.
   std::optional<double> free_gpu_bytes_;
+  /// That GPU, and what keeps it current on a thread that did not choose it.
+  int gpu_ = 0;
+  std::shared_ptr<const void> on_gpu_;
+  double memory_share_ = 1;
+  /// The last device that has held a tree, or any GPU that has.
+  std::optional<Device> tree_device_;
 };
 
 }  // namespace coalix::detail

@@ -25,8 +25,9 @@ std::size_t fitting(std::size_t room, std::size_t size) {
 // One more than fits is looked for, to know whether any are left out.
 SetSolver::SetSolver(const SetProblem& problem, const SetRequest& request, Planner& planner)
     : request_(request),
-      unforced_({.device = Device::cpu}, planner.context),
-      planner_(request.is_widened ? unforced_ : planner),
+      unforced_({.device = planner.wishes.device == Device::cpu ? Device::cpu : Device::automatic},
+                planner.context),
+      planner_(request.is_widened && planner.wishes.method == Method::dp ? unforced_ : planner),
       components_(problem),
       top_(std::min(request.top, fitting(kMostListed, request.listed_size) + 1)),
       prices_(problem.size(), NAN) {}

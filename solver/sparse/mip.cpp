@@ -231,9 +231,14 @@ void solve_by_mip(const SetProblem& problem, Context& context, Incumbents& incum
   const std::optional<Relaxation> root = relax(scaled, scaled.whole(), {}, context);
   if (!root) return;
   learn_from(scaled, *root, incumbents);
+  solve_by_mip(scaled, *root, context, incumbents);
+}
+
+void solve_by_mip(const ScaledProblem& problem, const Relaxation& root, Context& context,
+                  Incumbents& incumbents) {
   for (std::vector<MipSearch::Chosen> proved; proved.size() < incumbents.top();) {
     std::optional<MipSearch::Chosen> next =
-        MipSearch(scaled, proved, context, incumbents).run(*root);
+        MipSearch(problem, proved, context, incumbents).run(root);
     if (!next) return;
     proved.push_back(*std::move(next));
     if (!incumbents.empty()) incumbents.bound_by(incumbents.best().value().rounded());

@@ -7,8 +7,7 @@
 // its precision, we branch and price again until it is not. Each runner-up costs one more MIP.
 #pragma once
 
-#include "base/context.hpp"
-#include "model/set_problem.hpp"
+#include "sparse/relaxation.hpp"
 
 namespace coalix::detail {
 
@@ -18,5 +17,9 @@ namespace coalix::detail {
 /// solution may be missed if it leads by less than 2^-37 of that size and 2^-38 of the distance to
 /// the prices' bound, or by rounding.
 void solve_by_mip(const SetProblem& problem, Context& context, Incumbents& incumbents);
+
+/// The same from any relaxation of the whole problem. Throws OverBudget too.
+void solve_by_mip(const ScaledProblem& problem, const Relaxation& root, Context& context,
+                  Incumbents& incumbents);
 
 }  // namespace coalix::detail

@@ -56,6 +56,19 @@ class Refinement {
     return std::move(node_);
   }
 
+  std::optional<Relaxation> at(std::vector<Sum> prices, std::vector<double> amounts) && {
+    if (!count_columns()) return std::nullopt;
+    fit(std::move(prices));
+    if (!amounts.empty()) node_.amounts = std::move(amounts);
+    for (const std::size_t j : node_.columns) {
+      for (std::size_t k = 0; const int row : column(j).members) {
+        node_.activities[row] += node_.amounts[j] * column(j).count(k++);
+      }
+    }
+    measure();
+    return std::move(node_);
+  }
+
  private:
   [[nodiscard]] Column column(std::size_t j) const { return problem_.original.columns[j]; }
 
@@ -275,6 +288,17 @@ ScaledProblem::ScaledProblem(const SetProblem& problem) : original(problem) {
   }
 }
 
+double ScaledProblem::gain(std::size_t column) const {
+  const Column own = original.columns[column];
+  Sum gain(value(column));
+  for (std::size_t k = 0; const int row : own.members) {
+    const double spare = values_[original.columns.size() + row];
+    if (spare != 0) gain -= Sum(spare).times(own.count(k));
+    ++k;
+  }
+  return gain.rounded();
+}
+
 Subproblem ScaledProblem::whole() const {
   Subproblem all{original.rows, std::vector<std::size_t>(original.columns.size())};
   for (Row& row : all.rows) row.spare = scaled(row.spare);
@@ -308,6 +332,21 @@ double Duals::loss(const ScaledProblem& problem, std::size_t column) const {
   return (coarse - problem.value(column)) + fine;
 }
 
+double Relaxation::gap_to(Sum value) const {
+  const double lead = (duals.total - value).rounded();
+  return lead * (lead > 0 ? 1 + 0x1p-50 : 1 - 0x1p-50) + error;
+}
+
+double Relaxation::columns_taken() const { return std::reduce(amounts.begin(), amounts.end()); }
+
+std::vector<std::size_t> Relaxation::within(double gap) const {
+  std::vector<std::size_t> kept;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    if (losses[k] <= gap) kept.push_back(columns[k]);
+  }
+  return kept;
+}
+
 void add_slack(LinearProgram& program, const Duals& duals, int row, const Row& limits, double cost,
                double most) {
   const double sign = duals.favoured(row, limits) == limits.most ? 1 : -1;
@@ -317,6 +356,18 @@ void add_slack(LinearProgram& program, const Duals& duals, int row, const Row& l
 std::optional<Relaxation> relax(const ScaledProblem& problem, Subproblem part,
                                 const RelaxSettings& settings, Context& context) {
   return Refinement(problem, std::move(part), settings).run(context);
+}
+
+std::optional<Relaxation> relax_at(const ScaledProblem& problem, std::vector<Sum> prices,
+                                   std::vector<double> amounts) {
+  return Refinement(problem, problem.whole(), {}).at(std::move(prices), std::move(amounts));
+}
+
+double bound_ratio(const ScaledProblem& problem, const Relaxation& root, Sum value) {
+  Sum unused;
+  for (const Row& row : root.rows) unused += Sum(row.spare).times(row.most);
+  const double gain = (problem.scaled(value) - unused).rounded();
+  return gain > 0 ? (root.duals.total - unused).rounded() / gain : kInfinity;
 }
 
 std::optional<Solution> round_off(const ScaledProblem& problem, const Relaxation& relaxation) {

@@ -29,6 +29,10 @@ class ScaledProblem {
   explicit ScaledProblem(const SetProblem& problem);
 
   [[nodiscard]] double value(std::size_t column) const { return values_[column]; }
+
+  /// What a column adds to leaving its units unused.
+  [[nodiscard]] double gain(std::size_t column) const;
+
   [[nodiscard]] double scaled(double amount) const { return std::ldexp(amount, exponent_); }
   [[nodiscard]] Sum scaled(Sum sum) const {
     return Sum(scaled(sum.rounded())) += scaled(sum.remainder());
@@ -99,6 +103,15 @@ struct Relaxation : Subproblem {
   double error = 0;
   /// The total size of the values that the linear program takes.
   double magnitude = 0;
+
+  /// No solution that is worth more than this loses more, nor does any of its columns.
+  [[nodiscard]] double gap_to(Sum value) const;
+
+  /// The sum of the amounts.
+  [[nodiscard]] double columns_taken() const;
+
+  /// The columns that lose no more.
+  [[nodiscard]] std::vector<std::size_t> within(double gap) const;
 };
 
 /// Adds a variable for the units by which a row misses its favoured end. The row's constraint is to
@@ -116,6 +129,14 @@ struct RelaxSettings {
 /// Empty if not even fractions of the columns make a solution. Throws Stopped and OverBudget.
 std::optional<Relaxation> relax(const ScaledProblem& problem, Subproblem part,
                                 const RelaxSettings& settings, Context& context);
+
+/// Of the whole problem, at any prices once they are mended, and with any amounts or none. Empty if
+/// a row that needs a column has none.
+std::optional<Relaxation> relax_at(const ScaledProblem& problem, std::vector<Sum> prices,
+                                   std::vector<double> amounts);
+
+/// How many times as much as a solution the relaxation adds to leaving all rows unused.
+double bound_ratio(const ScaledProblem& problem, const Relaxation& root, Sum value);
 
 /// Takes what the linear program takes most of, and fills the holes with what loses least.
 std::optional<Solution> round_off(const ScaledProblem& problem, const Relaxation& relaxation);

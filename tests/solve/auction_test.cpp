@@ -165,16 +165,15 @@ Auction ring_of_bids(int goods) {
   return Auction::from_bids(goods, bids);
 }
 
-TEST_CASE("A list too wide for the search goes to HiGHS, and forced methods say so") {
+TEST_CASE("A list too wide for a machine word has its runners-up, and a forced DP says so") {
   const Auction auction = ring_of_bids(151);
-  const AuctionResult result = solve_auction(auction, {.top = 2});
-  CHECK((result.method == Method::mip && result.value == 752));
-  CHECK(result.alternatives.at(1).value == 752);
-  for (const Method method : {Method::prune, Method::dp}) {
-    const AuctionResult refused = solve_auction(auction, {.method = method});
-    CHECK(refused.status == Status::memory_limit);
-    CHECK_THAT(refused.message, ContainsSubstring("auto can go on"));
+  for (const Method method : {Method::automatic, Method::prune, Method::mip}) {
+    const AuctionResult result = solve_auction(auction, {.method = method, .top = 2});
+    CHECK((result.value == 752 && result.alternatives.at(1).value == 752));
   }
+  const AuctionResult refused = solve_auction(auction, {.method = Method::dp});
+  CHECK(refused.status == Status::memory_limit);
+  CHECK_THAT(refused.message, ContainsSubstring("auto can go on"));
 }
 
 TEST_CASE("A forced DP without room for a list says what it needs, and that auto can go on") {

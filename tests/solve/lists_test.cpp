@@ -82,13 +82,13 @@ TEST_CASE("Narrow components are solved by the method that was asked for") {
   }
 }
 
-TEST_CASE("A count that ties narrow components together goes to HiGHS") {
+TEST_CASE("A count ties narrow components together") {
   List list;
   for (int first = 0; first < 60; first += 2) {
     list.insert(list.end(), {{{first}, 0}, {{first + 1}, 0}, {{first, first + 1}, first + 1.0}});
   }
   const Result result = solve(Game::from_list(60, list), {.min_coalitions = 58});
-  CHECK((result.method == Method::mip && result.value == 59 + 57));
+  CHECK(result.value == 59 + 57);
 }
 
 TEST_CASE("NaN is noticed in a second row for a coalition") {
@@ -163,7 +163,7 @@ TEST_CASE("A list too long for one look keeps its optimum, and its prices cover 
     }
   }
   const Result result = solve(Game::from_list(kTooWideToSearch, list));
-  CHECK((result.method == Method::mip && result.value == plain_dp(values)));
+  CHECK(result.value == plain_dp(values));
   REQUIRE(result.prices.size() == kTooWideToSearch);
   CHECK(std::ranges::all_of(list, [&](const Coalition& row) {
     long double price = 0;
@@ -227,14 +227,14 @@ TEST_CASE("An infeasible list names the agent, and the rule if one alone is to b
   CHECK_THAT(reason({{{0, 1, 2}, 1}}, {.max_coalitions = 9}), ContainsSubstring("9 or fewer"));
 }
 
-TEST_CASE("A method or device that cannot serve a wide component names one that can") {
-  const Game game = Game::from_list(kTooWideToSearch, tangle(kTooWideToSearch, 900));
-  for (const Method method : {Method::dp, Method::prune}) {
-    const Result result = solve(game, {.method = method});
-    CHECK(result.status == Status::memory_limit);
-    CHECK_THAT(result.message, ContainsSubstring("150 agents") && ContainsSubstring("auto"));
-  }
-  CHECK_THROWS_WITH(solve(game, {.device = Device::gpu}), ContainsSubstring("cpu or auto"));
+TEST_CASE("Pruning takes a component of any width, and the DP names a method that can") {
+  const Game game = Game::from_list(kTooWideToSearch, tangle(kTooWideToSearch, 260));
+  const Result pruned = solve(game, {.method = Method::prune});
+  CHECK((pruned.status == Status::optimal && pruned.method == Method::prune));
+  CHECK(pruned.value == solve(game, {.method = Method::mip}).value);
+  const Result refused = solve(game, {.method = Method::dp});
+  CHECK(refused.status == Status::memory_limit);
+  CHECK_THAT(refused.message, ContainsSubstring(" agents") && ContainsSubstring("auto"));
 }
 
 TEST_CASE("A stop leaves a partition of a wide list, and a bound") {

@@ -7,7 +7,9 @@
 
 #include "model/book.hpp"
 #include "plan/sets.hpp"
+#include "plan/wide.hpp"
 #include "sparse/mip.hpp"
+#include "sparse/presolve.hpp"
 #include "support/lists.hpp"
 
 namespace coalix::test {
@@ -99,6 +101,14 @@ TEST_CASE("Rows with a least and a most, and columns with counts, agree with try
     detail::solve_by_mip(problem, context, incumbents);
     found.clear();
     std::ranges::for_each(incumbents.ranked(), take);
+    REQUIRE(found == expected);
+
+    detail::Incumbents of_tree(top, 1);
+    const detail::Presolved presolved(problem);
+    detail::solve_wide(detail::ScaledProblem(presolved.problem), std::nullopt, {}, planner,
+                       of_tree);
+    found.clear();
+    std::ranges::for_each(presolved.restore(of_tree.ranked(), top), take);
     REQUIRE(found == expected);
   }
   CHECK((feasible > 60 && feasible < 120));

@@ -5,6 +5,7 @@
 
 #include "base/threads.hpp"
 #include "device/backend.hpp"
+#include "device/tree/expander.hpp"
 #include "model/source.hpp"
 
 namespace coalix::detail {
@@ -12,6 +13,9 @@ namespace coalix::detail {
 /// The source must outlive the backend.
 std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int threads,
                                      bool huge_pages = true);
+
+/// For so many tasks at once. The tree's arrays must outlive it.
+std::unique_ptr<Expander> cpu_expander(const AnyTree& tree, std::size_t width, int threads);
 
 struct VectorUnit {
   std::string name;

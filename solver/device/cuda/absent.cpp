@@ -12,11 +12,13 @@ constexpr const char* kReason = "this build of Coalix was made without CUDA";
 
 GpuInfo gpu_info() { throw NoGpu(kReason); }
 
-std::shared_ptr<const void> stay_on_gpu_of(const Source& /*source*/) { return nullptr; }
+std::shared_ptr<const void> stay_on_gpu(std::optional<int> /*index*/) { return nullptr; }
 
 std::unique_ptr<Backend> gpu_backend(const Source& /*source*/, Sense /*sense*/, int /*threads*/) {
   throw NoGpu(kReason);
 }
+
+std::unique_ptr<Expander> gpu_expander(const AnyTree& /*tree*/) { throw NoGpu(kReason); }
 
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& /*code*/, int /*agents*/) {
   throw NoGpu(kReason);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/backend.hpp"
+#include "device/tree/expander.hpp"
 #include "model/source.hpp"
 #include "model/table.hpp"
 
@@ -18,18 +19,22 @@ struct GpuInfo {
   int architecture = 0;  ///< 90 for sm_90
 
   double free_bytes = 0;
+  int index = 0;
 };
 
 /// Describes the calling thread's current CUDA device. Throws NoGpu.
 GpuInfo gpu_info();
 
-/// If a GPU holds the source, it is this thread's current one for as long as the result lives.
+/// That GPU, if there is an index, is this thread's current one for as long as the result lives.
 /// Throws NoGpu.
-[[nodiscard]] std::shared_ptr<const void> stay_on_gpu_of(const Source& source);
+[[nodiscard]] std::shared_ptr<const void> stay_on_gpu(std::optional<int> index);
 
 /// Works on the GPU that holds the source, or else on the current one. `threads` CPU threads feed
 /// it a source that lives on the host. The source must outlive the backend. Throws NoGpu.
 std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads);
+
+/// On the current GPU. Throws NoGpu.
+std::unique_ptr<Expander> gpu_expander(const AnyTree& tree);
 
 /// The index of each mask, as the layout's kernels compute it on the current GPU.
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);

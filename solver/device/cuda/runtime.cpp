@@ -97,8 +97,8 @@ void CurrentGpu::leave() const {
   }
 }
 
-std::shared_ptr<const void> stay_on_gpu_of(const Source& source) {
-  return source.gpu() ? std::make_shared<CurrentGpu>(source.gpu()) : nullptr;
+std::shared_ptr<const void> stay_on_gpu(std::optional<int> index) {
+  return index ? std::make_shared<CurrentGpu>(index) : nullptr;
 }
 
 // An integrated GPU shares main memory, and its driver counts cached files as used.
@@ -124,7 +124,7 @@ GpuInfo gpu_info() {
   cudaDeviceProp properties{};
   check(cudaGetDevice(&device));
   check(cudaGetDeviceProperties(&properties, device));
-  return {properties.name, architecture(), free_gpu_bytes()};
+  return {properties.name, architecture(), free_gpu_bytes(), device};
 }
 
 }  // namespace coalix::detail

@@ -1,0 +1,204 @@
+#include "plan/wide.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plan/costs.hpp"
+#include "sparse/mip.hpp"
+#include "sparse/tree/first_prices.hpp"
+#include "sparse/tree/group_form.hpp"
+#include "sparse/tree/price_form.hpp"
+#include "sparse/tree/wide_search.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// Conflict groups bound better than prices do if this share of all pairs of columns conflict. They
+/// also do from the second share on, if the prices' total is so many times a good solution's value.
+constexpr double kDense = 0.75;
+constexpr double kFairlyDense = 0.45;
+constexpr double kWeakPrices = 1.5;
+
+/// Local search before the tree begins, on one core, for each column.
+constexpr double kFirstImprovement = 1e-5;
+
+/// HiGHS's cuts close narrow gaps, and those that come of odd cycles, where the relaxation takes
+/// half of each column or more. Any other packing has to try the tree's patience first.
+constexpr double kNarrowGap = 1.05;
+constexpr double kCoarseAmount = 0.45;
+
+/// The first turns, as shares of the time that HiGHS takes for an easy problem. The tree's counts
+/// on few cores, since the user may have allowed only one thread.
+constexpr int kFirstTurnCores = 4;
+constexpr double kFirstTreeTurn = 0.4;
+constexpr double kFirstHighsTurn = 4;
+
+/// Each later turn of HiGHS's is this many times as long, and so is the tree's before it.
+constexpr double kTurnGrowth = 4;
+
+/// A turn doubles so often as its method closes the gap, and is this much longer while no solution
+/// is known.
+constexpr double kTreeDoublings = 5;
+constexpr double kHighsDoublings = 10;
+constexpr double kStretchWithoutSolution = 2;
+
+/// The CPU's turn before a GPU is asked for: this share of what it takes to start one, and this.
+constexpr double kShareOfGpuStart = 0.125;
+constexpr double kLeastCpuSeconds = 0.005;
+constexpr double kCpuDoublings = 2;
+
+/// A GPU takes as long for a few nodes as for thousands, so its turns are this much longer.
+constexpr double kGpuStretch = 4;
+
+class WidePlan {
+ public:
+  WidePlan(const ScaledProblem& problem, const Relaxation& root, double density, Planner& planner,
+           Incumbents& incumbents)
+      : problem_(problem),
+        root_(root),
+        planner_(planner),
+        incumbents_(incumbents),
+        search_(problem, root, planner.cores(), planner.context, incumbents),
+        device_(planner.needs_gpu(Home::host) ? Device::gpu : Device::cpu),
+        cpu_seconds_(kLeastCpuSeconds +
+                     kShareOfGpuStart * planner.least_seconds(Home::host, kInfinity, 0)) {
+    search_.improve(kFirstImprovement * static_cast<double>(root.columns.size()));
+    if (density >= kDense || (density >= kFairlyDense && ratio() >= kWeakPrices)) {
+      kind_ = TreeKind::groups;
+    }
+  }
+
+  /// Takes turns with HiGHS, if that is allowed and may pay.
+  void run() {
+    const double easy = easy_highs_seconds(problem_.original, problem_.original.size());
+    const double first = is_mostly_pairs(problem_.original) ? 0 : kFirstTreeTurn * easy;
+    if (run_tree(planner_.is_free() ? first : kInfinity,
+                 std::min(planner_.cores(), kFirstTurnCores)))
+      return;
+    double turn = kFirstHighsTurn * easy;
+    if (suits_cuts() && run_highs(turn)) return;
+    do {
+      turn *= kTurnGrowth;
+    } while (!run_tree(kTurnGrowth * turn, planner_.cores()) && !run_highs(turn));
+  }
+
+  /// Whether the tree has given up, since it cannot tell the best solutions apart.
+  bool is_blurred = false;
+
+ private:
+  [[nodiscard]] double ratio() const {
+    if (incumbents_.empty()) return kInfinity;
+    return bound_ratio(problem_, root_, incumbents_.best().value());
+  }
+
+  [[nodiscard]] bool suits_cuts() const {
+    if (!problem_.original.is_plain_packing() || ratio() <= kNarrowGap) return true;
+    double gain = 0;
+    double weighted = 0;
+    for (const std::size_t j : root_.columns) {
+      const double taken = root_.amounts[j] * std::max(0.0, problem_.gain(j));
+      gain += taken;
+      weighted += root_.amounts[j] * taken;
+    }
+    return weighted >= kCoarseAmount * gain;
+  }
+
+  /// A turn is longer by so many doublings if its method has closed the whole gap from this bound.
+  [[nodiscard]] double stretch(double before, double doublings) const {
+    if (incumbents_.empty()) return kStretchWithoutSolution;
+    const double gap = before - incumbents_.best().value().rounded();
+    return std::exp2(doublings *
+                     (gap > 0 ? std::min(1.0, (before - incumbents_.bound()) / gap) : 1));
+  }
+
+  /// Returns whether the problem is solved within a turn of so much work on so many cores. If the
+  /// CPU is not soon done, the tree starts over on a GPU.
+  bool run_tree(double seconds, int cores) {
+    const double before = incumbents_.bound();
+    bool is_due_on_gpu = false;
+    const Budget budget(planner_.context, [&](const Work& spent) {
+      const bool on_gpu = device_ == Device::gpu;
+      is_due_on_gpu =
+          !on_gpu && planner_.seconds(spent) > cpu_seconds_ * stretch(before, kCpuDoublings);
+      const double turn = seconds * stretch(before, kTreeDoublings) * (on_gpu ? kGpuStretch : 1);
+      return !is_due_on_gpu && spent.seconds(cores) <= turn;
+    });
+    for (;;) {
+      planner_.note(Method::prune, device_);
+      try {
+        const auto open = [&](const AnyTree& tree) { return planner_.open(tree, device_); };
+        is_blurred = !search_.prove(kind_, open);
+        return true;
+      } catch (const OverBudget&) {
+        if (!is_due_on_gpu) return false;
+      }
+      cpu_seconds_ = kInfinity;
+      device_ = planner_.choose(Home::host, kInfinity, 0, kLeastGpuBytesForTree);
+      if (device_ == Device::gpu) search_.leave_site();
+    }
+  }
+
+  /// The same for HiGHS, which starts over each time.
+  bool run_highs(double seconds) {
+    const double before = incumbents_.bound();
+    const Budget budget(planner_.context, [&](const Work& spent) {
+      return spent.seconds(1) <= seconds * stretch(before, kHighsDoublings);
+    });
+    try {
+      solve_by_mip(problem_, root_, planner_.context, incumbents_);
+    } catch (const OverBudget&) {
+      return false;
+    }
+    planner_.note(Method::mip, Device::cpu);
+    return true;
+  }
+
+  const ScaledProblem& problem_;
+  const Relaxation& root_;
+  Planner& planner_;
+  Incumbents& incumbents_;
+  WideSearch search_;
+  TreeKind kind_ = TreeKind::prices;
+  Device device_;
+  /// What a turn may take on the CPU before a GPU is asked for.
+  double cpu_seconds_;
+};
+
+/// 0 unless conflict groups can bound it.
+double density_for_groups(const SetProblem& problem) {
+  if (!problem.is_packing() || problem.columns.size() > kMostGroupColumns) return 0;
+  return conflict_density(problem);
+}
+
+/// Returns whether that has settled it.
+bool try_trees(const ScaledProblem& problem, std::optional<Relaxation> root,
+               std::span<const double> guess, Planner& planner, Incumbents& incumbents) {
+  planner.note(Method::prune, Device::cpu);
+  const double density = density_for_groups(problem.original);
+  if (!root && problem.original.is_plain_packing()) {
+    root = first_prices(problem, guess, density >= kDense, planner.context, incumbents);
+  } else if (!root) {
+    root = relax(problem, problem.whole(), {.guess = guess}, planner.context);
+    if (!root) return true;
+    learn_from(problem, *root, incumbents);
+  }
+  if (incumbents.is_settled()) return true;
+  WidePlan plan(problem, *root, density, planner, incumbents);
+  plan.run();
+  return !plan.is_blurred;
+}
+
+}  // namespace
+
+// HiGHS takes any size, and is shown near-ties in ever finer units.
+void solve_wide(const ScaledProblem& problem, std::optional<Relaxation> root,
+                std::span<const double> guess, Planner& planner, Incumbents& incumbents) {
+  if (PriceForm::holds(problem.original) &&
+      try_trees(problem, std::move(root), guess, planner, incumbents)) {
+    return;
+  }
+  planner.note(Method::mip, Device::cpu);
+  solve_by_mip(problem.original, planner.context, incumbents);
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,45 @@
+#include "sparse/tree/conflicts.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+
+namespace coalix::detail {
+
+Conflicts::Conflicts(const SetProblem& problem, std::span<const std::size_t> columns)
+    : words_(set_words(static_cast<int>(columns.size()))), sets_(words_ * columns.size()) {
+  const auto bit_of = [](std::size_t j) { return static_cast<NodeWord>(1U << j % 32); };
+  std::vector<std::vector<NodeWord>> takers(problem.size());
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    for (const int row : problem.columns[columns[j]].members) {
+      takers[row].resize(words_);
+      takers[row][j / 32] |= bit_of(j);
+    }
+  }
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    NodeWord* const set = sets_.data() + j * words_;
+    for (const int row : problem.columns[columns[j]].members) {
+      std::transform(set, set + words_, takers[row].begin(), set, std::bit_or());
+    }
+    set[j / 32] &= ~bit_of(j);
+  }
+}
+
+int Conflicts::count_of(std::size_t column) const {
+  int count = 0;
+  for (const NodeWord word : of(column)) count += std::popcount(static_cast<unsigned>(word));
+  return count;
+}
+
+double conflict_density(const SetProblem& problem) {
+  constexpr std::size_t kSampleSize = 256;
+  std::vector<std::size_t> sample;
+  const std::size_t size = std::min(kSampleSize, problem.columns.size());
+  for (std::size_t k = 0; k < size; ++k) sample.push_back(k * problem.columns.size() / size);
+  const Conflicts conflicts(problem, sample);
+  double count = 0;
+  for (std::size_t k = 0; k < size; ++k) count += conflicts.count_of(k);
+  return size < 2 ? 0 : count / static_cast<double>(size * (size - 1));
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,235 @@
+#include "sparse/tree/neighbourhoods.hpp"
+
+#include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "device/cpu/cpu.hpp"
+#include "sparse/tree/price_form.hpp"
+#include "sparse/tree/tree_walk.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// A neighbourhood gets so many batches of so many nodes.
+constexpr int kNeighbourhoodBatches = 64;
+constexpr std::size_t kNeighbourhoodWidth = 8;
+
+/// It grows towards the best of so many random columns next to it.
+constexpr int kTournament = 12;
+
+/// The size grows by this power of how many times sooner than its limit a neighbourhood is solved,
+/// and shrinks by this factor if it is not.
+constexpr double kGrowthPower = 0.06;
+constexpr double kShrinkage = 0.94;
+constexpr double kLeastColumns = 20;
+
+constexpr double kSecondsPerEntryRead = 2e-9;
+
+}  // namespace
+
+/// A solution, as its neighbourhoods see it.
+struct Neighbourhoods::Holdings {
+  Holdings(const Neighbourhoods& all, const Solution& solution)
+      : used(all.problem_), holders(all.problem_.size()), blocks(all.problem_.columns.size()) {
+    for (const Part& part : solution.parts) {
+      const std::size_t j = winners.emplace_back(all.problem_.index_of(part.id));
+      used.add(all.problem_.columns[j]);
+      for (const int row : all.problem_.columns[j].members) holders[row].push_back(j);
+    }
+    for (int row = 0; row < all.problem_.size(); ++row) {
+      if (used[row] < all.problem_.rows[row].most) continue;
+      for (const int j : all.takers_[row]) ++blocks[j];
+    }
+  }
+
+  std::vector<std::size_t> winners;
+  RowUsage used;
+  /// The winners in each row.
+  std::vector<std::vector<std::size_t>> holders;
+  /// For each column, how many of its rows are full.
+  std::vector<int> blocks;
+};
+
+/// Some winners that are set free, and the columns that then have no full row.
+class Neighbourhoods::Region {
+ public:
+  Region(const Neighbourhoods& all, const Holdings& holdings, std::uint64_t seed)
+      : used(holdings.used),
+        all_(all),
+        holdings_(holdings),
+        blocks_(holdings.blocks),
+        random_(scramble(seed + 1)) {
+    const auto is_open = [&] {
+      return static_cast<double>(columns.size()) < all.size_ &&
+             freed.size() < holdings.winners.size();
+    };
+    while (is_open()) {
+      const std::size_t before = freed.size();
+      for (const int row : all.problem_.columns[promising_column()].members) {
+        if (is_full(row) && is_open()) set_free(any_of(holdings.holders[row]));
+      }
+      if (freed.size() == before) set_free(any_of(holdings.winners));
+    }
+    std::ranges::sort(columns);
+    columns.erase(std::ranges::unique(columns).begin(), columns.end());
+  }
+
+  boost::unordered_flat_set<std::size_t> freed;
+  /// In order, and with those winners.
+  std::vector<std::size_t> columns;
+  RowUsage used;
+
+ private:
+  template <class T>
+  T any_of(const std::vector<T>& items) {
+    return items[random_() % items.size()];
+  }
+
+  [[nodiscard]] bool is_full(int row) const {
+    return used[row] > 0 && used[row] == all_.problem_.rows[row].most;
+  }
+
+  /// One that loses little, and has much of its price in rows that are free already.
+  std::size_t promising_column() {
+    constexpr double kFullRowCost = 0.3;
+    std::pair<double, std::size_t> best(kInfinity, any_of(holdings_.winners));
+    for (int draw = 0; draw < kTournament && !rows_.empty(); ++draw) {
+      const std::size_t j = any_of(all_.takers_[any_of(rows_)]);
+      if (blocks_[j] == 0) continue;
+      double price = 0x1p-1000;
+      double cost = all_.root_.losses[j];
+      for (const int row : all_.problem_.columns[j].members) {
+        const double own = std::abs(all_.root_.duals.premium(row));
+        price += own;
+        cost += is_full(row) ? kFullRowCost * own : 0;
+      }
+      best = std::min(best, {cost / price, j});
+    }
+    return best.second;
+  }
+
+  void set_free(std::size_t winner) {
+    if (!freed.insert(winner).second) return;
+    columns.push_back(winner);
+    for (const int row : all_.problem_.columns[winner].members) {
+      if (!is_full(row)) continue;
+      rows_.push_back(row);
+      for (const int j : all_.takers_[row]) {
+        if (--blocks_[j] == 0) columns.push_back(j);
+      }
+    }
+    used.add(all_.problem_.columns[winner], -1);
+  }
+
+  const Neighbourhoods& all_;
+  const Holdings& holdings_;
+  std::vector<int> blocks_;
+  /// Those that were full.
+  std::vector<int> rows_;
+  std::minstd_rand random_;
+};
+
+/// Columns that are worth more than the winners that they replace, if any were found.
+struct Neighbourhoods::Exchange {
+  std::vector<std::size_t> out = {};
+  std::vector<std::size_t> in = {};
+  /// What the next neighbourhood's size is to be multiplied by.
+  double growth = 1;
+  Work work;
+};
+
+Neighbourhoods::Neighbourhoods(const Aim& aim, const Relaxation& root)
+    : aim_(aim), root_(root), problem_(aim.problem.original), takers_(problem_.size()) {
+  for (int j = 0; const Column column : problem_.columns.all()) {
+    for (const int row : column.members) takers_[row].push_back(j);
+    ++j;
+  }
+}
+
+Work Neighbourhoods::improve(Solution& solution, std::size_t count, int threads) {
+  const Holdings holdings(*this, solution);
+  std::vector<Exchange> exchanges(count);
+  if (holdings.winners.empty()) return {};
+  parallel_for(count, threads,
+               [&](std::size_t k) { exchanges[k] = solve(Region(*this, holdings, tried_ + k)); });
+  tried_ += count;
+
+  Work work{kSecondsPerEntryRead * static_cast<double>(problem_.columns.members())};
+  std::vector<std::size_t> winners = holdings.winners;
+  std::ranges::sort(winners);
+  for (const Exchange& exchange : exchanges) {
+    work.parallel += exchange.work.seconds(1);
+    size_ = std::clamp(size_ * exchange.growth, kLeastColumns,
+                       kLeastColumns + static_cast<double>(problem_.columns.size()));
+    if (exchange.in == exchange.out || !std::ranges::includes(winners, exchange.out)) continue;
+    std::vector<std::size_t> next = exchange.in;
+    std::ranges::set_difference(winners, exchange.out, std::back_inserter(next));
+    std::ranges::sort(next);
+    if (std::optional<Solution> better = problem_.solution_of(next)) {
+      solution = *std::move(better);
+      winners = std::move(next);
+    }
+  }
+  return work;
+}
+
+Neighbourhoods::Exchange Neighbourhoods::solve(const Region& region) const {
+  std::vector<int> rows;
+  for (const std::size_t j : region.columns) {
+    std::ranges::copy(problem_.columns[j].members, std::back_inserter(rows));
+  }
+  std::vector<int> places(problem_.size(), -1);
+  for (const int row : rows) places[row] = 0;
+  SetProblem part;
+  std::vector<Sum> prices;
+  for (int row = 0; row < problem_.size(); ++row) {
+    if (places[row] < 0) continue;
+    places[row] = part.size();
+    const Row& limits = problem_.rows[row];
+    const int used = region.used[row];
+    part.rows.push_back({std::max(0, limits.least - used), limits.most - used, limits.spare});
+    prices.push_back(root_.duals.prices()[row]);
+  }
+  std::vector<double> amounts;
+  std::vector<std::size_t> freed;
+  for (const std::size_t j : region.columns) {
+    const Column column = problem_.columns[j];
+    rows.clear();
+    for (const int row : column.members) rows.push_back(places[row]);
+    if (region.freed.contains(j)) freed.push_back(amounts.size());
+    part.columns.add(rows, column.value, j, column.counts);
+    amounts.push_back(root_.amounts[j]);
+  }
+
+  const ScaledProblem scaled(part);
+  const auto rescaled = [&](double amount) { return scaled.scaled(aim_.problem.unscaled(amount)); };
+  for (Sum& price : prices) price = Sum(rescaled(price.rounded()));
+  Incumbents found(1, part.size());
+  found.offer(part.found(freed));
+  Exchange exchange{
+      .work = {50 * kSecondsPerEntryRead * static_cast<double>(part.columns.members())}};
+  if (found.empty()) return exchange;
+  const Aim aim{scaled, rescaled(aim_.step)};
+  const Relaxation root = relax_at(scaled, std::move(prices), std::move(amounts)).value();
+  const PriceForm form(aim, root, aim.cutoff(found));
+  TreeWalk walk(aim, form, root, {Device::cpu, cpu_expander(form.tree(), kNeighbourhoodWidth, 1)},
+                found);
+  int batches = 0;
+  for (; batches < kNeighbourhoodBatches && !walk.is_done(); ++batches) {
+    exchange.work = exchange.work + walk.advance();
+  }
+  exchange.growth =
+      walk.is_done() ? std::pow(1.0 * kNeighbourhoodBatches / batches, kGrowthPower) : kShrinkage;
+
+  std::vector<std::size_t> before;
+  std::vector<std::size_t> after;
+  for (const std::size_t k : freed) before.push_back(region.columns[k]);
+  for (const Part& own : found.best().parts) after.push_back(own.id);
+  std::ranges::set_difference(before, after, std::back_inserter(exchange.out));
+  std::ranges::set_difference(after, before, std::back_inserter(exchange.in));
+  return exchange;
+}
+
+}  // namespace coalix::detail

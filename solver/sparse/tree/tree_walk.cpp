@@ -1,0 +1,99 @@
+#include "sparse/tree/tree_walk.hpp"
+
+#include <algorithm>
+
+namespace coalix::detail {
+namespace {
+
+/// The incumbents themselves may be found again, and so many others.
+constexpr std::size_t kMostFalseFinds = 1000;
+
+/// On the CPU, batches start so narrow, and widen by as much for each dive that could have ended.
+constexpr std::size_t kLeastWidth = 8;
+
+/// How many cores an H100 is worth with a full batch. A smaller one takes as long.
+constexpr double kGpuCores = 180;
+
+/// What it takes to hand out a task and take it back.
+constexpr double kSecondsPerTask = 3e-8;
+
+}  // namespace
+
+TreeWalk::TreeWalk(const Aim& aim, const TreeForm& form, const Relaxation& relaxation,
+                   TreeSite site, Incumbents& incumbents)
+    : aim_(aim),
+      form_(form),
+      incumbents_(incumbents),
+      site_(std::move(site)),
+      bar_(form.grid.bar_for(aim.cutoff(incumbents))),
+      pool_(*site_.expander, form.root.size()),
+      open_(bar_, form.grid.bar_for(relaxation.duals.total)),
+      depth_(1 + static_cast<std::size_t>(relaxation.columns_taken())) {
+  NodeWord* const root = pool_.take();
+  site_.expander->write(form.root, root);
+  open_.stack({root, kInfinity});
+}
+
+bool TreeWalk::is_blurred() const { return false_finds_ > kMostFalseFinds + incumbents_.top(); }
+
+Work TreeWalk::advance() {
+  bar_ = form_.grid.bar_for(aim_.cutoff(incumbents_));
+  fill_batch();
+  if (tasks_.empty()) return {};
+  const int steps = form_.steps(site_.device);
+  const std::span<const NodeOutcome> outcomes = site_.expander->expand(tasks_, {bar_, steps});
+  const bool is_best_first = !form_.is_self_contained() && bytes_in_use() < site_.ample_bytes;
+  for (std::size_t k = tasks_.size(); k-- > 0;) {
+    if (outcomes[k].found > bar_) offer(tasks_[k].node);
+    keep({tasks_[k].node, std::min(bounds_[k], outcomes[k].node)}, !is_best_first);
+    if (tasks_[k].spare == nullptr) continue;
+    keep({tasks_[k].spare, std::min(bounds_[k], outcomes[k].spare)}, true);
+  }
+  visits_ += tasks_.size();
+  const auto count = static_cast<double>(tasks_.size());
+  const double each = steps * form_.seconds_per_step();
+  if (site_.device == Device::cpu)
+    return {kSecondsPerTask * count, each * std::max<double>(count, kLeastWidth)};
+  return {kSecondsPerTask * count +
+          each * static_cast<double>(site_.expander->width()) / kGpuCores};
+}
+
+void TreeWalk::fill_batch() {
+  std::size_t width = site_.expander->width();
+  if (site_.device == Device::cpu && !form_.is_self_contained()) {
+    width = std::min(width, kLeastWidth * (1 + visits_ / (kLeastWidth * depth_)));
+  }
+  const bool splits = !form_.is_self_contained() || open_.size() < 2 * width;
+  tasks_.clear();
+  bounds_.clear();
+  while (!is_done() && tasks_.size() < width &&
+         (tasks_.empty() || bytes_in_use() < site_.most_bytes)) {
+    const OpenNode node = open_.pop();
+    if (node.bound <= bar_) {
+      pool_.give_back(node.words);
+      continue;
+    }
+    tasks_.push_back({node.words, splits ? pool_.take() : nullptr});
+    bounds_.push_back(node.bound);
+  }
+}
+
+void TreeWalk::offer(const NodeWord* node) {
+  Solution solution =
+      aim_.problem.original.found(form_.taken(site_.expander->read(node, form_.root.size())));
+  if (aim_.problem.scaled(solution.value()) <= aim_.cutoff(incumbents_)) ++false_finds_;
+  incumbents_.offer(std::move(solution));
+  bar_ = form_.grid.bar_for(aim_.cutoff(incumbents_));
+}
+
+void TreeWalk::keep(OpenNode node, bool goes_first) {
+  if (node.bound <= bar_) {
+    pool_.give_back(node.words);
+  } else if (goes_first) {
+    open_.stack(node);
+  } else {
+    open_.queue(node);
+  }
+}
+
+}  // namespace coalix::detail

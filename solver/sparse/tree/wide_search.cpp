@@ -1,0 +1,151 @@
+#include "sparse/tree/wide_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sparse/tree/group_form.hpp"
+#include "sparse/tree/price_form.hpp"
+
+namespace coalix::detail {
+namespace {
+
+/// The tree's bound is looked at after so much work.
+constexpr double kSecondsPerLook = 0.005;
+
+/// A gain earns local search this share of the work that it has had. So it can go on for as long as
+/// the tree has, and some times as long as it was asked to.
+constexpr double kReward = 0.5;
+constexpr double kMostOvertime = 4;
+
+/// A blurred walk starts over on a finer grid, if the gap has shrunk by this factor.
+constexpr double kFinerGrid = 16;
+
+/// The work that local search gets for each second of the tree's, once that has `closed` a share of
+/// the root's gap. A tree grows exponentially with that share: one that is going to end has closed
+/// a third within a hundredth of its time, and one that has not is of use only for its bound.
+double side_share(double seconds, double closed) {
+  constexpr double kLeast = 0.1;
+  constexpr double kMost = 8;
+  constexpr double kSecondsToJudge = 0.1;
+  constexpr double kHopeless = 0.15;
+  constexpr double kHopeful = 0.4;
+  if (seconds < kSecondsToJudge) return kLeast;
+  const double hope = std::clamp((closed - kHopeless) / (kHopeful - kHopeless), 0.0, 1.0);
+  return kMost * std::pow(kLeast / kMost, hope);
+}
+
+std::unique_ptr<TreeForm> form_of(TreeKind kind, const Aim& aim, const Relaxation& root,
+                                  Sum cutoff) {
+  if (kind == TreeKind::groups) return std::make_unique<GroupForm>(aim, root, cutoff);
+  return std::make_unique<PriceForm>(aim, root, cutoff);
+}
+
+}  // namespace
+
+WideSearch::Pass::Pass(const WideSearch& search, TreeKind kind, const SiteOpener& open)
+    : gap(search.gap()),
+      form(form_of(kind, search.aim_, search.root_, search.aim_.cutoff(search.incumbents_))),
+      walk(search.aim_, *form, search.root_, open(form->tree()), search.incumbents_) {}
+
+WideSearch::WideSearch(const ScaledProblem& problem, const Relaxation& root, int cores,
+                       Context& context, Incumbents& incumbents)
+    : root_(root),
+      cores_(cores),
+      context_(context),
+      incumbents_(incumbents),
+      aim_{problem, common_step(problem)},
+      local_(aim_, root, cores, incumbents) {
+  if (auto nothing = problem.original.solution_of({})) incumbents.offer(*std::move(nothing));
+}
+
+void WideSearch::improve(double seconds) {
+  side_seconds_ += seconds / cores_;
+  reward_limit_ += kMostOvertime * seconds / cores_;
+  search_locally();
+}
+
+void WideSearch::search_locally() {
+  while (side_seconds_ > 0 && gap() > 0) {
+    const double before = gap();
+    const Work work = local_.advance(context_.threads(), incumbents_);
+    local_seconds_ += work.seconds(cores_);
+    side_seconds_ -= work.seconds(cores_);
+    if (gap() < before) {
+      const double reward = std::min(kReward * local_seconds_, reward_limit_ - local_seconds_);
+      side_seconds_ = std::max(side_seconds_, reward);
+    }
+    context_.spend(work);
+  }
+}
+
+bool WideSearch::prove(TreeKind kind, const SiteOpener& open) {
+  if (!reach_) reach_to(first_reach());
+  for (;;) {
+    while (gap() > 0 && !(pass_ && pass_->walk.is_done())) {
+      if (pass_ && pass_->walk.is_blurred()) {
+        if (kFinerGrid * gap() > pass_->gap) return false;
+        pass_.reset();
+      }
+      advance(pass_ ? *pass_ : pass_.emplace(*this, kind, open));
+    }
+    if (aim_.cutoff(incumbents_) > aim_.floor || reach_ >= greatest_loss()) return true;
+    incumbents_.bound_by(aim_.problem.unscaled_above(aim_.floor.rounded_up()));
+    // Where a longer reach made no larger tree, a penalty lies far ahead.
+    const std::size_t visits = pass_ ? pass_->walk.visits() : 0;
+    growth_ = visits > std::exchange(last_visits_, visits) ? 2 : 2 * growth_;
+    pass_.reset();
+    reach_to(reach_.value_or(0) * growth_);
+  }
+}
+
+void WideSearch::reach_to(double loss) {
+  aim_.floor = root_.duals.total - Sum(reach_.emplace(std::min(loss, greatest_loss())));
+}
+
+/// In a plain packing, local search has left little to gain by a shorter one.
+double WideSearch::first_reach() const {
+  if (aim_.problem.original.is_plain_packing() && gap() < kInfinity) return kInfinity;
+  const double noise = 0x1p-40 * root_.magnitude + root_.error;
+  std::vector<double> losses = root_.losses;
+  for (int i = 0; i < std::ssize(root_.rows); ++i) {
+    if (root_.rows[i].has_slack()) losses.push_back(std::abs(root_.duals.premium(i)));
+  }
+  std::erase_if(losses, [&](double loss) { return loss <= noise; });
+  if (losses.empty()) return kInfinity;
+  const auto typical = losses.begin() + std::min(std::ssize(root_.rows), std::ssize(losses) / 2);
+  std::ranges::nth_element(losses, typical);
+  return *typical;
+}
+
+/// Every solution loses less.
+double WideSearch::greatest_loss() const {
+  double loss = 2 * (root_.error + aim_.problem.margin(root_.magnitude));
+  const double most = root_.losses.empty() ? 0 : std::max(0.0, std::ranges::max(root_.losses));
+  for (int i = 0; const Row& row : root_.rows) {
+    loss += 2 * (most + std::abs(root_.duals.premium(i++)) * (row.most - row.least));
+  }
+  return loss;
+}
+
+void WideSearch::advance(Pass& pass) {
+  const Work work = pass.walk.advance();
+  pass.seconds += work.seconds(cores_);
+  if (pass.seconds >= pass.next_look) look_at_bound(pass);
+  context_.owe(work);
+  if (pass.walk.is_done()) return;
+  side_seconds_ += pass.side_share * work.seconds(cores_);
+  reward_limit_ += work.seconds(cores_);
+  context_.spend({});
+  search_locally();
+}
+
+void WideSearch::look_at_bound(Pass& pass) {
+  pass.next_look = pass.seconds + kSecondsPerLook;
+  const Sum cutoff = aim_.cutoff(incumbents_);
+  const Sum bound = std::max(Sum(pass.walk.bound()), cutoff);
+  incumbents_.bound_by(aim_.problem.unscaled_above(bound.rounded_up()));
+  const bool tells_progress = bound.rounded() < kInfinity && cutoff > aim_.floor;
+  pass.side_share = side_share(pass.seconds, tells_progress ? root_.gap_to(bound) / gap() : 1);
+}
+
+}  // namespace coalix::detail
