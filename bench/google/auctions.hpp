@@ -1,7 +1,10 @@
-// What the benchmarks of complete valuations share between devices.
+// What the benchmarks of auctions share between devices.
 #pragma once
 
+#include <cstdlib>
+#include <filesystem>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +14,14 @@
 namespace coalix::benchmarks {
 
 constexpr int kBidders = 7;
+
+/// Those in a folder of COALIX_TEST_DATA, if that is set.
+inline std::set<std::filesystem::path> data_files(const char* folder) {
+  const char* data = std::getenv("COALIX_TEST_DATA");  // NOLINT(concurrency-mt-unsafe): before main
+  if (data == nullptr) return {};
+  std::error_code ignored;
+  return {std::filesystem::directory_iterator(std::filesystem::path(data) / folder, ignored), {}};
+}
 
 /// Each bidder's table, as a game: from `synergies`, or from a generator of games.
 inline std::vector<Game> valuations(const std::string& name, int goods, int seed) {

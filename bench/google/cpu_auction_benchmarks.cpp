@@ -1,11 +1,8 @@
 // Auctions on the CPU, beside the plain MIP model in HiGHS.
 #include <Highs.h>
 
-#include <cstdlib>
-#include <filesystem>
 #include <future>
 #include <map>
-#include <set>
 
 #include "auctions.hpp"
 #include "base/context.hpp"
@@ -86,12 +83,7 @@ bool add_lists() noexcept {
           [=] { return generate_auction(name, size.first, size.second); });
     }
   }
-  const char* data = std::getenv("COALIX_TEST_DATA");  // NOLINT(concurrency-mt-unsafe): before main
-  if (data == nullptr) return true;
-  std::error_code ignored;
-  const std::filesystem::directory_iterator files(std::filesystem::path(data) / "auctions",
-                                                  ignored);
-  for (const std::filesystem::path& path : std::set<std::filesystem::path>(files, {})) {
+  for (const std::filesystem::path& path : data_files("auctions")) {
     ReadOptions options;
     if (path.extension() == ".cats") options.format = Format::cats;
     add("cpu_auction_file/" + path.filename().string(),

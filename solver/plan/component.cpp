@@ -150,7 +150,8 @@ class ComponentPlan {
   /// the search is soon done.
   [[nodiscard]] double search_seconds(double highs) const {
     const double dp = std::min(game_seconds(), bidders_seconds());
-    const double share = std::min(kSearchShare * highs, kPruningShare * dp);
+    const double share = dp < kInfinity ? std::min(kSearchShare * highs, kPruningShare * dp)
+                                        : kWideSearchShare * highs;
     const bool is_cover = !is_packing_ || (has_penalties() && rounding_loss() >= 0.5);
     return is_cover ? kLeastSearchSeconds : std::max(kLeastSearchSeconds, share);
   }

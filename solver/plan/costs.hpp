@@ -28,6 +28,9 @@ constexpr double kTablePruningShare = 0.3;
 /// What the search of a SetProblem may take, as a share of the time that HiGHS is likely to.
 constexpr double kSearchShare = 0.15;
 
+/// The same where no DP applies. Among so many rows, the tree of prices soon overtakes the search.
+constexpr double kWideSearchShare = 0.01;
+
 /// HiGHS's cuts take care of such a problem.
 inline bool is_mostly_pairs(const SetProblem& problem) {
   return static_cast<double>(problem.columns.members()) <

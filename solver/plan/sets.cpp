@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plan/wide.hpp"
 #include "sparse/combinations.hpp"
 #include "sparse/first_look.hpp"
 #include "sparse/presolve.hpp"
+#include "sparse/scarcity_rule.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -74,12 +76,15 @@ Standing SetSolver::standing() const {
 // That reaches the gap of the whole unless their values differ in sign.
 void SetSolver::solve_all() {
   bool are_all_proved = true;
+  bool may_be_held_up = false;
   while (best_.size() < components_.size() && stuck_rows_.empty()) {
     if (are_all_proved) begin(best_.size());
     if (!best_.empty()) planner_.context.poll();
     const SetProblem component = components_[best_.size()];
     if (enumerate_next(component)) continue;
     estimate_next(component);
+    if (may_be_held_up && component.size() > kMostSearchBits) scout_last(component);
+    may_be_held_up = may_be_held_up || component.size() > kMaxAgents;
     are_all_proved = false;
   }
   if (are_all_proved) return;
@@ -116,6 +121,18 @@ void SetSolver::estimate_next(const SetProblem& component) {
   }
   estimate(component, incumbents);
   keep(best_.size(), incumbents.ranked(), incumbents.bound(), {});
+}
+
+/// Improves on that for a wide component, whose turn may never come.
+void SetSolver::scout_last(const SetProblem& component) {
+  if (planner_.wishes.method == Method::dp || planner_.wishes.method == Method::mip) return;
+  const Presolved presolved(component);
+  Incumbents incumbents = incumbents_for(component);
+  for (const Solution& known : best_.back()) incumbents.offer(presolved.reduce(known));
+  incumbents.bound_by(standing_of(best_.size() - 1).bound.rounded_up());
+  scout_wide(presolved.problem, planner_, incumbents);
+  keep(best_.size() - 1, presolved.restore(incumbents.ranked(), top_), incumbents.bound(),
+       incumbents.prices);
 }
 
 /// Solves each component that is not yet proved, while the context watches their sum.

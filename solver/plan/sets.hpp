@@ -72,6 +72,7 @@ class SetSolver {
   void begin(std::size_t index);
   bool enumerate_next(const SetProblem& component);
   void estimate_next(const SetProblem& component);
+  void scout_last(const SetProblem& component);
   void solve_open(double own_gap);
   void solve(std::size_t index, double own_gap);
   void run_method(std::size_t index, const SetProblem& problem, Incumbents& incumbents);

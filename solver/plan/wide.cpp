@@ -19,8 +19,10 @@ constexpr double kDense = 0.75;
 constexpr double kFairlyDense = 0.45;
 constexpr double kWeakPrices = 1.5;
 
-/// Local search before the tree begins, on one core, for each column.
-constexpr double kFirstImprovement = 1e-5;
+/// Local search before the tree begins, on one core.
+double first_improvement(const SetProblem& problem) {
+  return 1e-5 * static_cast<double>(problem.columns.size());
+}
 
 /// HiGHS's cuts close narrow gaps, and those that come of odd cycles, where the relaxation takes
 /// half of each column or more. Any other packing has to try the tree's patience first.
@@ -62,7 +64,7 @@ class WidePlan {
         device_(planner.needs_gpu(Home::host) ? Device::gpu : Device::cpu),
         cpu_seconds_(kLeastCpuSeconds +
                      kShareOfGpuStart * planner.least_seconds(Home::host, kInfinity, 0)) {
-    search_.improve(kFirstImprovement * static_cast<double>(root.columns.size()));
+    search_.improve(first_improvement(problem.original));
     if (density >= kDense || (density >= kFairlyDense && ratio() >= kWeakPrices)) {
       kind_ = TreeKind::groups;
     }
@@ -71,10 +73,9 @@ class WidePlan {
   /// Takes turns with HiGHS, if that is allowed and may pay.
   void run() {
     const double easy = easy_highs_seconds(problem_.original, problem_.original.size());
-    const double first = is_mostly_pairs(problem_.original) ? 0 : kFirstTreeTurn * easy;
-    if (run_tree(planner_.is_free() ? first : kInfinity,
-                 std::min(planner_.cores(), kFirstTurnCores)))
-      return;
+    double first = is_mostly_pairs(problem_.original) ? 0 : kFirstTreeTurn * easy;
+    if (!planner_.is_free()) first = kInfinity;
+    if (run_tree(first, std::min(planner_.cores(), kFirstTurnCores))) return;
     double turn = kFirstHighsTurn * easy;
     if (suits_cuts() && run_highs(turn)) return;
     do {
@@ -189,6 +190,15 @@ bool try_trees(const ScaledProblem& problem, std::optional<Relaxation> root,
 }
 
 }  // namespace
+
+void scout_wide(const SetProblem& problem, Planner& planner, Incumbents& incumbents) {
+  if (!problem.is_plain_packing() || !PriceForm::holds(problem)) return;
+  const ScaledProblem scaled(problem);
+  const bool is_dense = density_for_groups(problem) >= kDense;
+  const Relaxation root = first_prices(scaled, {}, is_dense, planner.context, incumbents);
+  WideSearch(scaled, root, planner.cores(), planner.context, incumbents)
+      .improve(first_improvement(problem));
+}
 
 // HiGHS takes any size, and is shown near-ties in ever finer units.
 void solve_wide(const ScaledProblem& problem, std::optional<Relaxation> root,

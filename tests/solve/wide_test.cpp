@@ -216,6 +216,28 @@ TEST_CASE("The common step of values is their cent at any scale, and a whole num
   CHECK(step_of({1, std::sqrt(2.0)}) == 0);
 }
 
+TEST_CASE("A component that waits for a hard one has more than the greedy answer") {
+  const auto bids_on = [](int first_good, int goods, int first_bidder) {
+    const SetProblem problem = random_problem({goods, 4 * goods, 6});
+    std::vector<Bid> bids;
+    for (const detail::Column column : problem.columns.all()) {
+      Bid& bid = bids.emplace_back(Bid{first_bidder++, {}, column.value});
+      for (const int good : column.members) bid.goods.push_back(first_good + good);
+    }
+    return bids;
+  };
+  std::vector<Bid> bids = bids_on(0, 200, 0);
+  const AuctionResult greedy = solve_auction(Auction::from_bids(200, bids), {.time_limit = 0});
+  std::ranges::copy(bids_on(200, 190, 800), std::back_inserter(bids));
+  // The first value comes once each component has been looked at.
+  const auto goes_on = [](const Progress& progress) { return std::isnan(progress.value); };
+  const AuctionResult both = solve_auction(Auction::from_bids(390, bids), {.progress = goes_on});
+  REQUIRE(both.status == Status::interrupted);
+  double value = 0;
+  for (const Winner& winner : both.winners) value += winner.bidder < 800 ? winner.value : 0;
+  CHECK(value > 1.05 * greedy.value);
+}
+
 TEST_ON_EACH_DEVICE(wide_payments, "Payments of a wide auction are those that HiGHS makes") {
   constexpr int kGoods = 160;
   const SetProblem problem = random_problem({kGoods, 24, 11});
