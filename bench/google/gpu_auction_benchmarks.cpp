@@ -40,7 +40,9 @@ bool add_wide_auctions() noexcept {
     for (const std::filesystem::path& path : data_files("wide")) {
       if (path.extension() != ".txt" || path.filename().string().starts_with("spp")) continue;
       ::benchmark::RegisterBenchmark(kind + path.filename().string(), measure_file, path, options)
-          ->Apply(once);
+          ->Iterations(1)
+          ->UseRealTime()
+          ->Unit(::benchmark::kMillisecond);
     }
   }
   return true;

@@ -58,13 +58,9 @@ void Context::update_standing() {
 }
 
 void Context::spend(const Work& work) {
-  charge(work);
-  advance_blindly();
-}
-
-void Context::charge(const Work& work) {
   owe(work);
-  if (account_.affordable && !account_.affordable(account_.spent)) throw OverBudget();
+  if (is_over_budget()) throw OverBudget();
+  advance_blindly();
 }
 
 void Context::check(bool foreseen) {

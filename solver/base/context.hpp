@@ -93,11 +93,12 @@ class Context {
   /// Counts work against the Budget. Throws OverBudget.
   void spend(const Work& work);
 
-  /// The same without a poll.
-  void charge(const Work& work);
-
   /// Leaves the decision to the next call, so that what the work brought can be used first.
   void owe(const Work& work) { account_.spent = account_.spent + work; }
+
+  [[nodiscard]] bool is_over_budget() const {
+    return account_.affordable && !account_.affordable(account_.spent);
+  }
 
   [[nodiscard]] double work_seconds() const { return account_.spent.seconds(kPruningCores); }
 

@@ -20,8 +20,8 @@ namespace coalix::detail {
 namespace {
 
 /// What branch and cut takes for each pivot that it makes, with its cuts and its heuristics.
-constexpr double kSecondsPerMipPivot = 6e-5;
-constexpr double kSecondsPerMipEntry = 1e-8;
+constexpr double kSecondsPerMipPivot = 1.2e-4;
+constexpr double kSecondsPerMipEntry = 2e-8;
 
 }  // namespace
 
@@ -174,11 +174,16 @@ Highs* QuietHighs::operator->() const { return &shared_->highs; }
 LpStatus QuietHighs::run(Context& context, const MipListener& listener) {
   const double seconds_per_pivot =
       kSecondsPerMipPivot + kSecondsPerMipEntry * shared_->highs.getNumNz();
+  // Work goes on after a spent budget, so HiGHS is then awaited, and not left running beside it.
+  bool is_over_budget = false;
   const auto tell_news = [&] {
     for (const auto& [amounts, least_cost, pivots] : shared_->take_news()) {
+      if (is_over_budget) return;
       if (listener) listener({amounts, least_cost});
-      context.charge({seconds_per_pivot * static_cast<double>(pivots)});
       context.poll_gap();
+      context.owe({seconds_per_pivot * static_cast<double>(pivots)});
+      is_over_budget = context.is_over_budget();
+      if (is_over_budget) shared_->stop = true;
     }
   };
   const auto poll = [&] {
@@ -188,6 +193,7 @@ LpStatus QuietHighs::run(Context& context, const MipListener& listener) {
   context.poll_gap();
   thread_.joinable() ? run_aside(poll) : run_here(poll);
   tell_news();
+  if (is_over_budget) throw OverBudget();
   switch (shared_->highs.getModelStatus()) {
     case HighsModelStatus::kMemoryLimit: throw std::bad_alloc();
     case HighsModelStatus::kOptimal: return LpStatus::solved;

@@ -23,7 +23,15 @@ bool SetProblem::is_packing() const {
 }
 
 bool SetProblem::is_plain_packing() const {
-  return is_packing() && std::ranges::all_of(rows, [](const Row& row) { return row.spare >= 0; });
+  constexpr double kHeavyPenalty = 4;
+  constexpr double kGiantValue = 1e5;
+  if (!is_packing()) return false;
+  double small = 0;
+  for (const Row& row : rows) small = std::max(small, -row.spare / kHeavyPenalty);
+  for (const Column column : columns.all()) small = std::max(small, column.value / kGiantValue);
+  std::size_t dwarfed = 0;
+  for (const Column column : columns.all()) dwarfed += std::abs(column.value) < small ? 1 : 0;
+  return 2 * dwarfed <= columns.size();
 }
 
 std::optional<Solution> SetProblem::solution_of(std::span<const std::size_t> chosen) const {

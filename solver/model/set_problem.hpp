@@ -41,7 +41,7 @@ struct SetProblem {
   /// Whether each row has one unit, which may stay unused.
   [[nodiscard]] bool is_packing() const;
 
-  /// The same, with no penalty for that.
+  /// The same, and most columns' values are dwarfed by no other and by no penalty for that.
   [[nodiscard]] bool is_plain_packing() const;
 
   /// The columns with these indices. Empty if they are no solution.

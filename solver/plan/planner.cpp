@@ -104,13 +104,13 @@ TreeSite Planner::open(const AnyTree& tree, Device device) {
   constexpr int kTasksPerCore = 32;
   const bool on_gpu = device == Device::gpu;
   if (tree_device_ != Device::gpu) tree_device_ = device;
-  TreeSite site{device, on_gpu
-                            ? gpu_expander(tree)
-                            : cpu_expander(tree, std::size_t{kTasksPerCore} * std::max(cores(), 2),
-                                           context.threads())};
-  site.most_bytes = (on_gpu ? free_gpu_bytes() : free_host_bytes()) * memory_share_ / 2;
-  site.ample_bytes = std::min(site.most_bytes / 4, on_gpu ? kAmpleGpuBytes : kAmpleHostBytes);
-  return site;
+  const double room = (on_gpu ? free_gpu_bytes() : free_host_bytes()) * memory_share_;
+  const std::size_t cpu_width = std::size_t{kTasksPerCore} * std::max(cores(), 2);
+  return {.device = device,
+          .expander = on_gpu ? gpu_expander(tree, room / 4)
+                             : cpu_expander(tree, cpu_width, context.threads()),
+          .ample_bytes = std::min(room / 8, on_gpu ? kAmpleGpuBytes : kAmpleHostBytes),
+          .most_bytes = room / 2};
 }
 
 std::vector<double> Planner::values_of(const Source& source, std::span<const Mask> coalitions,

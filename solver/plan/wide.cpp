@@ -19,30 +19,26 @@ constexpr double kDense = 0.75;
 constexpr double kFairlyDense = 0.45;
 constexpr double kWeakPrices = 1.5;
 
-/// Local search before the tree begins, on one core.
-double first_improvement(const SetProblem& problem) {
-  return 1e-5 * static_cast<double>(problem.columns.size());
-}
-
-/// HiGHS's cuts close narrow gaps, and those that come of odd cycles, where the relaxation takes
-/// half of each column or more. Any other packing has to try the tree's patience first.
+/// HiGHS's cuts may close a narrow gap, and one that comes of odd cycles, where the relaxation
+/// takes about half of each column or more. They are likely to if this share of it breaks clique
+/// cuts.
 constexpr double kNarrowGap = 1.05;
 constexpr double kCoarseAmount = 0.45;
+constexpr double kOverfullShare = 0.15;
 
 /// The first turns, as shares of the time that HiGHS takes for an easy problem. The tree's counts
 /// on few cores, since the user may have allowed only one thread.
-constexpr int kFirstTurnCores = 4;
 constexpr double kFirstTreeTurn = 0.4;
+constexpr double kBriefTreeTurn = 0.2;
 constexpr double kFirstHighsTurn = 4;
+constexpr int kFirstTurnCores = 4;
 
 /// Each later turn of HiGHS's is this many times as long, and so is the tree's before it.
 constexpr double kTurnGrowth = 4;
 
-/// A turn doubles so often as its method closes the gap, and is this much longer while no solution
-/// is known.
+/// A turn doubles so often as its method closes the gap.
 constexpr double kTreeDoublings = 5;
-constexpr double kHighsDoublings = 10;
-constexpr double kStretchWithoutSolution = 2;
+constexpr double kHighsDoublings = 6;
 
 /// The CPU's turn before a GPU is asked for: this share of what it takes to start one, and this.
 constexpr double kShareOfGpuStart = 0.125;
@@ -50,7 +46,30 @@ constexpr double kLeastCpuSeconds = 0.005;
 constexpr double kCpuDoublings = 2;
 
 /// A GPU takes as long for a few nodes as for thousands, so its turns are this much longer.
-constexpr double kGpuStretch = 4;
+constexpr double kGpuStretch = 8;
+
+/// Local search before the tree begins, on one core.
+double first_improvement(const SetProblem& problem) {
+  return 1e-5 * static_cast<double>(problem.columns.size());
+}
+
+/// 0 unless conflict groups can bound it.
+double density_for_groups(const SetProblem& problem) {
+  if (!problem.is_packing() || problem.columns.size() > kMostGroupColumns) return 0;
+  return conflict_density(problem);
+}
+
+/// How much the relaxation takes of a column, on average over what it gains.
+double mean_amount(const ScaledProblem& problem, const Relaxation& root) {
+  double gain = 0;
+  double weighted = 0;
+  for (const std::size_t j : root.columns) {
+    const double taken = root.amounts[j] * std::max(0.0, problem.gain(j));
+    gain += taken;
+    weighted += root.amounts[j] * taken;
+  }
+  return gain > 0 ? weighted / gain : 1;
+}
 
 class WidePlan {
  public:
@@ -70,65 +89,78 @@ class WidePlan {
     }
   }
 
-  /// Takes turns with HiGHS, if that is allowed and may pay.
-  void run() {
+  /// Takes turns with HiGHS, if that is allowed. Returns false if the tree has given up, since it
+  /// cannot tell the best solutions apart.
+  bool run() {
     const double easy = easy_highs_seconds(problem_.original, problem_.original.size());
-    double first = is_mostly_pairs(problem_.original) ? 0 : kFirstTreeTurn * easy;
-    if (!planner_.is_free()) first = kInfinity;
-    if (run_tree(first, std::min(planner_.cores(), kFirstTurnCores))) return;
+    const bool may_cut = cuts_may_pay();
     double turn = kFirstHighsTurn * easy;
-    if (suits_cuts() && run_highs(turn)) return;
-    do {
+    bool has_ended = run_tree(first_turn(easy, may_cut)) || (may_cut && run_highs(turn));
+    while (!has_ended) {
       turn *= kTurnGrowth;
-    } while (!run_tree(kTurnGrowth * turn, planner_.cores()) && !run_highs(turn));
+      has_ended =
+          run_tree({kTurnGrowth * turn, planner_.cores(), kTreeDoublings}) || run_highs(turn);
+    }
+    return !is_blurred_;
   }
 
-  /// Whether the tree has given up, since it cannot tell the best solutions apart.
-  bool is_blurred = false;
-
  private:
+  /// So much work on so many cores, and how often that doubles if the whole gap is closed.
+  struct Turn {
+    double seconds;
+    int cores = 1;
+    double doublings = 0;
+  };
+
   [[nodiscard]] double ratio() const {
     if (incumbents_.empty()) return kInfinity;
     return bound_ratio(problem_, root_, incumbents_.best().value());
   }
 
-  [[nodiscard]] bool suits_cuts() const {
-    if (!problem_.original.is_plain_packing() || ratio() <= kNarrowGap) return true;
-    double gain = 0;
-    double weighted = 0;
-    for (const std::size_t j : root_.columns) {
-      const double taken = root_.amounts[j] * std::max(0.0, problem_.gain(j));
-      gain += taken;
-      weighted += root_.amounts[j] * taken;
+  [[nodiscard]] bool cuts_may_pay() const {
+    return !problem_.original.is_plain_packing() || ratio() <= kNarrowGap ||
+           mean_amount(problem_, root_) >= kCoarseAmount;
+  }
+
+  /// Where the gap has many small causes, the tree closes most of it at once and then crawls, while
+  /// cuts remove each by itself.
+  [[nodiscard]] Turn first_turn(double easy, bool may_cut) const {
+    const SetProblem& problem = problem_.original;
+    const int cores = std::min(planner_.cores(), kFirstTurnCores);
+    if (!planner_.is_free()) return {kInfinity};
+    if (is_mostly_pairs(problem)) return {0};
+    if (!problem.is_packing()) return {kFirstTreeTurn * easy};
+    if (may_cut && overfull_share(problem, root_.amounts) >= kOverfullShare) {
+      return {kBriefTreeTurn * easy};
     }
-    return weighted >= kCoarseAmount * gain;
+    return {kFirstTreeTurn * easy, cores, kTreeDoublings};
   }
 
-  /// A turn is longer by so many doublings if its method has closed the whole gap from this bound.
+  /// 2 to the power of so many doublings, times the share of the gap from this bound that is
+  /// closed.
   [[nodiscard]] double stretch(double before, double doublings) const {
-    if (incumbents_.empty()) return kStretchWithoutSolution;
+    if (incumbents_.empty()) return 1;
     const double gap = before - incumbents_.best().value().rounded();
-    return std::exp2(doublings *
-                     (gap > 0 ? std::min(1.0, (before - incumbents_.bound()) / gap) : 1));
+    const double closed = gap > 0 ? std::min(1.0, (before - incumbents_.bound()) / gap) : 1;
+    return std::exp2(doublings * closed);
   }
 
-  /// Returns whether the problem is solved within a turn of so much work on so many cores. If the
-  /// CPU is not soon done, the tree starts over on a GPU.
-  bool run_tree(double seconds, int cores) {
+  /// Returns whether the tree has ended. If the CPU is not soon done, it starts over on a GPU.
+  bool run_tree(Turn turn) {
     const double before = incumbents_.bound();
     bool is_due_on_gpu = false;
     const Budget budget(planner_.context, [&](const Work& spent) {
       const bool on_gpu = device_ == Device::gpu;
       is_due_on_gpu =
           !on_gpu && planner_.seconds(spent) > cpu_seconds_ * stretch(before, kCpuDoublings);
-      const double turn = seconds * stretch(before, kTreeDoublings) * (on_gpu ? kGpuStretch : 1);
-      return !is_due_on_gpu && spent.seconds(cores) <= turn;
+      const double length = stretch(before, turn.doublings) * (on_gpu ? kGpuStretch : 1);
+      return !is_due_on_gpu && spent.seconds(turn.cores) <= turn.seconds * length;
     });
     for (;;) {
       planner_.note(Method::prune, device_);
       try {
         const auto open = [&](const AnyTree& tree) { return planner_.open(tree, device_); };
-        is_blurred = !search_.prove(kind_, open);
+        is_blurred_ = !search_.prove(kind_, open);
         return true;
       } catch (const OverBudget&) {
         if (!is_due_on_gpu) return false;
@@ -163,13 +195,8 @@ class WidePlan {
   Device device_;
   /// What a turn may take on the CPU before a GPU is asked for.
   double cpu_seconds_;
+  bool is_blurred_ = false;
 };
-
-/// 0 unless conflict groups can bound it.
-double density_for_groups(const SetProblem& problem) {
-  if (!problem.is_packing() || problem.columns.size() > kMostGroupColumns) return 0;
-  return conflict_density(problem);
-}
 
 /// Returns whether that has settled it.
 bool try_trees(const ScaledProblem& problem, std::optional<Relaxation> root,
@@ -179,20 +206,18 @@ bool try_trees(const ScaledProblem& problem, std::optional<Relaxation> root,
   if (!root && problem.original.is_plain_packing()) {
     root = first_prices(problem, guess, density >= kDense, planner.context, incumbents);
   } else if (!root) {
+    scout_wide(problem.original, planner, incumbents);  // the linear program may take long
     root = relax(problem, problem.whole(), {.guess = guess}, planner.context);
     if (!root) return true;
     learn_from(problem, *root, incumbents);
   }
-  if (incumbents.is_settled()) return true;
-  WidePlan plan(problem, *root, density, planner, incumbents);
-  plan.run();
-  return !plan.is_blurred;
+  return incumbents.is_settled() || WidePlan(problem, *root, density, planner, incumbents).run();
 }
 
 }  // namespace
 
 void scout_wide(const SetProblem& problem, Planner& planner, Incumbents& incumbents) {
-  if (!problem.is_plain_packing() || !PriceForm::holds(problem)) return;
+  if (!problem.is_packing() || !PriceForm::holds(problem)) return;
   const ScaledProblem scaled(problem);
   const bool is_dense = density_for_groups(problem) >= kDense;
   const Relaxation root = first_prices(scaled, {}, is_dense, planner.context, incumbents);

@@ -16,7 +16,7 @@ namespace coalix::detail {
 void solve_wide(const ScaledProblem& problem, std::optional<Relaxation> root,
                 std::span<const double> guess, Planner& planner, Incumbents& incumbents);
 
-/// Offers a good solution and a bound, in a moment, if it is a packing with no penalties. Throws
+/// Offers a good solution and a bound, in a moment, if it is a packing. Throws
 /// Stopped.
 void scout_wide(const SetProblem& problem, Planner& planner, Incumbents& incumbents);
 

@@ -12,6 +12,9 @@ namespace {
 /// The largest value is brought to 2 to this power, which leaves room for any sum of prices.
 constexpr int kTopExponent = 940;
 
+/// A price that is more times the largest value comes of another problem, and is no help.
+constexpr double kDearestGuess = 0x1p20;
+
 /// The greatest cost that the linear program is shown, where those that matter are about 1.
 constexpr double kDearestRelaxed = 1e6;
 
@@ -58,6 +61,9 @@ class Refinement {
 
   std::optional<Relaxation> at(std::vector<Sum> prices, std::vector<double> amounts) && {
     if (!count_columns()) return std::nullopt;
+    for (Sum& price : prices) {
+      if (!(std::abs(price.rounded()) <= std::ldexp(kDearestGuess, kTopExponent))) price = Sum();
+    }
     fit(std::move(prices));
     if (!amounts.empty()) node_.amounts = std::move(amounts);
     for (const std::size_t j : node_.columns) {

@@ -84,7 +84,7 @@ TEST_CASE("Each instruction set makes the same of a tree's nodes") {
 TEST_CASE("The GPU makes the same of a tree's nodes, in shared memory and beyond", "[gpu]") {
   skip_without_gpu();
   const auto compare = [](const TreeForm& form, double bar, const Values& expected) {
-    CHECK(trace(form, *gpu_expander(form.tree()), bar) == expected);
+    CHECK(trace(form, *gpu_expander(form.tree(), 1e9), bar) == expected);
   };
   check_small_traces(compare);
   check_trace<PriceForm>({1001, 1500, 7}, 0.5, compare);

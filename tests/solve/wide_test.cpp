@@ -5,8 +5,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <cstdlib>
+#include <random>
 #include <set>
 
+#include "base/together.hpp"
 #include "device/cpu/cpu.hpp"
 #include "sparse/mip.hpp"
 #include "sparse/tree/first_prices.hpp"
@@ -125,31 +127,28 @@ TEST_ON_EACH_DEVICE(groups_plainly, "Conflict groups find what a plain search fi
   }
 }
 
-TEST_CASE("A search that is stopped has a true bound, and goes on to the same optimum") {
-  const ProblemRecipe recipe{100, 170, 8};
+TEST_CASE("A search that is stopped again and again goes on to the same optimum") {
+  const ProblemRecipe recipe{100, 130, 6};
   Trial whole(recipe);
   REQUIRE(whole.prove(TreeKind::groups, Device::cpu));
-  const double optimum = whole.incumbents.best().value().rounded();
-
   Trial trial(recipe);
   const auto open = [](const detail::AnyTree& tree) {
     return detail::TreeSite{Device::cpu, detail::cpu_expander(tree, 8, 1)};
   };
-  std::set<double> bounds;
+  int stops = 0;
   for (bool is_proved = false; !is_proved;) {
     const detail::Budget budget(trial.context, [](const detail::Work&) { return false; });
     try {
       is_proved = trial.search.prove(TreeKind::prices, open);
     } catch (const detail::OverBudget&) {
-      bounds.insert(trial.incumbents.bound());
+      ++stops;
     }
   }
-  CHECK(trial.incumbents.best().value().rounded() == optimum);
-  REQUIRE(bounds.size() > 1);
-  CHECK(*bounds.begin() >= optimum);
+  CHECK(stops > 10);
+  CHECK(trial.incumbents.best().value() == whole.incumbents.best().value());
 }
 
-TEST_CASE("Where memory is tight, the search goes depth first, and holds a node for each winner") {
+TEST_CASE("A walk's bound is always true, and in tight memory it holds a node for each winner") {
   const auto most_nodes = [](double bytes) {
     Trial trial({100, 130, 6});
     const detail::Aim aim{trial.scaled, 0};
@@ -158,7 +157,13 @@ TEST_CASE("Where memory is tight, the search goes depth first, and holds a node 
                           {Device::cpu, detail::cpu_expander(form.tree(), 64, 1), bytes, bytes},
                           trial.incumbents);
     std::size_t most = 0;
-    for (; !walk.is_done(); walk.advance()) most = std::max(most, walk.open_nodes());
+    double least_bound = detail::kInfinity;
+    for (; !walk.is_done(); walk.advance()) {
+      most = std::max(most, walk.open_nodes());
+      const double best = trial.incumbents.best().value().rounded();
+      least_bound = std::min(least_bound, std::max(best, trial.scaled.unscaled(walk.bound())));
+    }
+    CHECK(least_bound >= trial.incumbents.best().value().rounded());
     return std::pair(most, trial.incumbents.best().value().rounded());
   };
   const auto [roomy, optimum] = most_nodes(detail::kInfinity);
@@ -198,6 +203,67 @@ TEST_CASE("Values that are too small for the tree's grid still count") {
   Incumbents incumbents = best_of(problem, 1);
   solve_by_trees(problem, Device::cpu, incumbents);
   CHECK(incumbents.best().value().rounded() == kGiant + alone.best().value().rounded());
+}
+
+TEST_CASE("Two dear bids among ordinary ones, or the loss of one, change nothing for the rest") {
+  const SetProblem problem = random_problem({140, 90, 4});
+  std::vector<Bid> bids;
+  for (const detail::Column column : problem.columns.all()) {
+    bids.push_back({static_cast<int>(column.id),
+                    {column.members.begin(), column.members.end()},
+                    std::round(column.value)});
+  }
+  for (const double dear : {1e7, 1e12, 1e30, 1e290}) {
+    CAPTURE(dear);
+    bids.resize(problem.columns.size());
+    bids.push_back({90, {0, 1, 2}, dear});
+    bids.push_back({91, {2, 3, 4}, dear > 1e15 ? 1 : dear});
+    const Auction auction = Auction::from_bids(problem.size(), bids);
+    const AuctionResult ours = solve_auction(auction, {.method = Method::prune});
+    CHECK(ours.method == Method::prune);
+    CHECK(ours.value == solve_auction(auction, {.method = Method::mip}).value);
+  }
+}
+
+TEST_CASE("HiGHS goes on from the tree's rough prices where bids keep to neighbouring goods") {
+  std::mt19937 random(1);
+  std::vector<Bid> bids;
+  for (int bidder = 0; bidder < 900; ++bidder) {
+    Bid& bid =
+        bids.emplace_back(Bid{bidder, {bidder / 3}, 1000.0 + static_cast<double>(random() % 20)});
+    for (int step = 1; step < 6; ++step) {
+      if (random() % 5 < 2) bid.goods.push_back(bidder / 3 + step);
+    }
+    if (bid.goods.size() == 1) bid.goods.push_back(bidder / 3 + 1);
+    bid.value *= static_cast<double>(bid.goods.size());
+  }
+  const Auction auction = Auction::from_bids(305, bids);
+  const AuctionResult result = solve_auction(auction, {.device = Device::cpu});
+  CHECK(result.method == Method::mip);
+  CHECK(result.value == solve_auction(auction, {.method = Method::mip}).value);
+}
+
+TEST_CASE("Jobs that run together all end when one fails, or when the shared context stops") {
+  const auto endless = [](detail::Context& own) {
+    for (;;) own.poll();
+  };
+  detail::Context context(Options{.threads = 3});
+  std::vector<int> runs(7);
+  detail::run_together(context, runs.size(), [&](std::size_t k, detail::Context&) { ++runs[k]; });
+  CHECK(runs == std::vector(7, 1));
+  const auto first_fails = [&](std::size_t k, detail::Context& own) {
+    if (k == 0) throw std::range_error("it failed");
+    endless(own);
+  };
+  CHECK_THROWS_AS(detail::run_together(context, 7, first_fails), std::range_error);
+  detail::Context limited(Options{.threads = 3, .time_limit = 0.01});
+  Status status = Status::optimal;
+  try {
+    detail::run_together(limited, 7, [&](std::size_t, detail::Context& own) { endless(own); });
+  } catch (const detail::Stopped& stop) {
+    status = stop.status;
+  }
+  CHECK(status == Status::time_limit);
 }
 
 TEST_CASE("The common step of values is their cent at any scale, and a whole number is exact") {

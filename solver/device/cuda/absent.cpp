@@ -18,7 +18,9 @@ std::unique_ptr<Backend> gpu_backend(const Source& /*source*/, Sense /*sense*/, 
   throw NoGpu(kReason);
 }
 
-std::unique_ptr<Expander> gpu_expander(const AnyTree& /*tree*/) { throw NoGpu(kReason); }
+std::unique_ptr<Expander> gpu_expander(const AnyTree& /*tree*/, double /*scratch_bytes*/) {
+  throw NoGpu(kReason);
+}
 
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& /*code*/, int /*agents*/) {
   throw NoGpu(kReason);

@@ -214,10 +214,10 @@ Launch<GroupTree> launch_of(const GroupTree& tree) {
 template <class Tree>
 class GpuExpander final : public Expander {
  public:
-  explicit GpuExpander(const Tree& tree)
+  GpuExpander(const Tree& tree, double scratch_bytes)
       : tree_(tree),
         launch_(launch_of(tree)),
-        blocks_(count_blocks()),
+        blocks_(count_blocks(scratch_bytes)),
         scratch_(allocate_gpu<std::byte>(blocks_ * launch_.scratch_bytes)),
         tasks_(allocate_pinned<NodeTask>(width())),
         outcomes_(allocate_pinned<NodeOutcome>(width())) {
@@ -256,9 +256,9 @@ class GpuExpander final : public Expander {
   }
 
  private:
-  /// Enough to fill the GPU, unless their scratch would take a quarter of its memory.
-  [[nodiscard]] std::size_t count_blocks() const {
-    const double affordable = free_gpu_bytes() / 4 / static_cast<double>(launch_.scratch_bytes);
+  /// Enough to fill the GPU, unless their scratch would take more than this.
+  [[nodiscard]] std::size_t count_blocks(double bytes) const {
+    const double affordable = bytes / static_cast<double>(launch_.scratch_bytes);
     const int filling =
         gpu_attribute(cudaDevAttrMultiProcessorCount) * launch_.blocks_per_processor;
     return static_cast<std::size_t>(std::clamp<double>(affordable, 1, filling));
@@ -287,11 +287,11 @@ class GpuExpander final : public Expander {
 
 }  // namespace
 
-std::unique_ptr<Expander> gpu_expander(const AnyTree& tree) {
+std::unique_ptr<Expander> gpu_expander(const AnyTree& tree, double scratch_bytes) {
   if (const auto* prices = std::get_if<PriceTree>(&tree)) {
-    return std::make_unique<GpuExpander<PriceTree>>(*prices);
+    return std::make_unique<GpuExpander<PriceTree>>(*prices, scratch_bytes);
   }
-  return std::make_unique<GpuExpander<GroupTree>>(std::get<GroupTree>(tree));
+  return std::make_unique<GpuExpander<GroupTree>>(std::get<GroupTree>(tree), scratch_bytes);
 }
 
 }  // namespace coalix::detail

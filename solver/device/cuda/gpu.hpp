@@ -33,8 +33,8 @@ GpuInfo gpu_info();
 /// it a source that lives on the host. The source must outlive the backend. Throws NoGpu.
 std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int threads);
 
-/// On the current GPU. Throws NoGpu.
-std::unique_ptr<Expander> gpu_expander(const AnyTree& tree);
+/// On the current GPU, with scratch of so many bytes at most, or for one block. Throws NoGpu.
+std::unique_ptr<Expander> gpu_expander(const AnyTree& tree, double scratch_bytes);
 
 /// The index of each mask, as the layout's kernels compute it on the current GPU.
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);

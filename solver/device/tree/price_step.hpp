@@ -169,7 +169,6 @@ class PriceStep {
 
   /// Drops the columns that no longer fit. Leaves the weight of the others in the rows' loads.
   COALIX_DEVICE void list_live() {
-    const float step = static_cast<float>(tree_.whole) / (tree_.balance * kSupportWeight);
     for (int j = team_.rank(); j < tree_.column_count(); j += team_.size()) {
       Ints share = at_.shares[j];
       if (!Team::any(share >= 0)) continue;
@@ -182,8 +181,7 @@ class PriceStep {
       Ints weight = share > 0 ? Ints{} + kSupportWeight : Ints{} + 1;
       weight = share >= 0 ? weight : Ints{};
       load(column.begin, column.end, weight);
-      at_.steps[end_] =
-          Team::floats(weight) * (step / static_cast<float>(column.end - column.begin));
+      at_.steps[end_] = Team::floats(weight) * (column.step / kSupportWeight);
       at_.live[end_] = {column.begin, column.end, column.value, j};
       end_ += team_.size();
     }
@@ -193,8 +191,6 @@ class PriceStep {
   /// Also finds the value of what is taken, which is −infinity if that leaves a row short. If such
   /// a row has no column left either, so is every bound.
   COALIX_DEVICE void set_paces(Doubles& value) {
-    const float pace =
-        kOverRelaxation * kSupportWeight * tree_.balance / static_cast<float>(tree_.whole);
     Ints shortage{};
     Ints dead_end{};
     for (int i = team_.rank(); i < tree_.row_count(); i += team_.size()) {
@@ -202,8 +198,8 @@ class PriceStep {
       const Ints lack = larger(need(i), Ints{});
       const Ints price = lack > 0 ? at_.prices[i] : larger(at_.prices[i], Ints{});
       at_.prices[i] = weight > 0 ? price : Ints{};
-      const Floats own =
-          pace / static_cast<float>(tree_.rows[i].peak) / Team::floats(larger(weight, Ints{} + 1));
+      const Floats own = kOverRelaxation * kSupportWeight * tree_.rows[i].pace /
+                         Team::floats(larger(weight, Ints{} + 1));
       at_.paces[i] = weight > 0 ? own : Floats{};
       at_.loads[i] = Ints{};
       shortage |= lack;

@@ -26,13 +26,15 @@ struct PriceTree {
     int value;
     /// How much it moves the bound to decide on this column, beside others.
     float weight;
+    /// How far its share moves for a unit of gain.
+    float step;
   };
 
   struct Row {
     int least;
     int most;
-    /// The most units that one column takes.
-    int peak;
+    /// How far its price would move for a unit of share too many, if it had one column.
+    float pace;
   };
 
   std::span<const Column> columns;
@@ -44,8 +46,6 @@ struct PriceTree {
   int whole;
   /// No price is larger in size, so that no column's prices add up to more than 2^30.
   int dearest;
-  /// How far prices move beside shares: the primal weight.
-  float balance;
 
   [[nodiscard]] constexpr int column_count() const { return static_cast<int>(columns.size()); }
   [[nodiscard]] constexpr int row_count() const { return static_cast<int>(rows.size()); }

@@ -42,4 +42,32 @@ double conflict_density(const SetProblem& problem) {
   return size < 2 ? 0 : count / static_cast<double>(size * (size - 1));
 }
 
+double overfull_share(const SetProblem& problem, std::span<const double> amounts) {
+  constexpr std::size_t kMostFractions = 4096;
+  constexpr double kNoise = 0.1;
+  std::vector<std::size_t> fractions;
+  for (std::size_t j = 0; j < amounts.size(); ++j) {
+    if (amounts[j] > kNoise && amounts[j] < 1 - kNoise) fractions.push_back(j);
+  }
+  std::ranges::stable_sort(fractions, std::greater(), [&](std::size_t j) { return amounts[j]; });
+  fractions.resize(std::min(fractions.size(), kMostFractions));
+  const Conflicts conflicts(problem, fractions);
+  double all = 0;
+  double overfull = 0;
+  for (std::size_t k = 0; k < fractions.size(); ++k) {
+    std::vector<NodeWord> joiners(conflicts.of(k).begin(), conflicts.of(k).end());
+    double sum = amounts[fractions[k]];
+    for (std::size_t word = 0; word < joiners.size(); ++word) {
+      while (joiners[word] != 0) {
+        const std::size_t next = 32 * word + std::countr_zero(static_cast<unsigned>(joiners[word]));
+        sum += amounts[fractions[next]];
+        std::ranges::transform(joiners, conflicts.of(next), joiners.begin(), std::bit_and());
+      }
+    }
+    all += amounts[fractions[k]];
+    if (sum > 1 + kNoise) overfull += amounts[fractions[k]];
+  }
+  return all > 0 ? overfull / all : 0;
+}
+
 }  // namespace coalix::detail

@@ -31,4 +31,9 @@ class Conflicts {
 /// The share of pairs of columns that conflict, from a sample.
 double conflict_density(const SetProblem& problem);
 
+/// Of the amounts of a packing's relaxation that are fractions, the share that lies in groups which
+/// all conflict and yet add up to more than 1. Clique cuts forbid those. It looks at a few
+/// thousand.
+double overfull_share(const SetProblem& problem, std::span<const double> amounts);
+
 }  // namespace coalix::detail

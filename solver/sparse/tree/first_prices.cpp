@@ -31,7 +31,8 @@ Relaxation first_prices(const ScaledProblem& problem, std::span<const double> gu
   const std::unique_ptr<Expander> cpu = cpu_expander(form.tree(), 1, 1);
   std::vector<NodeWord> node = form.root;
   const NodeTask task{node.data(), nullptr};
-  const double known = form.grid.bar_for(aim.cutoff(incumbents));
+  const double known =
+      incumbents.empty() ? 0 : form.grid.bar_for(problem.scaled(incumbents.best().value()));
   double earlier = kInfinity;
   for (int turn = 1; turn <= kMostTurns; ++turn) {
     context.spend({kRoundsPerTurn * kLanesOfModel * form.seconds_per_step()});

@@ -1,9 +1,14 @@
 #include "sparse/tree/local_search.hpp"
 
+#include <algorithm>
+
 #include "base/parallel.hpp"
 
 namespace coalix::detail {
 namespace {
+
+/// A turn for more would hold up a stop, if the user allows only one thread.
+constexpr int kMostCores = 32;
 
 constexpr double kSecondsPerTurn = 2e-5;
 constexpr double kWalkSeconds = 2e-3;
@@ -19,7 +24,7 @@ constexpr double kUselessBound = 2;
 
 LocalSearch::LocalSearch(const Aim& aim, const Relaxation& root, int cores,
                          const Incumbents& incumbents)
-    : cores_(cores) {
+    : cores_(std::min(cores, kMostCores)) {
   const bool is_packing = aim.problem.original.is_packing();
   const bool heeds_prices =
       !is_packing || incumbents.empty() ||
@@ -27,7 +32,7 @@ LocalSearch::LocalSearch(const Aim& aim, const Relaxation& root, int cores,
   if (heeds_prices) neighbourhoods_.emplace(aim, root);
   if (!is_packing) return;
   candidates_.emplace(aim.problem, root, heeds_prices);
-  for (int seed = 0; seed < cores; ++seed) walks_.emplace_back(*candidates_, seed);
+  for (unsigned seed = 0; seed < cores_; ++seed) walks_.emplace_back(*candidates_, seed);
 }
 
 Work LocalSearch::advance(int threads, Incumbents& incumbents) {

@@ -58,12 +58,13 @@ PriceForm::PriceForm(const Aim& aim, const Relaxation& relaxation, std::optional
   for (int i = 0; const Row& row : relaxation.rows) {
     const bool is_fixed = !row.has_slack() || std::abs(relaxation.duals.premium(i)) > gap;
     const int end = relaxation.duals.favoured(i, row);
-    rows_.push_back({is_fixed ? end : row.least, is_fixed ? end : row.most, 1});
+    rows_.push_back({is_fixed ? end : row.least, is_fixed ? end : row.most, 0});
     base_.push_back(is_fixed ? relaxation.duals.prices()[i] : Sum(row.spare));
     ++i;
   }
   add_columns(relaxation, places);
   set_values(aim, relaxation, cutoff ? gap : 0);
+  set_steps();
 }
 
 /// Also cuts each row's limits down to what those columns can reach.
@@ -74,11 +75,8 @@ void PriceForm::add_columns(const Relaxation& relaxation, std::span<const std::s
     const int begin = static_cast<int>(members_.size());
     members_.insert(members_.end(), column.members.begin(), column.members.end());
     counts_.insert(counts_.end(), column.counts.begin(), column.counts.end());
-    columns_.push_back({begin, static_cast<int>(members_.size()), 0, 0});
+    columns_.push_back({begin, static_cast<int>(members_.size()), 0, 0, 0});
     widest = std::max(widest, units_of(column));
-  }
-  for (std::size_t e = 0; e < counts_.size(); ++e) {
-    rows_[members_[e]].peak = std::max(rows_[members_[e]].peak, counts_[e]);
   }
   double fullest = 1;
   for (int i = 0; const double demand : demands_of(problem_.original, indices_)) {
@@ -92,8 +90,7 @@ void PriceForm::add_columns(const Relaxation& relaxation, std::span<const std::s
            .members = members_,
            .counts = counts_,
            .whole = static_cast<int>(std::clamp(0x1p28 / fullest, 1.0, 0x1p20)),
-           .dearest = static_cast<int>(0x1p30 / widest),
-           .balance = 1};
+           .dearest = static_cast<int>(0x1p30 / widest)};
   root.assign(tree_.node_words(), 0);
   for (std::size_t j = 0; const std::size_t k : places) {
     root[j++] = static_cast<int>(std::clamp(relaxation.amounts[k], 0.0, 1.0) * tree_.whole);
@@ -120,28 +117,56 @@ void PriceForm::set_values(const Aim& aim, const Relaxation& relaxation, double 
   grid =
       ValueGrid(aim, base.total, relaxation.error, largest, std::min(0x1p24, tree_.dearest / 4.0));
 
-  double size = 0;
-  for (std::size_t j = 0; j < values.size(); ++j) {
-    columns_[j].value = grid.above(values[j]);
-    size += std::abs(columns_[j].value);
-  }
-  const double typical = std::max(1.0, size / static_cast<double>(members_.size() + 1));
-  const auto is_exact = [&](int row) { return rows_[row].least == rows_[row].most; };
-  const double exact_share = static_cast<double>(std::ranges::count_if(members_, is_exact)) /
-                             static_cast<double>(members_.size() + 1);
-  tree_.balance =
-      static_cast<float>(typical * std::lerp(kLooseBalance, kExactBalance, exact_share));
-  rounds_ = static_cast<int>(std::lerp(kLooseRounds, kExactRounds, exact_share));
-  for (PriceTree::Column& column : columns_) {
-    const auto exact = static_cast<double>(
-        std::count_if(members_.begin() + column.begin, members_.begin() + column.end, is_exact));
-    column.weight = static_cast<float>(std::max(column.value, 1) + typical * exact);
-  }
+  for (std::size_t j = 0; j < values.size(); ++j) columns_[j].value = grid.above(values[j]);
   for (int i = 0; i < tree_.row_count(); ++i) {
     const double price = (relaxation.duals.prices()[i] - base_[i]).rounded() / grid.unit();
     root[tree_.first_price() + i] =
         static_cast<int>(std::clamp<double>(price, -tree_.dearest, tree_.dearest));
   }
+}
+
+/// Goods may differ in worth by orders of magnitude, so each row has a primal weight of its own.
+/// The steps converge whatever those are.
+void PriceForm::set_steps() {
+  const auto is_exact = [&](int row) { return rows_[row].least == rows_[row].most; };
+  const double exact_share = static_cast<double>(std::ranges::count_if(members_, is_exact)) /
+                             static_cast<double>(members_.size() + 1);
+  rounds_ = static_cast<int>(std::lerp(kLooseRounds, kExactRounds, exact_share));
+  const std::vector<double> worths = row_worths();
+  std::vector<int> peaks(rows_.size(), 1);
+  for (std::size_t e = 0; e < counts_.size(); ++e) {
+    peaks[members_[e]] = std::max(peaks[members_[e]], counts_[e]);
+  }
+  const double balance = std::lerp(kLooseBalance, kExactBalance, exact_share);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    rows_[i].pace = static_cast<float>(balance * worths[i] / peaks[i] / tree_.whole);
+  }
+  for (PriceTree::Column& column : columns_) {
+    double worth = 0;
+    double of_exact = 0;
+    for (int e = column.begin; e < column.end; ++e) {
+      worth += worths[members_[e]];
+      of_exact += is_exact(members_[e]) ? worths[members_[e]] : 0;
+    }
+    column.step = static_cast<float>(tree_.whole / (balance * worth));
+    column.weight = static_cast<float>(std::min(std::max(column.value, 1) + of_exact, 0x1p30));
+  }
+}
+
+/// The mean size of a value for each entry, among the columns of each row.
+std::vector<double> PriceForm::row_worths() const {
+  std::vector<double> worths(rows_.size());
+  std::vector<int> takers(rows_.size());
+  for (const PriceTree::Column& column : columns_) {
+    const double share = std::abs(1.0 * column.value) / (column.end - column.begin);
+    for (int e = column.begin; e < column.end; ++e) {
+      worths[members_[e]] += share;
+      ++takers[members_[e]];
+    }
+  }
+  for (std::size_t i = 0; i < worths.size(); ++i)
+    worths[i] = 1 + worths[i] / std::max(1, takers[i]);
+  return worths;
 }
 
 std::vector<std::size_t> PriceForm::taken(std::span<const NodeWord> node) const {

@@ -31,7 +31,9 @@ class PriceForm final : public TreeForm {
 
  private:
   void add_columns(const Relaxation& relaxation, std::span<const std::size_t> places);
-  void set_values(const Aim& aim, const Relaxation& relaxation, double gap);
+  void set_values(const Aim& aim, const Relaxation& relaxation, double depth);
+  void set_steps();
+  [[nodiscard]] std::vector<double> row_worths() const;
 
   const ScaledProblem& problem_;
   /// What is taken off the values for a unit of each row.

@@ -11,6 +11,9 @@ constexpr std::size_t kMostFalseFinds = 1000;
 /// On the CPU, batches start so narrow, and widen by as much for each dive that could have ended.
 constexpr std::size_t kLeastWidth = 8;
 
+/// On one core, which may be all that the user allows. No stop is heard within a batch.
+constexpr double kLongestBatch = 0.2;
+
 /// How many cores an H100 is worth with a full batch. A smaller one takes as long.
 constexpr double kGpuCores = 180;
 
@@ -62,6 +65,9 @@ void TreeWalk::fill_batch() {
   std::size_t width = site_.expander->width();
   if (site_.device == Device::cpu && !form_.is_self_contained()) {
     width = std::min(width, kLeastWidth * (1 + visits_ / (kLeastWidth * depth_)));
+    const double timely = kLongestBatch / (form_.steps(Device::cpu) * form_.seconds_per_step());
+    width = static_cast<std::size_t>(
+        std::min<double>(static_cast<double>(width), kLeastWidth + timely));
   }
   const bool splits = !form_.is_self_contained() || open_.size() < 2 * width;
   tasks_.clear();

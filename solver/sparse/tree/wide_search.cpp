@@ -34,6 +34,17 @@ double side_share(double seconds, double closed) {
   return kMost * std::pow(kLeast / kMost, hope);
 }
 
+/// By what factor the reach is to grow, so that the next tree is some times as large as the last.
+/// Where a longer reach made no larger tree, a penalty lies far ahead.
+double next_growth(double growth, double visits, double visits_before) {
+  constexpr double kTreeGrowth = 6;
+  constexpr double kLeastVisits = 100;
+  if (visits <= visits_before) return 2 * growth;
+  if (visits_before < kLeastVisits) return 2;
+  return std::clamp(std::pow(kTreeGrowth, std::log(growth) / std::log(visits / visits_before)), 1.1,
+                    2.0);
+}
+
 std::unique_ptr<TreeForm> form_of(TreeKind kind, const Aim& aim, const Relaxation& root,
                                   Sum cutoff) {
   if (kind == TreeKind::groups) return std::make_unique<GroupForm>(aim, root, cutoff);
@@ -79,7 +90,7 @@ void WideSearch::search_locally() {
 }
 
 bool WideSearch::prove(TreeKind kind, const SiteOpener& open) {
-  if (!reach_) reach_to(first_reach());
+  if (!reach_) reach_to(kind == TreeKind::groups ? halfway(0) : first_reach());
   for (;;) {
     while (gap() > 0 && !(pass_ && pass_->walk.is_done())) {
       if (pass_ && pass_->walk.is_blurred()) {
@@ -90,16 +101,25 @@ bool WideSearch::prove(TreeKind kind, const SiteOpener& open) {
     }
     if (aim_.cutoff(incumbents_) > aim_.floor || reach_ >= greatest_loss()) return true;
     incumbents_.bound_by(aim_.problem.unscaled_above(aim_.floor.rounded_up()));
-    // Where a longer reach made no larger tree, a penalty lies far ahead.
-    const std::size_t visits = pass_ ? pass_->walk.visits() : 0;
-    growth_ = visits > std::exchange(last_visits_, visits) ? 2 : 2 * growth_;
+    const auto visits = static_cast<double>(pass_ ? pass_->walk.visits() : 0);
+    growth_ = next_growth(growth_, visits, std::exchange(last_visits_, visits));
     pass_.reset();
-    reach_to(reach_.value_or(0) * growth_);
+    const double reach = reach_.value_or(0);
+    reach_to(kind == TreeKind::groups ? halfway(reach) : reach * growth_);
   }
 }
 
 void WideSearch::reach_to(double loss) {
   aim_.floor = root_.duals.total - Sum(reach_.emplace(std::min(loss, greatest_loss())));
+}
+
+/// A walk by conflict groups has no bound until it ends. So a few go only part of the way to the
+/// gap, at a small part of the cost, and more do if the user has named a gap.
+double WideSearch::halfway(double reach) const {
+  const double whole = root_.gap_to(Aim{aim_.problem, aim_.step}.cutoff(incumbents_));
+  if (whole == kInfinity) return reach > 0 ? 2 * reach : first_reach();
+  const double least_left = context_.gap() > 0 ? 0.02 : 0.3;
+  return whole - reach > least_left * whole ? (reach + whole) / 2 : kInfinity;
 }
 
 /// In a plain packing, local search has left little to gain by a shorter one.

@@ -54,6 +54,7 @@ class WideSearch {
   };
 
   [[nodiscard]] double gap() const { return root_.gap_to(aim_.cutoff(incumbents_)); }
+  [[nodiscard]] double halfway(double reach) const;
   [[nodiscard]] double first_reach() const;
   [[nodiscard]] double greatest_loss() const;
 
@@ -75,7 +76,7 @@ class WideSearch {
   /// How far below the root's bound the floor lies, and by what factor that grows next.
   std::optional<double> reach_;
   double growth_ = 2;
-  std::size_t last_visits_ = 0;
+  double last_visits_ = 0;
   std::optional<Pass> pass_;
 };
 
