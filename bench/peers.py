@@ -27,16 +27,20 @@ Column = tuple[float, list[str]]
 
 @dataclass
 class Run:
+    """One solver's try at one file."""
+
     seconds: float
     #: None unless it is proved.
     optimum: float | None
 
 
 def is_auction(path: Path) -> bool:
+    """Whether it holds bids."""
     return path.suffix == ".txt"
 
 
 def columns_of(path: Path) -> list[Column]:
+    """The value and the rows of each bid or coalition."""
     lines = [line.split() for line in path.read_text().splitlines() if line.strip()]
     if not is_auction(path):
         return [(float(cost), rows) for cost, _, *rows in lines[1:]]
@@ -64,6 +68,7 @@ def model_of(path: Path, folder: Path) -> Path:
 
 
 def run_coalix(program: str, path: Path, cap: float) -> Run:
+    """By its default method, on the CPU."""
     command = [program, "auction" if is_auction(path) else "solve", str(path), "--json"]
     command += ["--device", "cpu", "--threads", "1", "--time-limit", str(cap)]
     result = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
@@ -73,6 +78,7 @@ def run_coalix(program: str, path: Path, cap: float) -> Run:
 
 
 def run_highs(model: Path, cap: float) -> Run:
+    """With its defaults, but for the gap."""
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
     for option, value in {"threads": 1, "mip_rel_gap": 0.0, "time_limit": cap}.items():
@@ -85,6 +91,7 @@ def run_highs(model: Path, cap: float) -> Run:
 
 
 def run_scip(model: Path, cap: float) -> Run:
+    """With its defaults, which allow no gap."""
     scip = pyscipopt.Model()
     scip.hideOutput()
     scip.readProblem(str(model))
@@ -107,6 +114,7 @@ def report(path: Path, runs: list[Run]) -> float:
 
 
 def main() -> None:
+    """Prints the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("files", type=Path, nargs="+")

@@ -59,8 +59,8 @@ class Refinement {
     return std::move(node_);
   }
 
-  std::optional<Relaxation> at(std::vector<Sum> prices, std::vector<double> amounts) && {
-    if (!count_columns()) return std::nullopt;
+  Relaxation at(std::vector<Sum> prices, std::vector<double> amounts) && {
+    count_columns();
     for (Sum& price : prices) {
       if (!(std::abs(price.rounded()) <= std::ldexp(kDearestGuess, kTopExponent))) price = Sum();
     }
@@ -364,8 +364,8 @@ std::optional<Relaxation> relax(const ScaledProblem& problem, Subproblem part,
   return Refinement(problem, std::move(part), settings).run(context);
 }
 
-std::optional<Relaxation> relax_at(const ScaledProblem& problem, std::vector<Sum> prices,
-                                   std::vector<double> amounts) {
+Relaxation relax_at(const ScaledProblem& problem, std::vector<Sum> prices,
+                    std::vector<double> amounts) {
   return Refinement(problem, problem.whole(), {}).at(std::move(prices), std::move(amounts));
 }
 

@@ -130,10 +130,10 @@ struct RelaxSettings {
 std::optional<Relaxation> relax(const ScaledProblem& problem, Subproblem part,
                                 const RelaxSettings& settings, Context& context);
 
-/// Of the whole problem, at any prices once they are mended, and with any amounts or none. Empty if
-/// a row that needs a column has none.
-std::optional<Relaxation> relax_at(const ScaledProblem& problem, std::vector<Sum> prices,
-                                   std::vector<double> amounts);
+/// Of the whole problem, at any prices once they are mended, and with any amounts or none. Each row
+/// that needs a column must have one.
+Relaxation relax_at(const ScaledProblem& problem, std::vector<Sum> prices,
+                    std::vector<double> amounts);
 
 /// How many times as much as a solution the relaxation adds to leaving all rows unused.
 double bound_ratio(const ScaledProblem& problem, const Relaxation& root, Sum value);

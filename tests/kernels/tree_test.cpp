@@ -51,7 +51,7 @@ void check_trace(const ProblemRecipe& recipe, double share_of_bound, Compare com
   CAPTURE(recipe.rows, recipe.columns);
   const SetProblem problem = random_problem(recipe);
   const ScaledProblem scaled(problem);
-  const Relaxation root = relax_at(scaled, std::vector<Sum>(problem.size()), {}).value();
+  const Relaxation root = relax_at(scaled, std::vector<Sum>(problem.size()), {});
   const Sum cutoff = root.duals.total.times(share_of_bound);
   const Form form({scaled, 0}, root, cutoff);
   const double bar = form.grid.bar_for(cutoff);

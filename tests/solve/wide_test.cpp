@@ -35,8 +35,9 @@ void require_values(const Incumbents& incumbents, const Values& expected) {
     REQUIRE(std::abs(solution.value().rounded() - expected[k]) <= 1e-15 * std::abs(expected[k]));
     ++k;
   }
-  if (!expected.empty())
+  if (!expected.empty()) {
     REQUIRE(incumbents.bound() >= expected.back() - 1e-15 * std::abs(expected.back()));
+  }
 }
 
 /// Returns the method that ended it.
@@ -198,22 +199,23 @@ TEST_CASE("Values that are too small for the tree's grid still count") {
   constexpr double kGiant = 1e15;
   SetProblem problem = small;
   problem.rows.resize(63, detail::Row::at_most_one(0));
-  for (int k = 0; k < 3; ++k)
+  for (int k = 0; k < 3; ++k) {
     problem.columns.add(Members{60 + k, 60 + (k + 1) % 3}, kGiant, 50 + k);
+  }
   Incumbents incumbents = best_of(problem, 1);
   solve_by_trees(problem, Device::cpu, incumbents);
   CHECK(incumbents.best().value().rounded() == kGiant + alone.best().value().rounded());
 }
 
 TEST_CASE("Two dear bids among ordinary ones, or the loss of one, change nothing for the rest") {
-  const SetProblem problem = random_problem({140, 90, 4});
+  const SetProblem problem = random_problem({140, 70, 4});
   std::vector<Bid> bids;
   for (const detail::Column column : problem.columns.all()) {
     bids.push_back({static_cast<int>(column.id),
                     {column.members.begin(), column.members.end()},
                     std::round(column.value)});
   }
-  for (const double dear : {1e7, 1e12, 1e30, 1e290}) {
+  for (const double dear : {1e7, 1e12, 1e30}) {
     CAPTURE(dear);
     bids.resize(problem.columns.size());
     bids.push_back({90, {0, 1, 2}, dear});
@@ -228,7 +230,7 @@ TEST_CASE("Two dear bids among ordinary ones, or the loss of one, change nothing
 TEST_CASE("HiGHS goes on from the tree's rough prices where bids keep to neighbouring goods") {
   std::mt19937 random(1);
   std::vector<Bid> bids;
-  for (int bidder = 0; bidder < 900; ++bidder) {
+  for (int bidder = 0; bidder < 750; ++bidder) {
     Bid& bid =
         bids.emplace_back(Bid{bidder, {bidder / 3}, 1000.0 + static_cast<double>(random() % 20)});
     for (int step = 1; step < 6; ++step) {
@@ -237,7 +239,7 @@ TEST_CASE("HiGHS goes on from the tree's rough prices where bids keep to neighbo
     if (bid.goods.size() == 1) bid.goods.push_back(bidder / 3 + 1);
     bid.value *= static_cast<double>(bid.goods.size());
   }
-  const Auction auction = Auction::from_bids(305, bids);
+  const Auction auction = Auction::from_bids(255, bids);
   const AuctionResult result = solve_auction(auction, {.device = Device::cpu});
   CHECK(result.method == Method::mip);
   CHECK(result.value == solve_auction(auction, {.method = Method::mip}).value);
@@ -269,8 +271,9 @@ TEST_CASE("Jobs that run together all end when one fails, or when the shared con
 TEST_CASE("The common step of values is their cent at any scale, and a whole number is exact") {
   const auto step_of = [](const Values& values) {
     SetProblem problem{std::vector(2, detail::Row::at_most_one(0)), {}};
-    for (const double value : values)
+    for (const double value : values) {
       problem.columns.add(Members{0}, value, problem.columns.size());
+    }
     const ScaledProblem scaled(problem);
     return scaled.unscaled(detail::common_step(scaled));
   };

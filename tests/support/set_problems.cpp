@@ -24,6 +24,20 @@ double draw_worth(Worth worth, int size, std::mt19937& random) {
   return 0;
 }
 
+std::vector<detail::Row> random_rows(const ProblemRecipe& recipe, bool is_exact,
+                                     std::mt19937& random) {
+  std::vector<detail::Row> rows;
+  for (int i = 0; i < recipe.rows; ++i) {
+    const int most =
+        recipe.shape == Shape::units && i % 3 == 2 ? 2 + static_cast<int>(random() % 4) : 1;
+    const bool is_dear = recipe.worth == Worth::penalties && !is_exact && i % 20 == 0;
+    rows.push_back({is_exact ? 1 : 0, most, is_dear ? -1e9 : 0});
+  }
+  const int parts = recipe.rows / recipe.size;
+  if (recipe.shape == Shape::counted) rows.push_back({parts - 1, parts + 1});
+  return rows;
+}
+
 /// Each column in turn is taken, if it fits, or left out.
 struct PlainSearch {
   void run(std::size_t first, long double value) {
@@ -53,14 +67,7 @@ SetProblem random_problem(const ProblemRecipe& recipe) {
   std::mt19937 random(recipe.seed);
   const auto below = [&](int count) { return static_cast<int>(random() % count); };
   const bool is_exact = recipe.shape == Shape::partition || recipe.shape == Shape::counted;
-  SetProblem problem;
-  for (int i = 0; i < recipe.rows; ++i) {
-    const int most = recipe.shape == Shape::units && i % 3 == 2 ? 2 + below(4) : 1;
-    const bool is_dear = recipe.worth == Worth::penalties && !is_exact && i % 20 == 0;
-    problem.rows.push_back({is_exact ? 1 : 0, most, is_dear ? -1e9 : 0});
-  }
-  const int parts = recipe.rows / recipe.size;
-  if (recipe.shape == Shape::counted) problem.rows.push_back({parts - 1, parts + 1});
+  SetProblem problem{random_rows(recipe, is_exact, random), {}};
 
   // Partitions cut one order of the rows, which changes a little, so that they can be mixed.
   std::vector<int> order(recipe.rows);

@@ -42,8 +42,8 @@ struct VectorTeam {
   static constexpr int rank() { return 0; }
   static constexpr int size() { return 1; }
   static void sync() {}
-  HWY_INLINE static const Doubles& sum(const Doubles& x) { return x; }
-  HWY_INLINE static const Doubles& most(const Doubles& x) { return x; }
+  HWY_INLINE static Doubles sum(const Doubles& x) { return x; }
+  HWY_INLINE static Doubles most(const Doubles& x) { return x; }
   HWY_INLINE static void add(Ints& total, Ints x) { total += x; }
 
   HWY_INLINE static bool any(Ints condition) {

@@ -32,6 +32,13 @@ constexpr int kGroupTasksPerProcessor = 64;
 __device__ int lane_index() { return static_cast<int>(threadIdx.x % kWarpSize); }
 __device__ int warp_index() { return static_cast<int>(threadIdx.x / kWarpSize); }
 
+/// As much as the launch has asked for.
+__device__ std::byte* shared_memory() {
+  // NOLINTNEXTLINE(*-avoid-c-arrays, *-avoid-non-const-global-variables)
+  extern __shared__ int4 memory[];
+  return reinterpret_cast<std::byte*>(memory);
+}
+
 /// A block. Each lane has a node, and the warps deal out its columns and rows.
 struct BlockTeam {
   using Ints = int;
@@ -53,7 +60,9 @@ struct BlockTeam {
   __device__ static int size() { return kPriceWarps; }
   __device__ static void sync() { __syncthreads(); }
   __device__ static void add(int& total, int x) { atomicAdd(&total, x); }
-  __device__ static bool any(bool condition) { return __any_sync(kAllLanes, condition) != 0; }
+  __device__ static bool any(bool condition) {
+    return __any_sync(kAllLanes, condition ? 1 : 0) != 0;
+  }
   __device__ static int lead(double x, double bar) { return lead_over(x, bar); }
   __device__ static int ints(auto x) { return static_cast<int>(x); }
   __device__ static float floats(int x) { return static_cast<float>(x); }
@@ -97,13 +106,13 @@ __global__ void __launch_bounds__(kPriceWarps* kWarpSize)
     price_kernel(const __grid_constant__ PriceTree tree, std::span<const NodeTask> tasks,
                  Effort effort, std::byte* scratch, NodeOutcome* outcomes) {
   using Words = BlockTeam::Array<int>;
-  extern __shared__ int shared_rows[];
   __shared__ double parts[kPriceWarps * kWarpSize];  // NOLINT(*-avoid-c-arrays)
   auto at =
       PriceScratch<BlockTeam>::within(tree, scratch + blockIdx.x * tree.scratch_bytes(kWarpSize));
   if constexpr (IsShared) {
-    at.prices = Words(shared_rows);
-    at.loads = Words(shared_rows + padded(tree.row_count()) * kWarpSize);
+    int* const rows = reinterpret_cast<int*>(shared_memory());
+    at.prices = Words(rows);
+    at.loads = Words(rows + padded(tree.row_count()) * kWarpSize);
   }
   const std::size_t first = std::size_t{blockIdx.x} * kWarpSize;
   const bool has_task = first + lane_index() < tasks.size();
@@ -163,11 +172,10 @@ template <bool IsShared>
 __global__ void __launch_bounds__(kGroupWarps* kWarpSize)
     group_kernel(const __grid_constant__ GroupTree tree, std::span<const NodeTask> tasks,
                  Effort effort, std::byte* scratch, NodeOutcome* outcomes) {
-  extern __shared__ std::byte shared_scratch[];
   const std::size_t index = std::size_t{blockIdx.x} * kGroupWarps + warp_index();
   if (index >= tasks.size()) return;
   const std::size_t bytes = tree.scratch_bytes(1);
-  scratch = IsShared ? shared_scratch + warp_index() * bytes : scratch + index * bytes;
+  scratch = IsShared ? shared_memory() + warp_index() * bytes : scratch + index * bytes;
   const NodeTask task = tasks[index];
   WarpTeam team;
   const NodeOutcome outcome =

@@ -147,7 +147,9 @@ class GroupStep {
       if (part > gap) return;
       gap -= part;
       for (int k = team_.rank(); k < end; k += team_.size()) {
-        if ((at_.left[at_.group[k]] -= part) == 0) erase(set, at_.group[k]);
+        const int column = at_.group[k];
+        at_.left[column] -= part;
+        if (at_.left[column] == 0) erase(set, column);
       }
     }
   }

@@ -33,9 +33,9 @@ int Conflicts::count_of(std::size_t column) const {
 
 double conflict_density(const SetProblem& problem) {
   constexpr std::size_t kSampleSize = 256;
-  std::vector<std::size_t> sample;
   const std::size_t size = std::min(kSampleSize, problem.columns.size());
-  for (std::size_t k = 0; k < size; ++k) sample.push_back(k * problem.columns.size() / size);
+  std::vector<std::size_t> sample(size);
+  for (std::size_t k = 0; k < size; ++k) sample[k] = k * problem.columns.size() / size;
   const Conflicts conflicts(problem, sample);
   double count = 0;
   for (std::size_t k = 0; k < size; ++k) count += conflicts.count_of(k);

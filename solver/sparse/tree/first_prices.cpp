@@ -24,7 +24,7 @@ Relaxation first_prices(const ScaledProblem& problem, std::span<const double> gu
                         Context& context, Incumbents& incumbents) {
   std::vector<Sum> prices(problem.original.size());
   for (std::size_t i = 0; i < guess.size(); ++i) prices[i] = Sum(problem.scaled(guess[i]));
-  Relaxation root = relax_at(problem, std::move(prices), {}).value();
+  Relaxation root = relax_at(problem, std::move(prices), {});
   learn_from(problem, root, incumbents);
   const Aim aim{problem, 0};
   const PriceForm form(aim, root, std::nullopt);
@@ -43,7 +43,7 @@ Relaxation first_prices(const ScaledProblem& problem, std::span<const double> gu
     if (turn % kTurnsToJudge != 0) continue;
     if (std::abs(std::exchange(earlier, bound) - bound) <= kLeastGain * (bound - known)) break;
   }
-  root = form.relaxation_at(node).value();
+  root = form.relaxation_at(node);
   learn_from(problem, root, incumbents);
   return root;
 }

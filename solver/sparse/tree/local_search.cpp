@@ -31,7 +31,7 @@ LocalSearch::LocalSearch(const Aim& aim, const Relaxation& root, int cores,
       bound_ratio(aim.problem, root, incumbents.best().value()) < kUselessBound;
   if (heeds_prices) neighbourhoods_.emplace(aim, root);
   if (!is_packing) return;
-  candidates_.emplace(aim.problem, root, heeds_prices);
+  candidates_ = std::make_unique<TabuCandidates>(aim.problem, root, heeds_prices);
   for (unsigned seed = 0; seed < cores_; ++seed) walks_.emplace_back(*candidates_, seed);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 
 #include "sparse/tree/neighbourhoods.hpp"
 #include "sparse/tree/tabu.hpp"
@@ -22,7 +23,7 @@ class LocalSearch {
   Work walk(int threads, Incumbents& incumbents);
 
   std::size_t cores_;
-  std::optional<TabuCandidates> candidates_;
+  std::unique_ptr<TabuCandidates> candidates_;
   std::deque<TabuWalk> walks_;
   std::optional<Neighbourhoods> neighbourhoods_;
   /// How much more work tabu search has had than is its due, on one core.

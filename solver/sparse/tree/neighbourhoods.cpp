@@ -212,7 +212,7 @@ Neighbourhoods::Exchange Neighbourhoods::solve(const Region& region) const {
       .work = {50 * kSecondsPerEntryRead * static_cast<double>(part.columns.members())}};
   if (found.empty()) return exchange;
   const Aim aim{scaled, rescaled(aim_.step)};
-  const Relaxation root = relax_at(scaled, std::move(prices), std::move(amounts)).value();
+  const Relaxation root = relax_at(scaled, std::move(prices), std::move(amounts));
   const PriceForm form(aim, root, aim.cutoff(found));
   TreeWalk walk(aim, form, root, {Device::cpu, cpu_expander(form.tree(), kNeighbourhoodWidth, 1)},
                 found);
@@ -223,9 +223,9 @@ Neighbourhoods::Exchange Neighbourhoods::solve(const Region& region) const {
   exchange.growth =
       walk.is_done() ? std::pow(1.0 * kNeighbourhoodBatches / batches, kGrowthPower) : kShrinkage;
 
-  std::vector<std::size_t> before;
+  std::vector<std::size_t> before(region.freed.begin(), region.freed.end());
+  std::ranges::sort(before);
   std::vector<std::size_t> after;
-  for (const std::size_t k : freed) before.push_back(region.columns[k]);
   for (const Part& own : found.best().parts) after.push_back(own.id);
   std::ranges::set_difference(before, after, std::back_inserter(exchange.out));
   std::ranges::set_difference(after, before, std::back_inserter(exchange.in));

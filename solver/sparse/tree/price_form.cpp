@@ -164,8 +164,9 @@ std::vector<double> PriceForm::row_worths() const {
       ++takers[members_[e]];
     }
   }
-  for (std::size_t i = 0; i < worths.size(); ++i)
+  for (std::size_t i = 0; i < worths.size(); ++i) {
     worths[i] = 1 + worths[i] / std::max(1, takers[i]);
+  }
   return worths;
 }
 
@@ -183,7 +184,7 @@ double PriceForm::seconds_per_step() const {
   return 8e-11 * static_cast<double>(members_.size() + 6 * (columns_.size() + rows_.size()));
 }
 
-std::optional<Relaxation> PriceForm::relaxation_at(std::span<const NodeWord> node) const {
+Relaxation PriceForm::relaxation_at(std::span<const NodeWord> node) const {
   std::vector<Sum> prices = base_;
   for (int i = 0; Sum& price : prices) price += node[tree_.first_price() + i++] * grid.unit();
   std::vector<double> amounts(problem_.original.columns.size());

@@ -27,7 +27,7 @@ class PriceForm final : public TreeForm {
   [[nodiscard]] bool is_self_contained() const override { return false; }
 
   /// At a node's prices and shares.
-  [[nodiscard]] std::optional<Relaxation> relaxation_at(std::span<const NodeWord> node) const;
+  [[nodiscard]] Relaxation relaxation_at(std::span<const NodeWord> node) const;
 
  private:
   void add_columns(const Relaxation& relaxation, std::span<const std::size_t> places);

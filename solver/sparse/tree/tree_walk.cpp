@@ -55,8 +55,9 @@ Work TreeWalk::advance() {
   visits_ += tasks_.size();
   const auto count = static_cast<double>(tasks_.size());
   const double each = steps * form_.seconds_per_step();
-  if (site_.device == Device::cpu)
+  if (site_.device == Device::cpu) {
     return {kSecondsPerTask * count, each * std::max<double>(count, kLeastWidth)};
+  }
   return {kSecondsPerTask * count +
           each * static_cast<double>(site_.expander->width()) / kGpuCores};
 }
