@@ -33,6 +33,10 @@ constexpr double kBriefTreeTurn = 0.2;
 constexpr double kFirstHighsTurn = 4;
 constexpr int kFirstTurnCores = 4;
 
+/// With fewer columns that must cover rows, it counts on one core, since HiGHS is often done at
+/// once.
+constexpr std::size_t kColumnsForCores = 2000;
+
 /// Each later turn of HiGHS's is this many times as long, and so is the tree's before it.
 constexpr double kTurnGrowth = 4;
 
@@ -129,7 +133,9 @@ class WidePlan {
     const int cores = std::min(planner_.cores(), kFirstTurnCores);
     if (!planner_.is_free()) return {kInfinity};
     if (is_mostly_pairs(problem)) return {0};
-    if (!problem.is_packing()) return {kFirstTreeTurn * easy};
+    if (!problem.is_packing()) {
+      return {kFirstTreeTurn * easy, problem.columns.size() < kColumnsForCores ? 1 : cores};
+    }
     if (may_cut && overfull_share(problem, root_.amounts) >= kOverfullShare) {
       return {kBriefTreeTurn * easy};
     }
@@ -151,8 +157,8 @@ class WidePlan {
     bool is_due_on_gpu = false;
     const Budget budget(planner_.context, [&](const Work& spent) {
       const bool on_gpu = device_ == Device::gpu;
-      is_due_on_gpu =
-          !on_gpu && planner_.seconds(spent) > cpu_seconds_ * stretch(before, kCpuDoublings);
+      const double patience = kind_ == TreeKind::prices ? stretch(before, kCpuDoublings) : 1;
+      is_due_on_gpu = !on_gpu && planner_.seconds(spent) > cpu_seconds_ * patience;
       const double length = stretch(before, turn.doublings) * (on_gpu ? kGpuStretch : 1);
       return !is_due_on_gpu && spent.seconds(turn.cores) <= turn.seconds * length;
     });

@@ -12,8 +12,11 @@
 namespace coalix::detail {
 namespace {
 
-/// A neighbourhood gets so many batches of so many nodes.
-constexpr int kNeighbourhoodBatches = 64;
+/// A neighbourhood gets so many batches at first, and twice as many for each so many in a row that
+/// gain nothing. Its size follows.
+constexpr double kLeastBatches = 64;
+constexpr double kMostBatches = 1024;
+constexpr double kFailuresPerDoubling = 150;
 constexpr std::size_t kNeighbourhoodWidth = 8;
 
 /// It grows towards the best of so many random columns next to it.
@@ -163,6 +166,7 @@ Work Neighbourhoods::improve(Solution& solution, std::size_t count, int threads)
     work.parallel += exchange.work.seconds(1);
     size_ = std::clamp(size_ * exchange.growth, kLeastColumns,
                        kLeastColumns + static_cast<double>(problem_.columns.size()));
+    failures_ = exchange.in == exchange.out ? failures_ + 1 : failures_ / 2;
     if (exchange.in == exchange.out || !std::ranges::includes(winners, exchange.out)) continue;
     std::vector<std::size_t> next = exchange.in;
     std::ranges::set_difference(winners, exchange.out, std::back_inserter(next));
@@ -216,12 +220,13 @@ Neighbourhoods::Exchange Neighbourhoods::solve(const Region& region) const {
   const PriceForm form(aim, root, aim.cutoff(found));
   TreeWalk walk(aim, form, root, {Device::cpu, cpu_expander(form.tree(), kNeighbourhoodWidth, 1)},
                 found);
+  const double limit =
+      std::min(kMostBatches, kLeastBatches * std::exp2(failures_ / kFailuresPerDoubling));
   int batches = 0;
-  for (; batches < kNeighbourhoodBatches && !walk.is_done(); ++batches) {
+  for (; batches < limit && !walk.is_done(); ++batches) {
     exchange.work = exchange.work + walk.advance();
   }
-  exchange.growth =
-      walk.is_done() ? std::pow(1.0 * kNeighbourhoodBatches / batches, kGrowthPower) : kShrinkage;
+  exchange.growth = walk.is_done() ? std::pow(limit / batches, kGrowthPower) : kShrinkage;
 
   std::vector<std::size_t> before(region.freed.begin(), region.freed.end());
   std::ranges::sort(before);

@@ -2,8 +2,8 @@
 // their rows again.
 //
 // A neighbourhood grows by the winners that stand in the way of promising columns next to it. Its
-// size adapts, so that most are solved within a few milliseconds. Many are tried at once, and their
-// gains are put together wherever they still fit.
+// size adapts, so that most are solved within a few milliseconds, or more once those gain nothing.
+// Many are tried at once, and their gains are put together wherever they still fit.
 #pragma once
 
 #include <random>
@@ -36,6 +36,8 @@ class Neighbourhoods {
   /// How many columns a neighbourhood has.
   double size_ = 200;
   std::uint64_t tried_ = 0;
+  /// About how many in a row have gained nothing.
+  double failures_ = 0;
 };
 
 }  // namespace coalix::detail
