@@ -30,7 +30,7 @@ void check_prices(const std::vector<double>& prices, const Values& values) {
 }
 
 TEST_ON_EACH_DEVICE(families, "Pruning agrees with the DP on every family") {
-  const int games = device == Device::gpu ? 16 : 80;
+  const int games = device == Device::gpu || kSanitized ? 16 : 80;
   for (const std::string_view name : generator_names()) {
     for (int seed = 0; seed < games; ++seed) {
       const int agents = 1 + seed % 16 - (seed % 16 > 12 && seed > 16 ? 4 : 0);
@@ -53,7 +53,7 @@ TEST_ON_EACH_DEVICE(families, "Pruning agrees with the DP on every family") {
 
 TEST_ON_EACH_DEVICE(nasty, "Pruning is exact on games that have broken solvers") {
   for (const std::string_view kind : nasty_kinds()) {
-    for (int seed = 0; seed < (device == Device::gpu ? 13 : 39); ++seed) {
+    for (int seed = 0; seed < (device == Device::gpu || kSanitized ? 13 : 39); ++seed) {
       const int agents = seed % 13;
       CAPTURE(kind, agents, seed);
       const Values values = nasty_game(kind, agents, seed);
@@ -126,7 +126,7 @@ Prices bad_prices(int agents, int seed) {
 
 TEST_ON_EACH_DEVICE(sabotaged, "Bad prices make pruning no less exact") {
   for (const std::string_view kind : nasty_kinds()) {
-    for (int seed = 0; seed < (device == Device::gpu ? 8 : 32); ++seed) {
+    for (int seed = 0; seed < (device == Device::gpu || kSanitized ? 8 : 32); ++seed) {
       const int agents = 4 + seed % 7;
       CAPTURE(kind, agents, seed);
       const Values values = nasty_game(kind, agents, seed);
@@ -194,7 +194,9 @@ void check_planted(int agents, int seed, Device device) {
   }
 }
 
-TEST_CASE("Pruning finds the planted partition") { check_planted(26, 1, Device::cpu); }
+TEST_CASE("Pruning finds the planted partition") {
+  check_planted(kSanitized ? 21 : 26, 1, Device::cpu);
+}
 
 TEST_CASE("Pruning finds the planted partition beyond the DP's reach", "[gpu][large]") {
   skip_without_gpu();
@@ -203,6 +205,7 @@ TEST_CASE("Pruning finds the planted partition beyond the DP's reach", "[gpu][la
 }
 
 TEST_CASE("auto turns to the DP when prices do not help") {
+  if (kSanitized) SKIP("Too slow under the sanitizers");
   const Result result = solve(generate("trucks", 23), {.device = Device::cpu});
   CHECK((result.status == Status::optimal && result.method == Method::dp));
   CHECK(result.value == -400.00290471570634);  // as the DP alone finds

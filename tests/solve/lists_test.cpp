@@ -71,7 +71,7 @@ TEST_CASE("Wide lists agree with brute force under any mix of rules, counts and 
 
 TEST_CASE("Narrow components are solved by the method that was asked for") {
   for (const Method method : {Method::automatic, Method::dp, Method::prune}) {
-    for (int seed = 0; seed < 6; ++seed) {
+    for (int seed = 0; seed < (kSanitized ? 2 : 6); ++seed) {
       CAPTURE(to_string(method), seed);
       std::mt19937 random(seed);
       List list = three_components(8, 14, random);
@@ -133,7 +133,7 @@ TEST_CASE("HiGHS is right on the games that have broken solvers") {
 
 TEST_CASE("The search of a packing is right on the games that have broken solvers") {
   for (const std::string_view kind : nasty_kinds()) {
-    for (int seed = 0; seed < 6; ++seed) {
+    for (int seed = 0; seed < (kSanitized ? 3 : 6); ++seed) {
       CAPTURE(kind, seed);
       const int agents = 6 + seed;
       const Values values = nasty_game(kind, agents, seed);

@@ -31,6 +31,13 @@ using detail::bit, detail::first_agents, detail::Mask, detail::size_of;
 
 using Values = std::vector<double>;
 
+/// The sanitizers slow the solvers some thirty times, so the longest tests do less under them.
+#ifdef COALIX_SANITIZE
+inline constexpr bool kSanitized = true;
+#else
+inline constexpr bool kSanitized = false;
+#endif
+
 bool has_gpu();
 void skip_without_gpu();
 
