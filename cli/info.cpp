@@ -21,7 +21,7 @@ using namespace detail;
 
 int largest_game(double free_bytes) {
   int agents = 0;
-  while (agents < kMaxAgents && DpJob{agents + 1}.bytes<std::int32_t>() <= free_bytes) ++agents;
+  while (agents < kMaxAgents && DpJob{agents + 1}.least_bytes() <= free_bytes) ++agents;
   return agents;
 }
 

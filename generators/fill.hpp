@@ -12,7 +12,7 @@ void fill_on_gpu(const Formula& formula, Cube cube, double sign, double* out, Gp
 /// The same for coalitions that lie anywhere.
 void fill_on_cpu(const Formula& formula, std::span<const Mask> coalitions, double sign,
                  double* out);
-void fill_on_gpu(const Formula& formula, std::span<const Mask> coalitions, double sign, double* out,
+void fill_on_gpu(const Formula& formula, Runs coalitions, double sign, double* out,
                  GpuStream stream);
 
 }  // namespace coalix::detail

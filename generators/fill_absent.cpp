@@ -10,8 +10,8 @@ void fill_on_gpu(const Formula& /*formula*/, Cube /*cube*/, double /*sign*/, dou
   throw std::logic_error("this build of Coalix was made without CUDA");
 }
 
-void fill_on_gpu(const Formula& formula, std::span<const Mask> /*coalitions*/, double sign,
-                 double* out, GpuStream stream) {
+void fill_on_gpu(const Formula& formula, Runs /*coalitions*/, double sign, double* out,
+                 GpuStream stream) {
   fill_on_gpu(formula, Cube{}, sign, out, stream);
 }
 

@@ -41,7 +41,7 @@ void fill_on_gpu(const Formula& formula, Cube cube, double sign, double* out, Gp
   });
 }
 
-void fill_on_gpu(const Formula& formula, std::span<const Mask> coalitions, double sign, double* out,
+void fill_on_gpu(const Formula& formula, Runs coalitions, double sign, double* out,
                  GpuStream stream) {
   with_family(formula.family, [&](auto family) {
     tabulate(coalitions, FormulaValue<decltype(family)::value>{formula, sign}, out, stream);

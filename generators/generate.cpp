@@ -34,8 +34,7 @@ class FormulaSource final : public Source {
     fill_on_cpu(formula_, coalitions, sign_of(sense), out);
   }
 
-  void gather_on_gpu(std::span<const Mask> coalitions, Sense sense, double* out,
-                     GpuStream stream) const override {
+  void gather_on_gpu(Runs coalitions, Sense sense, double* out, GpuStream stream) const override {
     fill_on_gpu(formula_, coalitions, sign_of(sense), out, stream);
   }
 

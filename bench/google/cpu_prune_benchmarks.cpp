@@ -1,6 +1,13 @@
+#include <unistd.h>
+
+#include <boost/scope/scope_exit.hpp>
+#include <filesystem>
+
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "device/cpu/cpu.hpp"
+#include "io/read.hpp"
+#include "io/write.hpp"
 #include "trials.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -59,6 +66,26 @@ void cpu_prune_in_reads(::benchmark::State& state) {
   state.counters["read_seconds"] = read;
 }
 
+/// Each solve maps the file anew. The read is of memory, so the page faults count against it.
+void cpu_prune_mapped(::benchmark::State& state) {
+  const int agents = static_cast<int>(state.range(0));
+  const Buffer<double> memory = allocate_host<double>(bit(agents));
+  const std::span table(memory.get(), bit(agents));
+  const std::string path =
+      std::filesystem::temp_directory_path() / fmt::format("coalix-{}.npy", getpid());
+  const boost::scope::scope_exit tidy([&] { std::filesystem::remove(path); });
+  measure_each(state, standard_ten(agents, 1), [&](const Game& game) {
+    tabulate_on_host(game, table.data());
+    Context context;
+    write_game(Game::from_table(table), path, context);
+    double least = kInfinity;
+    for (int run = 0; run < 3; ++run) {
+      least = std::min(least, seconds_to_prove(read_game(path, {}).game, {.device = Device::cpu}));
+    }
+    return least / seconds_to_read(table);
+  });
+}
+
 void cpu_auto_over_dp(::benchmark::State& state) {
   measure_each(state, hard_games(static_cast<int>(state.range(0))), [](const Game& game) {
     return time_ratio(Game::from_table(host_table(game)), {.device = Device::cpu},
@@ -77,6 +104,7 @@ void cpu_prune_alone(::benchmark::State& state) {
 }
 
 BENCHMARK(cpu_prune_in_reads)->Apply(once)->Arg(28);
+BENCHMARK(cpu_prune_mapped)->Apply(once)->Arg(27);
 BENCHMARK(cpu_auto_over_dp)->Apply(once)->Arg(24);
 BENCHMARK(cpu_prune_alone)->Apply(once)->Arg(24);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -29,7 +30,7 @@ struct Choices {
 
   /// A coalition's own score plus the best for those whom it leaves.
   [[nodiscard]] COALIX_HOST_DEVICE Argmax<Score> rate(Mask coalition, Score own) const {
-    return {own + table[agents ^ coalition], coalition};
+    return {add_scores(own, table[agents ^ coalition]), coalition};
   }
 };
 
@@ -42,14 +43,14 @@ struct Splittings {
   const Score* second = nullptr;
 
   [[nodiscard]] COALIX_HOST_DEVICE Argmax<Score> rate(Mask part) const {
-    return {first[part] + second[set ^ part], part};
+    return {add_scores(first[part], second[set ^ part]), part};
   }
 };
 
 /// A set's score if `agent` may also be left out of it, for a score of `alone`.
 template <class Score>
 COALIX_HOST_DEVICE Score with_left_out(const Score* scores, Mask set, int agent, Score alone) {
-  const Score without = scores[set & ~bit(agent)] + alone;
+  const Score without = add_scores(scores[set & ~bit(agent)], alone);
   return contains(set, agent) && without > scores[set] ? without : scores[set];
 }
 
@@ -108,6 +109,7 @@ class DpKernels {
 
   /// Raises each entry of a table in natural order to the best sum over its set's partitions, level
   /// by level in a copy that has the job's layout. Returns the seconds that the levels took.
+  /// Layouts have no code for 16-bit scores.
   virtual double split_by_levels(Score* table, const DpJob& job, Context& context) = 0;
 
   /// The best choice. Its score is at most kWorstScore if none is allowed.
@@ -130,6 +132,8 @@ struct Costs {
   int chunk_bits;    ///< a kernel reads up to 2^chunk_bits values, a chunk, in one call
   double per_value;  ///< reading and rating one coalition
   double per_call;   ///< starting a kernel and waiting for it
+  /// Whether a step in 16 bits takes about half as long as one in 32. Otherwise it takes longer.
+  bool has_short_steps = true;
 
   [[nodiscard]] double of(Cube cube) const {
     return per_call + per_value * static_cast<double>(cube.size());
@@ -154,6 +158,12 @@ class Backend {
   [[nodiscard]] std::optional<std::string> shortage(double bytes, std::string_view purpose,
                                                     std::string_view size = {}) const;
 
+  /// Whether a DP with so many scores should start in 16 bits: if only those fit, or if they are
+  /// faster and `may_settle()` it.
+  [[nodiscard]] bool starts_short(double scores, const std::function<bool()>& may_settle) const {
+    return shortage(scores * sizeof(std::int32_t), "") || (costs().has_short_steps && may_settle());
+  }
+
   /// The most entries that a table can have if it is to be loaded this way.
   [[nodiscard]] virtual std::uint64_t most_entries(Load /*load*/) const { return bit(kMaxAgents); }
 
@@ -172,8 +182,9 @@ class Backend {
   virtual Shortlist price_columns(const PricingRequest& request, Context& context) = 0;
 
   /// The kernels must not outlive the backend.
-  virtual std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) = 0;
-  virtual std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) = 0;
+  virtual std::unique_ptr<DpKernels<std::int16_t>> dp_kernels(const Quantiser<std::int16_t>&) = 0;
+  virtual std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser<std::int32_t>&) = 0;
+  virtual std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim&) = 0;
 };
 
 }  // namespace coalix::detail

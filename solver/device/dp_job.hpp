@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <coalix/layouts/runner.hpp>
+#include <cstdint>
 #include <string_view>
 
 #include "model/rules.hpp"
@@ -17,6 +18,8 @@ struct Tuning {
   bool block_per_coalition = false;
   int block_size = 256;
   bool huge_pages = true;
+  /// The scores of the tiled DP's first round: 16, 32, or 0 for those that suit the game.
+  int first_bits = 0;
 };
 
 /// Which DP to run, and what it will take.
@@ -45,10 +48,20 @@ struct DpJob {
 
   /// Stages keep a score for half of the sets and a quarter of the coalitions, and layers double
   /// the first. Levels keep the whole table in two orders, and a list of one level's sets.
+  [[nodiscard]] double scores() const {
+    return std::ldexp(by_levels() ? 2 : (is_layered() ? 1.25 : 0.75), agents);
+  }
+
   template <class Score>
   [[nodiscard]] double bytes() const {
-    if (by_levels()) return std::ldexp(2.0 * sizeof(Score) + 1, agents);
-    return std::ldexp((is_layered() ? 1.25 : 0.75) * sizeof(Score), agents);
+    return scores() * sizeof(Score) + (by_levels() ? std::ldexp(1.0, agents) : 0);
+  }
+
+  [[nodiscard]] bool may_be_short() const { return !by_levels() && tuning.first_bits != 32; }
+
+  /// In the narrowest scores that it may use.
+  [[nodiscard]] double least_bytes() const {
+    return may_be_short() ? bytes<std::int16_t>() : bytes<std::int32_t>();
   }
 
   static constexpr double kStepsALevelSplitting = 30;

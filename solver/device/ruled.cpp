@@ -45,8 +45,7 @@ class RuledSource final : public Source {
     }
   }
 
-  void gather_on_gpu(std::span<const Mask> coalitions, Sense sense, double* out,
-                     GpuStream stream) const override {
+  void gather_on_gpu(Runs coalitions, Sense sense, double* out, GpuStream stream) const override {
     source_.gather_on_gpu(coalitions, sense, out, stream);
     enforce_on_gpu(rules_, coalitions, out, out, stream);
   }

@@ -10,11 +10,26 @@
 
 namespace coalix::detail {
 
-/// The score of what is forbidden or hopeless. The sum of two of them does not overflow.
+/// The score of what is forbidden or hopeless. No score is lower, and none is above 0 in integers.
 template <class Score>
 constexpr Score kWorstScore = kForbidden;
 template <>
 inline constexpr std::int32_t kWorstScore<std::int32_t> = -((1 << 30) - 1);
+template <>
+inline constexpr std::int16_t kWorstScore<std::int16_t> = -((1 << 15) - 1);
+
+/// Whether a word holds two scores. Those use all their bits, so a plain sum of two can overflow.
+template <class Score>
+constexpr bool kIsShort = sizeof(Score) == 2;
+
+/// Exact if it is above kWorstScore, and otherwise no more than that.
+template <class Score>
+COALIX_HOST_DEVICE constexpr Score add_scores(Score a, Score b) {
+  if constexpr (kIsShort<Score>) {
+    if (a + b < kWorstScore<Score>) return kWorstScore<Score>;
+  }
+  return static_cast<Score>(a + b);
+}
 
 /// Scores are the values themselves.
 struct Verbatim {
@@ -33,9 +48,10 @@ struct Verbatim {
 /// So (price + score) · unit is at least the value, and less than one unit above it.
 ///
 /// No rounding error enters: the unit is a power of two, and prices are whole numbers of units.
+template <class Integer>
 class Quantiser {
  public:
-  using Score = std::int32_t;
+  using Score = Integer;
 
   /// `ceiling` prices no coalition below its value. The unit is chosen such that every partition
   /// within `gap` of the total price scores above kWorstScore.
@@ -71,5 +87,8 @@ class Quantiser {
   double unit_;
   double scale_;
 };
+
+extern template class Quantiser<std::int16_t>;
+extern template class Quantiser<std::int32_t>;
 
 }  // namespace coalix::detail

@@ -14,6 +14,7 @@
 #include <coalix/layouts/rank.hpp>
 #include <cstdint>
 
+#include "device/scoring.hpp"
 #include "model/cube.hpp"
 
 namespace coalix::detail {
@@ -72,7 +73,7 @@ template <class Score>
 COALIX_HOST_DEVICE Score convolve_one(const Score* a, const Score* b, Mask set, Score best) {
   Mask part = 0;
   do {
-    const Score sum = a[part] + b[set ^ part];
+    const Score sum = add_scores(a[part], b[set ^ part]);
     best = sum > best ? sum : best;
     part = next_subset(part, set);
   } while (part != 0);

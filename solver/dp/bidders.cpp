@@ -4,20 +4,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <variant>
 
 #include "dp/chain_walk.hpp"
 
 namespace coalix::detail {
 namespace {
 
-/// Throws OutOfMemory unless the scores fit at so many bytes each.
-void require_room(const Backend& backend, const DpDemand& demand, double bytes,
-                  std::string_view purpose) {
-  const std::string size = fmt::format(" for {} goods", demand.goods);
-  if (const auto why = backend.shortage(demand.scores * bytes, purpose, size)) {
-    throw OutOfMemory(*why);
-  }
-}
+using Short = Quantiser<std::int16_t>;
+using Long = Quantiser<std::int32_t>;
+
+/// Each bidder's surplus is rounded by up to a unit, and in 16 bits the margin for that is 3,600.
+constexpr int kMostShortBidders = 1024;
+
+constexpr int kLeastGoodsForTrial = 16;
+constexpr int kGoodsLeftOutOfTrial = 4;
 
 }  // namespace
 
@@ -49,53 +50,99 @@ DpDemand::DpDemand(int good_count, int bidders, bool absences)
       steps((absences ? 2 : 1) * std::max(0, bidders - 2) * std::pow(3.0, goods)),
       scores(std::ldexp((absences ? 3.0 : 2.0) * bidders + 1, goods)) {}
 
+/// The tables in one kind of score at a time. Near-ties move it on to the next.
 struct BidderDp::Chains {
-  Chains(Valuations given, bool absences, const BackendOpener& open, Context& own_context)
+  Chains(Valuations given, AuctionDuals given_duals, double gap, bool absences,
+         const BackendOpener& open, Context& own_context)
       : valuations(std::move(given)),
+        duals(std::move(given_duals)),
+        // The margin takes the rounding of each surplus. The floor gives all bidders the same unit.
+        span(std::max(gap * 1.125, duals.total().rounded() * 0x1p-20)),
         demand(valuations.goods(), valuations.bidders(), absences),
         context(own_context),
         stack(valuations.tables),
         backend(open(stack)) {}
 
+  template <class Score>
+  [[nodiscard]] std::function<Quantiser<Score>(int)> scorings() const {
+    return [this](int bidder) {
+      Prices prices = duals.prices;
+      prices.of_agent[StackedTables::kBidder] = duals.surpluses[bidder];
+      return Quantiser<Score>(prices, span);
+    };
+  }
+
+  /// Whether 16 bits settle the auction of the first goods, which takes a hundredth of the time.
+  bool short_scores_pass_trial() {
+    if (valuations.goods() < kLeastGoodsForTrial) return true;
+    Valuations trial = valuations;
+    trial.unsold.resize(valuations.goods() - kGoodsLeftOutOfTrial);
+    context.plan(DpDemand(trial.goods(), trial.bidders(), false).steps);
+    Chain<Short> small(trial, *backend, context, scorings<std::int16_t>());
+    Incumbents unused(1, trial.bidders() + trial.goods());
+    return ChainWalk(small, std::nullopt, unused).run();
+  }
+
+  template <class Score>
+  void use(std::string_view purpose) {
+    chain = std::monostate();
+    const std::string size = fmt::format(" for {} goods", demand.goods);
+    if (const auto why = backend->shortage(demand.scores * sizeof(Score), purpose, size)) {
+      throw OutOfMemory(*why);
+    }
+    if constexpr (std::is_integral_v<Score>) {
+      chain.emplace<Chain<Quantiser<Score>>>(valuations, *backend, context, scorings<Score>());
+    } else {
+      chain.emplace<Chain<Verbatim>>(valuations, *backend, context, [](int) { return Verbatim(); });
+    }
+    context.plan(demand.steps);
+  }
+
+  template <class Scoring>
+  [[nodiscard]] bool uses() const {
+    return std::holds_alternative<Chain<Scoring>>(chain);
+  }
+
+  template <class Scoring>
+  bool walk(std::optional<int> absent, Incumbents& incumbents) {
+    return ChainWalk(std::get<Chain<Scoring>>(chain), absent, incumbents).run();
+  }
+
   Valuations valuations;
+  AuctionDuals duals;
+  double span;
   DpDemand demand;
   Context& context;
   StackedTables stack;
   std::shared_ptr<Backend> backend;
-  std::optional<Chain<Quantiser>> integers;
-  std::optional<Chain<Verbatim>> doubles;
+  std::variant<std::monostate, Chain<Short>, Chain<Long>, Chain<Verbatim>> chain;
 };
 
 BidderDp::BidderDp(Valuations valuations, AuctionDuals duals, double gap, bool absences,
                    const BackendOpener& open, Context& context)
-    : chains_(std::make_unique<Chains>(std::move(valuations), absences, open, context)) {
-  require_room(*chains_->backend, chains_->demand, sizeof(std::int32_t), "the dynamic program");
+    : chains_(std::make_unique<Chains>(std::move(valuations), std::move(duals), gap, absences, open,
+                                       context)) {
   if (gap > kLargestValue) return;
-  // The margin takes the rounding of each surplus. The floor gives all bidders the same unit.
-  const double span = std::max(gap * 1.125, duals.total().rounded() * 0x1p-20);
-  chains_->integers.emplace(chains_->valuations, *chains_->backend, context,
-                            [duals = std::move(duals), span](int bidder) {
-                              Prices prices = duals.prices;
-                              prices.of_agent[StackedTables::kBidder] = duals.surpluses[bidder];
-                              return Quantiser(prices, span);
-                            });
-  context.plan(chains_->demand.steps);
+  if (chains_->valuations.bidders() <= kMostShortBidders &&
+      chains_->backend->starts_short(chains_->demand.scores,
+                                     [this] { return chains_->short_scores_pass_trial(); })) {
+    chains_->use<std::int16_t>("the dynamic program");
+  } else {
+    chains_->use<std::int32_t>("the dynamic program");
+  }
 }
 
 BidderDp::~BidderDp() = default;
 
 void BidderDp::improve(std::optional<int> absent, Incumbents& incumbents) {
   Chains& chains = *chains_;
-  if (chains.integers && ChainWalk(*chains.integers, absent, incumbents).run()) return;
-  if (!chains.doubles) {
-    chains.integers.reset();
-    require_room(*chains.backend, chains.demand, sizeof(double),
-                 "ranking near-ties in double precision");
-    chains.doubles.emplace(chains.valuations, *chains.backend, chains.context,
-                           [](int) { return Verbatim(); });
-    chains.context.plan(chains.demand.steps);
+  if (chains.uses<Short>()) {
+    if (chains.walk<Short>(absent, incumbents)) return;
+    chains.use<std::int32_t>("ranking near-ties in 32 bits");
   }
-  ChainWalk(*chains.doubles, absent, incumbents).run();
+  if (chains.uses<Long>() && chains.walk<Long>(absent, incumbents)) return;
+  if (!chains.uses<Verbatim>()) chains.use<double>("ranking near-ties in double precision");
+  chains.walk<Verbatim>(absent, incumbents);
 }
 
 }  // namespace coalix::detail

@@ -3,7 +3,7 @@
 //
 // As for games, the tables hold losses in whole units, rounded down, and a walk back in doubles
 // visits what they cannot rule out. If near-ties make that walk long, the tables are made again in
-// doubles.
+// the next wider scores: 16 bits, then 32, then doubles.
 #pragma once
 
 #include <functional>

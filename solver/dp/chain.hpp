@@ -93,6 +93,11 @@ class Chain {
     return from_[last - 1 - bidder].get();
   }
 
+  /// Of her empty bundle, among the stacked tables. Those may have more goods than are for sale.
+  [[nodiscard]] Mask mask_of(int bidder) const {
+    return StackedTables::mask(bidder, valuations.tables.front()->agents());
+  }
+
   /// In the scoring's units, once her own table has been made.
   [[nodiscard]] double surplus(int bidder) const { return surpluses_[bidder]; }
 
@@ -125,8 +130,7 @@ class Chain {
     ScoreTable table = kernels->allocate(bit(valuations.goods()));
     for (std::uint64_t i = 0; i < chunks().count(); ++i) {
       const Cube chunk = chunks()[i];
-      scorer->score({StackedTables::mask(bidder, valuations.goods()) | chunk.fixed, chunk.free},
-                    table.get() + chunk.fixed);
+      scorer->score({mask_of(bidder) | chunk.fixed, chunk.free}, table.get() + chunk.fixed);
       context.poll();
     }
     surpluses_[bidder] = hers.prices.of_agent[StackedTables::kBidder];

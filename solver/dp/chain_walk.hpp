@@ -60,7 +60,7 @@ class ChainWalk {
 
   /// Choices beyond those wanted that a step looks at, and walks beyond those wanted in all.
   static constexpr std::size_t kSpareChoices = 1024;
-  static constexpr double kPatience = 16;
+  static constexpr double kPatience = kIsShort<Score> ? 2 : 16;
 
   struct ChainStep {
     /// The goods for the early bidders who have yet to choose, and for the late ones.
@@ -103,7 +103,7 @@ class ChainWalk {
     if (bidder == kNobody) {
       next.late = part;
     } else {
-      const Mask mask = StackedTables::mask(bidder, chain_.valuations.goods()) | part;
+      const Mask mask = chain_.mask_of(bidder) | part;
       const double value = part == 0 ? chain_.valuations.idle[bidder] : chain_.backend.value(mask);
       next.value += value;
       if (part != 0) next.bids.push_back({chain_.valuations.id_of(bidder, part), value});
@@ -140,7 +140,8 @@ class ChainWalk {
 
     TopChoices<Score> top{incumbents_.top() + (kRounded ? kSpareChoices : 0)};
     if constexpr (kRounded) {
-      top.bar = {std::max(least_score(place) - aside, kWorstScore<Score> + 1), kNoCoalition};
+      const int least = std::clamp(least_score(place) - aside, kWorstScore<Score> + 1, 1);
+      top.bar = {static_cast<Score>(least), kNoCoalition};
     }
     const Blocks chunks(splittings.parts, chain_.backend.costs().chunk_bits + 2);
     for (std::uint64_t i = 0; i < chunks.count(); ++i) {
@@ -152,7 +153,7 @@ class ChainWalk {
     place.cut_short = top.peaks.size() == top.count;
     place.choices = std::move(top.peaks);
     std::ranges::sort(place.choices, [](const auto& a, const auto& b) { return b.beats(a); });
-    for (Argmax<Score>& choice : place.choices) choice.score += aside;
+    for (Argmax<Score>& choice : place.choices) choice.score = add_scores(choice.score, aside);
   }
 
   Chain<Scoring>& chain_;

@@ -14,15 +14,21 @@
 namespace coalix::detail {
 namespace {
 
-/// A second round in integers must promise units this much finer than the first's. That happens
-/// when the first partition held a penalty. Otherwise doubles are the safer bet.
+/// A second round of one width must promise units this much finer than the first's. That happens
+/// when the first partition held a penalty. Otherwise wider scores are the safer bet.
 constexpr double kWorthwhileRefinement = 1024;
-constexpr int kMaxIntegerRounds = 2;
+constexpr int kMaxRoundsOfAWidth = 2;
 
-template <class Score>
-std::optional<std::string> shortage(const Backend& backend, const DpJob& job,
+/// A round in 16 bits that fails has cost half as much as the one in 32 that follows. So where a
+/// round takes long, a part of the game is tried first, for a hundredth of that.
+constexpr int kLeastAgentsForTrial = 20;
+constexpr int kAgentsLeftOutOfTrial = 4;
+
+constexpr std::string_view kPurpose = "the dynamic program";
+
+std::optional<std::string> shortage(const Backend& backend, const DpJob& job, double bytes,
                                     std::string_view purpose) {
-  return backend.shortage(job.bytes<Score>(), purpose, fmt::format(" for {} agents", job.agents));
+  return backend.shortage(bytes, purpose, fmt::format(" for {} agents", job.agents));
 }
 
 /// One round reads half of the values to fill the table, and the other half to walk back.
@@ -30,53 +36,110 @@ double round_steps(const Backend& backend, const DpJob& job) {
   return job.steps() + backend.costs().of({0, first_agents(job.agents)});
 }
 
-/// Returns whether the incumbents are final.
-bool solve_in_integers(Backend& backend, const DpJob& job, const InitialBound& initial,
-                       Context& context, Incumbents& incumbents) {
-  const double total_price = initial.ceiling.of(first_agents(job.agents));
-  double last_unit = kInfinity;
-  for (int round = 0; round < kMaxIntegerRounds; ++round) {
-    const std::optional<Sum> last = incumbents.to_beat();
-    const double floor =
-        last ? last->rounded() : std::min(initial.lowest, initial.lowest * job.agents);
-    if (floor < -kLargestValue) return false;
-    const Quantiser quantiser(initial.ceiling,
-                              total_price - floor + job.agents * exact_grid(initial.ceiling));
-    if (quantiser.unit() * kWorthwhileRefinement > last_unit) return false;
-    last_unit = quantiser.unit();
-
-    if (round > 0) context.plan(round_steps(backend, job));
-    const SubsetTable table(backend.dp_kernels(quantiser), backend.costs(), job, context);
-    const bool proved =
-        incumbents.top() > 1
-            ? offer_ranked(table, quantiser, backend, job.agents, context, incumbents)
-            : walk_back(table, quantiser, backend, job.agents, context, incumbents);
-    if (proved || incumbents.is_settled()) return true;
-  }
-  return false;
-}
-
 /// At a scale where no sum overflows.
 Verbatim safe_scoring(const InitialBound& initial) {
   return {.scale = initial.lowest < -kLargestValue ? 1.0 / 64 : 1.0};
 }
 
-void solve_in_doubles(Backend& backend, const DpJob& job, const InitialBound& initial,
-                      Context& context, Incumbents& incumbents) {
-  if (const auto why = shortage<double>(backend, job, "settling near-ties in double precision")) {
-    throw OutOfMemory(*why);
+/// Fills the table and walks back, in ever wider scores until the incumbents are final.
+class Rounds {
+ public:
+  /// The first round has been planned in the context.
+  Rounds(Backend& backend, const DpJob& job, const InitialBound& initial, Context& context,
+         Incumbents& incumbents)
+      : backend_(backend),
+        job_(job),
+        initial_(initial),
+        context_(context),
+        incumbents_(incumbents) {}
+
+  void run() {
+    if (starts_short() && in_integers<std::int16_t>()) return;
+    if (!in_integers<std::int32_t>()) in_doubles();
   }
-  context.plan(round_steps(backend, job));
-  const Verbatim scoring = safe_scoring(initial);
-  const SubsetTable table(backend.dp_kernels(scoring), backend.costs(), job, context);
-  offer_ranked(table, backend, job.agents, context, incumbents);
-  if (incumbents.empty() && incumbents.overflowed) throw SumOverflow();
-}
+
+ private:
+  bool starts_short() {
+    if (!job_.may_be_short()) return false;
+    if (job_.tuning.first_bits == 16) return true;
+    return backend_.starts_short(job_.scores(), [this] { return short_scores_pass_trial(); });
+  }
+
+  /// Whether the unit that the game would get settles the game of its first agents.
+  bool short_scores_pass_trial() {
+    const std::optional<Quantiser<std::int16_t>> scoring = quantiser<std::int16_t>();
+    if (!scoring || job_.agents < kLeastAgentsForTrial) return true;
+    const DpJob trial{.agents = job_.agents - kAgentsLeftOutOfTrial, .count = job_.count};
+    context_.plan(round_steps(backend_, trial));
+    Incumbents unused(incumbents_.top(), trial.agents, trial.count);
+    return settle(SubsetTable(backend_.dp_kernels(*scoring), backend_.costs(), trial, context_),
+                  *scoring, trial.agents, unused);
+  }
+
+  /// Returns whether the incumbents are final.
+  template <class Score>
+  bool settle(const SubsetTable<Score>& table, const Quantiser<Score>& scoring, int agents,
+              Incumbents& incumbents) {
+    return incumbents.top() > 1
+               ? offer_ranked(table, scoring, backend_, agents, context_, incumbents)
+               : walk_back(table, scoring, backend_, agents, context_, incumbents);
+  }
+
+  /// Its range spans the gap that is left, if there is such a one.
+  template <class Score>
+  [[nodiscard]] std::optional<Quantiser<Score>> quantiser() const {
+    const std::optional<Sum> last = incumbents_.to_beat();
+    const double floor =
+        last ? last->rounded() : std::min(initial_.lowest, initial_.lowest * job_.agents);
+    if (floor < -kLargestValue) return std::nullopt;
+    const Prices& ceiling = initial_.ceiling;
+    return Quantiser<Score>(
+        ceiling, ceiling.of(first_agents(job_.agents)) - floor + job_.agents * exact_grid(ceiling));
+  }
+
+  template <class Scoring>
+  SubsetTable<typename Scoring::Score> fill(const Scoring& scoring, std::string_view purpose) {
+    if (const auto why = shortage(backend_, job_, job_.bytes<typename Scoring::Score>(), purpose)) {
+      throw OutOfMemory(*why);
+    }
+    if (rounds_++ > 0) context_.plan(round_steps(backend_, job_));
+    return {backend_.dp_kernels(scoring), backend_.costs(), job_, context_};
+  }
+
+  /// Returns whether the incumbents are final.
+  template <class Score>
+  bool in_integers() {
+    double last_unit = kInfinity;
+    for (int round = 0; round < kMaxRoundsOfAWidth; ++round) {
+      const std::optional<Quantiser<Score>> scoring = quantiser<Score>();
+      if (!scoring || scoring->unit() * kWorthwhileRefinement > last_unit) return false;
+      last_unit = scoring->unit();
+      const SubsetTable table = fill(*scoring, rounds_ > 0 ? "settling near-ties" : kPurpose);
+      const bool proved = settle(table, *scoring, job_.agents, incumbents_);
+      if (proved || incumbents_.is_settled()) return true;
+    }
+    return false;
+  }
+
+  void in_doubles() {
+    const SubsetTable table =
+        fill(safe_scoring(initial_), "settling near-ties in double precision");
+    offer_ranked(table, backend_, job_.agents, context_, incumbents_);
+    if (incumbents_.empty() && incumbents_.overflowed) throw SumOverflow();
+  }
+
+  Backend& backend_;
+  const DpJob& job_;
+  const InitialBound& initial_;
+  Context& context_;
+  Incumbents& incumbents_;
+  int rounds_ = 0;
+};
 
 }  // namespace
 
 std::optional<std::string> dp_shortage(const Backend& backend, const DpJob& job) {
-  return shortage<std::int32_t>(backend, job, "the dynamic program");
+  return shortage(backend, job, job.least_bytes(), kPurpose);
 }
 
 void solve_by_dp(Backend& first_reader, Backend& worker, const DpJob& job, Context& context,
@@ -90,9 +153,8 @@ void solve_by_dp(Backend& first_reader, Backend& worker, const DpJob& job, Conte
   const InitialBound initial = find_initial_bound(first_reader, job.agents, context, incumbents);
   context.be_patient(false);
   if (initial.lowest == kInfinity) return;
-  if ((job.layout != nullptr || !incumbents.is_settled()) &&
-      !solve_in_integers(worker, job, initial, context, incumbents)) {
-    solve_in_doubles(worker, job, initial, context, incumbents);
+  if (job.layout != nullptr || !incumbents.is_settled()) {
+    Rounds(worker, job, initial, context, incumbents).run();
   }
 }
 

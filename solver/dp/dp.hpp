@@ -1,7 +1,7 @@
 // The dynamic program over all subsets: a set's best partition is the best coalition for its
-// highest agent, plus the best partition of the rest (Yeh, 1986). It takes 3^(n-1)/2 steps, and 3
-// bytes for each coalition. It runs on losses rounded to 32-bit integers, and settles the rounding
-// afterwards.
+// highest agent, plus the best partition of the rest (Yeh, 1986). It takes 3^(n-1)/2 steps. It runs
+// on losses rounded to integers, and settles the rounding afterwards. In 16 bits it needs 1.5 bytes
+// for each coalition.
 #pragma once
 
 #include <optional>
@@ -18,8 +18,8 @@ std::optional<std::string> dp_shortage(const Backend& backend, const DpJob& job)
 /// Leaves the best partition in `incumbents`, or none if the game is infeasible.
 ///
 /// `first_reader` makes the first pass, unless pricing has, so it should be the device that holds
-/// the values. `worker` runs the DP: in 32-bit integers, and again in doubles if near-ties defeat
-/// those. Throws Stopped, OutOfMemory, InvalidValue and SumOverflow.
+/// the values. `worker` runs the DP: in 16-bit integers, and again in 32 bits and then in doubles
+/// if near-ties defeat those. Throws Stopped, OutOfMemory, InvalidValue and SumOverflow.
 void solve_by_dp(Backend& first_reader, Backend& worker, const DpJob& job, Context& context,
                  Incumbents& incumbents);
 

@@ -113,7 +113,8 @@ class Ranking {
 
 }  // namespace
 
-bool offer_ranked(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser,
+template <class Score>
+bool offer_ranked(const SubsetTable<Score>& table, const Quantiser<Score>& quantiser,
                   Backend& backend, int agents, Context& context, Incumbents& incumbents) {
   constexpr std::size_t kSpare = 1024;
   const Mask all = first_agents(agents);
@@ -121,7 +122,7 @@ bool offer_ranked(const SubsetTable<std::int32_t>& table, const Quantiser& quant
   double budget = kInfinity;
   for (std::size_t taken = 0; const std::optional<double> score = ranking.next_score(); ++taken) {
     if (taken == 0) {
-      incumbents.bound_by(quantiser.bound(all, static_cast<std::int32_t>(*score)));
+      incumbents.bound_by(quantiser.bound(all, static_cast<Score>(*score)));
     }
     const std::optional<Sum> last = incumbents.to_beat();
     if (last && *score < quantiser.score_to_beat(all, *last)) break;
@@ -131,6 +132,11 @@ bool offer_ranked(const SubsetTable<std::int32_t>& table, const Quantiser& quant
   }
   return true;
 }
+
+template bool offer_ranked(const SubsetTable<std::int16_t>&, const Quantiser<std::int16_t>&,
+                           Backend&, int, Context&, Incumbents&);
+template bool offer_ranked(const SubsetTable<std::int32_t>&, const Quantiser<std::int32_t>&,
+                           Backend&, int, Context&, Incumbents&);
 
 void offer_ranked(const SubsetTable<double>& table, Backend& backend, int agents, Context& context,
                   Incumbents& incumbents) {

@@ -2,8 +2,6 @@
 // (Lawler, 1972). A partition costs at most one scan of the choices for each of its coalitions.
 #pragma once
 
-#include <cstdint>
-
 #include "dp/subset_table.hpp"
 #include "model/incumbents.hpp"
 
@@ -11,7 +9,8 @@ namespace coalix::detail {
 
 /// Offers partitions in the order of their scores until the rounding of those leaves no doubt about
 /// the incumbents. Returns false if near-ties overran the budget first.
-bool offer_ranked(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser,
+template <class Score>
+bool offer_ranked(const SubsetTable<Score>& table, const Quantiser<Score>& quantiser,
                   Backend& backend, int agents, Context& context, Incumbents& incumbents);
 
 /// Scores that are the values need only as many as the incumbents keep.

@@ -31,19 +31,18 @@ struct ChunkMaxima {
 
 /// A memoised search for the best partition of a set in the original values. The table's scores
 /// are upper bounds, so a choice that scores too little to beat the best so far is never tried.
+template <class Score>
 class Walk {
  public:
-  using Score = std::int32_t;
-
-  Walk(const SubsetTable<Score>& table, const Quantiser& quantiser, Backend& backend, int agents,
-       Context& context)
+  Walk(const SubsetTable<Score>& table, const Quantiser<Score>& quantiser, Backend& backend,
+       int agents, Context& context)
       : table_(table),
         quantiser_(quantiser),
         backend_(backend),
         context_(context),
         costs_(backend.costs()),
         all_(first_agents(agents)),
-        budget_(DpJob{agents}.splittings() / 10 + 2 * costs_.of({0, all_}) +
+        budget_(DpJob{agents}.splittings() * kShare + 2 * costs_.of({0, all_}) +
                 kFreeCalls * costs_.per_call),
         max_sets_(std::max<std::size_t>(kFreeSets, bit(agents) / 256)) {}
 
@@ -65,6 +64,9 @@ class Walk {
   }
 
  private:
+  /// Of the DP's steps. After 16 bits the next round is cheap, and after 32 it is dear.
+  static constexpr double kShare = kIsShort<Score> ? 0.025 : 0.1;
+
   /// What even the smallest game may spend: too little time and memory to notice.
   static constexpr int kFreeCalls = 256;
   static constexpr std::size_t kFreeSets = 4096;
@@ -135,7 +137,7 @@ class Walk {
   }
 
   const SubsetTable<Score>& table_;
-  const Quantiser& quantiser_;
+  const Quantiser<Score>& quantiser_;
   Backend& backend_;
   Context& context_;
   Costs costs_;
@@ -148,9 +150,15 @@ class Walk {
 
 }  // namespace
 
-bool walk_back(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser, Backend& backend,
+template <class Score>
+bool walk_back(const SubsetTable<Score>& table, const Quantiser<Score>& quantiser, Backend& backend,
                int agents, Context& context, Incumbents& incumbents) {
   return Walk(table, quantiser, backend, agents, context).run(incumbents);
 }
+
+template bool walk_back(const SubsetTable<std::int16_t>&, const Quantiser<std::int16_t>&, Backend&,
+                        int, Context&, Incumbents&);
+template bool walk_back(const SubsetTable<std::int32_t>&, const Quantiser<std::int32_t>&, Backend&,
+                        int, Context&, Incumbents&);
 
 }  // namespace coalix::detail

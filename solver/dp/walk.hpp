@@ -3,8 +3,6 @@
 // near-ties it costs one or two reads of the values.
 #pragma once
 
-#include <cstdint>
-
 #include "dp/subset_table.hpp"
 #include "model/incumbents.hpp"
 
@@ -12,9 +10,10 @@ namespace coalix::detail {
 
 /// Follows the best scores, then tries in the original values whatever else the rounding of the
 /// scores cannot rule out, and offers the best. Returns false if near-ties would make that take
-/// more than a tenth of the work of the DP, or thousands tie for one choice, or the memo grows too
-/// large.
-bool walk_back(const SubsetTable<std::int32_t>& table, const Quantiser& quantiser, Backend& backend,
+/// more than a small share of the work of the DP, or thousands tie for one choice, or the memo
+/// grows too large.
+template <class Score>
+bool walk_back(const SubsetTable<Score>& table, const Quantiser<Score>& quantiser, Backend& backend,
                int agents, Context& context, Incumbents& incumbents);
 
 }  // namespace coalix::detail

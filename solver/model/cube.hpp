@@ -50,6 +50,18 @@ struct Cube {
   [[nodiscard]] COALIX_HOST_DEVICE bool is_run() const { return (free & (free + 1)) == 0; }
 };
 
+/// Scattered coalitions, each of which starts a run of 2^bits and has none of those bits.
+struct Runs {
+  std::span<const Mask> firsts;
+  int bits = 0;
+
+  [[nodiscard]] COALIX_HOST_DEVICE std::uint64_t size() const { return firsts.size() << bits; }
+
+  [[nodiscard]] COALIX_HOST_DEVICE Mask operator[](std::uint64_t index) const {
+    return firsts[index >> bits] | (index & first_agents(bits));
+  }
+};
+
 /// A cube cut into equal blocks of at most 2^bits coalitions, in order.
 class Blocks {
  public:

@@ -75,7 +75,7 @@ class Source {
   }
 
   /// The same with both arrays in GPU memory. Otherwise like `read_on_gpu`.
-  virtual void gather_on_gpu(std::span<const Mask> /*coalitions*/, Sense /*sense*/, double* /*out*/,
+  virtual void gather_on_gpu(Runs /*coalitions*/, Sense /*sense*/, double* /*out*/,
                              GpuStream /*stream*/) const {
     throw std::logic_error("these values cannot be read on the GPU");
   }

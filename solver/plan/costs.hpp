@@ -82,8 +82,8 @@ inline PassCosts pass_costs(const Source& source, Device device) {
 
 /// Convolutions of so many steps in all, whose tables hold so many scores.
 inline Work convolution_cost(double steps, double scores, Device device) {
-  if (device == Device::gpu) return {steps / 1.58e13};
-  return {.parallel = steps / 2.6e10 + scores * 2e-9};
+  if (device == Device::gpu) return {steps / 2.8e13};
+  return {.parallel = steps / 4.8e10 + scores * 1e-9};
 }
 
 inline Work convolution_cost(const DpDemand& demand, Device device) {

@@ -170,7 +170,7 @@ void GamePlan::run_dp(Incumbents& incumbents) {
 }
 
 std::vector<double> GamePlan::cover() {
-  constexpr double kInDoubles = 2.5;  // times as long as in integers
+  constexpr double kInDoubles = 5;  // times as long as in integers
   const int agents = source_.agents();
   // Stages stop short of the last agent, so they are told of one more.
   if (!job_.by_levels()) ++job_.agents;

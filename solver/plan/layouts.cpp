@@ -42,7 +42,7 @@ std::optional<std::string> why_no_room(const Backend& backend, const DpJob& job)
     return fmt::format("the layout {} can hold {} agents in {}, not {}; tiled has no such limit",
                        job.layout->name, most, backend.memory_name(), job.agents);
   }
-  if (shortage) *shortage += "; the layout tiled needs a third of that";
+  if (shortage) *shortage += "; the layout tiled needs a sixth of that";
   return shortage;
 }
 

@@ -65,7 +65,7 @@ TEST_CASE("Each ending has its status, exit code and message") {
       {"coalix solve --generate uniform -n 14 --time-limit 0", 4, "time_limit", "time limit"},
       {"sleep 1 | coalix solve - --format text --time-limit 0.01", 4, "time_limit",
        "while reading"},
-      {"coalix solve --generate uniform -n 50", 5, "memory_limit", "needs 3 PiB"},
+      {"coalix solve --generate uniform -n 50", 5, "memory_limit", "needs 1.5 PiB"},
       {"CUDA_VISIBLE_DEVICES= coalix solve --generate uniform -n 4 --device gpu", 5, "no_device",
        "cannot use a GPU"},
       {"coalix solve absent.npy", 2, "error", "absent.npy: cannot read it: No such file"},

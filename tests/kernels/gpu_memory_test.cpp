@@ -57,6 +57,23 @@ TEST_CASE("Nasty games on the GPU have the plain DP's optimum", "[gpu]") {
   }
 }
 
+// From 17 agents up, passes over values that are on the GPU skip tiles.
+TEST_CASE("Pruning nasty games on the GPU gives the CPU's partition and prices", "[gpu]") {
+  skip_without_gpu();
+  for (const std::string_view kind : nasty_kinds()) {
+    CAPTURE(kind);
+    const Values values = nasty_game(kind, 17, 2);
+    const Buffer<double> table = upload(values);
+    const Result on_gpu =
+        solve(Game::from_device(table.get(), values.size()), {.method = Method::prune});
+    const Result on_cpu =
+        solve(Game::from_table(values), {.method = Method::prune, .device = Device::cpu});
+    CHECK(on_gpu.status == on_cpu.status);
+    CHECK(masks_of(on_gpu) == masks_of(on_cpu));
+    CHECK(on_gpu.prices == on_cpu.prices);
+  }
+}
+
 TEST_CASE("from_device waits for the stream that fills the table", "[gpu]") {
   skip_without_gpu();
   const Buffer<double> table = upload(Values{0, 0, 0, 0});

@@ -27,8 +27,9 @@ void check_whole_table(const Values& values, const Scoring& scoring, Device devi
   const std::size_t half = values.size() / 2;
   const std::vector<Score> scores = scores_of(values, scoring);
   const bool same =
-      table.kernels().fetch(table.data(), half) ==
-      reference::best_values<Score>(std::span(scores).first(half), kWorstScore<Score>);
+      std::ranges::equal(table.kernels().fetch(table.data(), half),
+                         reference::best_values<double>(
+                             Values(scores.begin(), scores.begin() + half), kWorstScore<Score>));
   REQUIRE(same);
 }
 
@@ -38,16 +39,33 @@ void check_whole_tables(Device device, int least_agents, int most_agents) {
       CAPTURE(kind, agents);
       const Values values = nasty_game(kind, agents, 1);
       const int threads = 1 + agents % 3;
+      check_whole_table(values, quantiser_for<std::int16_t>(agents), device, threads);
       check_whole_table(values, quantiser_for(agents), device, threads);
       check_whole_table(values, Verbatim{}, device, threads);
     }
   }
 }
 
-// The last convolution of n agents has n − 2 bits. Tiles have 8 to 13.
+// The last convolution of n agents has n − 2 bits. Tiles have 9 to 14.
 TEST_ON_EACH_DEVICE(whole_tables,
                     "The DP's table equals the plain loop's, across every tile edge") {
   check_whole_tables(device, 1, 18);
+}
+
+TEST_ON_EACH_DEVICE(extremes, "Sums of the best and the worst 16-bit scores do not overflow") {
+  using Score = std::int16_t;
+  constexpr int kAgents = 15;
+  const Quantiser<Score> quantiser({}, 1);
+  const std::array<double, 6> kinds{0,      -1,        kWorstScore<Score> + 1, kWorstScore<Score>,
+                                    -16384, kForbidden};
+  for (const std::uint64_t rarity : {1, 8, 64}) {
+    CAPTURE(rarity);
+    Values values(bit(kAgents));
+    for (Mask mask = 1; mask < values.size(); ++mask) {
+      values[mask] = kinds[std::min<Mask>(scramble(mask) % (6 * rarity), 5)] * quantiser.unit();
+    }
+    check_whole_table(values, quantiser, device, 2);
+  }
 }
 
 /// Items of 1 to 32 pairs of small tiles, so that the shared lanes fill up and start again.
@@ -57,9 +75,10 @@ void check_long_items(const Scoring& scoring) {
   const std::vector<Score> scores = scores_of(nasty_game("uniform", kBits + 1, 1), scoring);
   const Buffer<Score> inputs = allocate_host<Score>(scores.size());
   std::ranges::copy(scores, inputs.get());
-  std::vector<Score> expected(bit(kBits), kWorstScore<Score>);
-  reference::convolve<Score>(std::span(scores).first(bit(kBits)),
-                             std::span(scores).last(bit(kBits)), expected);
+  const Values exact(scores.begin(), scores.end());
+  Values expected(bit(kBits), kWorstScore<Score>);
+  reference::convolve<double>(std::span(exact).first(bit(kBits)), std::span(exact).last(bit(kBits)),
+                              expected);
 
   const Buffer<Score> found = allocate_host<Score>(tile_workspace(kMinTileBits));
   for (Mask tile = 0; tile < bit(kBits - kMinTileBits); ++tile) {
@@ -76,7 +95,8 @@ TEST_CASE("Every vector width fills the same table") {
     CAPTURE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
     check_whole_tables(Device::cpu, 10, 16);
-    check_long_items(quantiser_for(14));
+    check_long_items(quantiser_for<std::int16_t>(15));
+    check_long_items(quantiser_for(15));
     check_long_items(Verbatim{});
   }
 }
@@ -97,6 +117,7 @@ TEST_CASE("The GPU's table equals the CPU's when items are long and launches man
     const bool same = table_on(Device::gpu) == table_on(Device::cpu);
     CHECK(same);
   };
+  check(28, quantiser_for<std::int16_t>(28));
   check(27, quantiser_for(27));
   check(26, Verbatim{});
 }
@@ -147,7 +168,7 @@ TEST_ON_EACH_DEVICE(choices, "The best choices are those that a plain loop finds
   const Values values = nasty_game("uniform", kAgents, 3);
   const Game game = Game::from_table(values);
   const auto backend = backend_for(game, device);
-  const Quantiser quantiser = quantiser_for(kAgents);
+  const auto quantiser = quantiser_for(kAgents);
   const Options options;
   Context context(options);
   const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), {kAgents}, context);

@@ -46,7 +46,7 @@ Shortlist plain_sift(const Values& values, int max_size, const PricingRequest& r
   return shortlist;
 }
 
-/// Prices several times with prices that drift, so that the CPU's summary comes into play.
+/// Prices several times with prices that drift, so that the summary comes into play.
 void check_passes(const Game& game, int max_size, Device device) {
   const Values values = values_of(game);
   const auto source = under_rules(GameAccess::source(game), {.max_size = max_size});
@@ -55,6 +55,7 @@ void check_passes(const Game& game, int max_size, Device device) {
   const Options options;
   Context context(options);
   std::mt19937_64 random(game.agents());
+  std::optional<double> step;
   PricingRequest request;
   std::fill_n(request.prices.of_agent.begin(), game.agents(), 1);
   for (const double drift : {0.0, 1e-4, 1e-3, 0.5, 0.0}) {
@@ -67,6 +68,8 @@ void check_passes(const Game& game, int max_size, Device device) {
     const Shortlist expected = plain_sift(values, max_size, request);
     const Shortlist found = backend->price_columns(request, context);
     REQUIRE(found.cutoffs == expected.cutoffs);
+    REQUIRE(found.step == step.value_or(found.step));
+    step = found.step;
     REQUIRE(std::ranges::equal(found.candidates, expected.candidates, [](auto a, auto b) {
       return a.coalition == b.coalition && a.value == b.value && a.loss == b.loss;
     }));
@@ -93,9 +96,19 @@ TEST_ON_EACH_DEVICE(passes, "A pass returns just what a plain loop does") {
   }
 }
 
+TEST_CASE("Passes that skip tiles on the GPU return just what a plain loop does", "[gpu]") {
+  skip_without_gpu();
+  for (const std::string_view name : generator_names()) {
+    CAPTURE(name);
+    check_passes(generate(name, 18), 18, Device::gpu);
+  }
+  check_passes(generate("uniform", 22), 22, Device::gpu);
+  check_passes(generate("beta", 21), 15, Device::gpu);
+}
+
 TEST_CASE("A pass on the GPU has no races", "[gpu][races]") {
   skip_without_gpu();
-  check_passes(generate("uniform", 12), 12, Device::gpu);
+  check_passes(generate("uniform", 17), 17, Device::gpu);
   check_passes(generate("uniform", 12), 2, Device::gpu);
 }
 

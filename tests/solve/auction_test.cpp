@@ -146,6 +146,26 @@ TEST_ON_EACH_DEVICE(tied_tables, "Valuations in which everything ties are solved
   }
 }
 
+// Every way to give each bidder four goods nearly ties. From 16 goods up, a trial foresees that.
+TEST_ON_EACH_DEVICE(near_tied_tables, "Valuations are ranked in scores as wide as they need") {
+  for (const auto& [goods, noise] : {std::pair(12, 1e-2), {12, 1e-5}, {12, 1e-12}, {16, 1e-5}}) {
+    CAPTURE(goods, noise);
+    std::mt19937_64 random(goods);
+    std::uniform_real_distribution<double> draw(0, noise);
+    const int bidders = goods / 4;
+    Values tables(bidders * bit(goods));
+    for (Mask i = 0; i < tables.size(); ++i) {
+      const int size = size_of(i & first_agents(goods));
+      tables[i] = size == 4 ? 5 + draw(random) : size;
+    }
+    for (int i = 0; i < bidders; ++i) tables[Mask(i) << goods | 0xFU << 4 * i] = 5 + noise;
+    const AuctionResult result =
+        solve_auction(auction_of(tables, goods), {.method = Method::dp, .device = device});
+    REQUIRE(std::ssize(result.winners) == bidders);
+    for (const auto& winner : result.winners) CHECK(winner.value == 5 + noise);
+  }
+}
+
 TEST_CASE("On longer lists the search and the DP agree") {
   for (int seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
@@ -180,7 +200,7 @@ TEST_CASE("A forced DP without room for a list says what it needs, and that auto
   const Auction auction = ring_of_bids(37);
   const AuctionResult refused = solve_auction(auction, {.method = Method::dp});
   CHECK(refused.status == Status::memory_limit);
-  CHECK_THAT(refused.message, ContainsSubstring("37 goods") && ContainsSubstring(" 384 GiB ") &&
+  CHECK_THAT(refused.message, ContainsSubstring("37 goods") && ContainsSubstring(" 192 GiB ") &&
                                   ContainsSubstring("auto can go on"));
   CHECK(solve_auction(auction).value == 182);
 }

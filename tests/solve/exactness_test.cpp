@@ -1,5 +1,6 @@
 // The answer is the optimum, whatever the values are like.
 #include <algorithm>
+#include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <limits>
@@ -112,14 +113,15 @@ TEST_CASE("Sums that would overflow do not pass for forbidden") {
   CHECK(solve(Game::from_table({0, lowest, lowest, lowest})).value == lowest);
 }
 
-TEST_CASE("A score never understates a value, and overstates it by less than a unit") {
+TEMPLATE_TEST_CASE("A score never understates a value, and overstates it by less than a unit", "",
+                   std::int16_t, std::int32_t) {
   Prices prices;
   prices.of_agent[0] = 1e18;
-  const Quantiser quantiser(prices, 2e18);
+  const Quantiser<TestType> quantiser(prices, 2e18);
   const double price = quantiser.prices.of(1);
   for (const double value : {0.0, 3.0, -3.0, 1e-320, -1e-320, 1e18, -1e18, 123456789e9}) {
     CAPTURE(value);
-    const std::int32_t score = quantiser.score(value, price);
+    const TestType score = quantiser.score(value, price);
     CHECK(quantiser.bound(1, score) >= value);
     CHECK(quantiser.bound(1, score - 1) < value);
     Sum sum;
@@ -127,7 +129,7 @@ TEST_CASE("A score never understates a value, and overstates it by less than a u
     CHECK(quantiser.bound(1, quantiser.score_to_beat(1, sum)) > value);
     CHECK(quantiser.bound(1, quantiser.score_to_beat(1, sum) - 1) <= value);
   }
-  CHECK(quantiser.score(kForbidden, price) == kWorstScore<std::int32_t>);
+  CHECK(quantiser.score(kForbidden, price) == kWorstScore<TestType>);
 }
 
 /// The CPU, with a record of the rounds that it is asked for and any amount of memory.
@@ -135,10 +137,16 @@ class Spy final : public Backend {
  public:
   explicit Spy(const Game& game) : cpu_(backend_for(game, Device::cpu)) {}
 
+  /// A letter for each: short, integer or double.
   std::string rounds;
+  bool has_short_steps = true;
   double memory = kInfinity;
 
-  [[nodiscard]] Costs costs() const override { return cpu_->costs(); }
+  [[nodiscard]] Costs costs() const override {
+    Costs costs = cpu_->costs();
+    costs.has_short_steps = has_short_steps;
+    return costs;
+  }
   [[nodiscard]] std::string memory_name() const override { return "the spy"; }
   [[nodiscard]] double free_bytes() const override { return memory; }
   double value(Mask coalition) override { return cpu_->value(coalition); }
@@ -152,7 +160,14 @@ class Spy final : public Backend {
     return cpu_->summarise(cube, prices);
   }
 
-  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
+  std::unique_ptr<DpKernels<std::int16_t>> dp_kernels(
+      const Quantiser<std::int16_t>& scoring) override {
+    rounds += 's';
+    return cpu_->dp_kernels(scoring);
+  }
+
+  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(
+      const Quantiser<std::int32_t>& scoring) override {
     rounds += 'i';
     return cpu_->dp_kernels(scoring);
   }
@@ -166,26 +181,48 @@ class Spy final : public Backend {
   std::unique_ptr<Backend> cpu_;
 };
 
+std::string rounds_of(const Game& game) {
+  Spy spy(game);
+  Context context;
+  Incumbents incumbents(1, game.agents());
+  solve_by_dp(spy, spy, {game.agents()}, context, incumbents);
+  return spy.rounds;
+}
+
 TEST_CASE("A game takes no more rounds than its values call for") {
   const auto rounds = [](std::string_view kind) {
-    const Game game = Game::from_table(nasty_game(kind, 17, 1));
-    Spy spy(game);
-    const Options options;
-    Context context(options);
-    Incumbents incumbents(1, game.agents());
-    solve_by_dp(spy, spy, {game.agents()}, context, incumbents);
-    return spy.rounds;
+    return rounds_of(Game::from_table(nasty_game(kind, 17, 1)));
   };
   CHECK(rounds("all ties").empty());
   CHECK(rounds("ties of a tenth").empty());
-  CHECK(rounds("uniform") == "i");
-  CHECK(rounds("times 1e-12") == "i");
-  CHECK(rounds("plus 1e9 a member") == "i");
-  CHECK(rounds("plus unequal billions") == "i");
-  CHECK(rounds("some penalties") == "i");
-  CHECK(rounds("only pairs") == "i");
-  CHECK(rounds("penalties alone") == "ii");
-  CHECK(rounds("near-ties under a wide gap") == "id");
+  CHECK(rounds("uniform") == "s");
+  CHECK(rounds("times 1e-12") == "s");
+  CHECK(rounds("plus 1e9 a member") == "s");
+  CHECK(rounds("plus unequal billions") == "s");
+  CHECK(rounds("some penalties") == "s");
+  CHECK(rounds("only pairs") == "s");
+  CHECK(rounds("penalties alone") == "ss");
+  CHECK(rounds("near-ties under a wide gap") == "sid");
+}
+
+TEST_CASE("A small trial spares a large game a round in 16 bits that would fail") {
+  CHECK(rounds_of(generate("uniform", 20)) == "ss");
+  CHECK(rounds_of(Game::from_table(nasty_game("near-ties under a wide gap", 21, 1))) == "sid");
+}
+
+TEST_CASE("A device that is slow in 16 bits uses them only if 32 do not fit") {
+  const Game game = generate("uniform", 20);
+  const double optimum = solve(game).value;
+  for (const auto& [bytes, expected] : {std::pair(3.0, "i"), {1.5, "s"}}) {
+    Spy spy(game);
+    spy.has_short_steps = false;
+    spy.memory = std::ldexp(bytes, game.agents());
+    Context context;
+    Incumbents incumbents(1, game.agents());
+    solve_by_dp(spy, spy, {game.agents()}, context, incumbents);
+    CHECK(spy.rounds == expected);
+    CHECK(incumbents.best().value().rounded() == optimum);
+  }
 }
 
 TEST_CASE("Without memory for doubles, the integer round's partition and bound remain") {

@@ -84,7 +84,7 @@ TEST_ON_EACH_DEVICE(too_large, "A game too large for memory is refused before an
                                                           return false;
                                                         }});
   CHECK(result.status == Status::memory_limit);
-  CHECK_THAT(result.message, ContainsSubstring("needs 3 PiB") && ContainsSubstring("free"));
+  CHECK_THAT(result.message, ContainsSubstring("needs 1.5 PiB") && ContainsSubstring("free"));
   CHECK_FALSE(worked);
 }
 

@@ -133,12 +133,6 @@ std::vector<Mask> masks_of(const Result& result) {
   return masks;
 }
 
-detail::Quantiser quantiser_for(int agents) {
-  detail::Prices prices;
-  std::fill_n(prices.of_agent.begin(), agents, 1.5);
-  return {prices, 0.9 * agents};  // tight enough that many scores are capped
-}
-
 long double brute_force(const Values& values) {
   long double best = kForbidden;
   for_each_partition(agents_of(values), [&](std::span<const Mask> coalitions) {

@@ -1,6 +1,7 @@
 // Games to test on, the devices to test them on, and what a right answer is.
 #pragma once
 
+#include <algorithm>
 #include <coalix/coalix.hpp>
 #include <cstdint>
 #include <memory>
@@ -53,7 +54,12 @@ Mask mask_of(const Coalition& coalition);
 std::vector<Mask> masks_of(const Result& result);
 
 /// Prices of 1.5, which cover the kinds of game that the kernels are tested on.
-detail::Quantiser quantiser_for(int agents);
+template <class Score = std::int32_t>
+detail::Quantiser<Score> quantiser_for(int agents) {
+  detail::Prices prices;
+  std::fill_n(prices.of_agent.begin(), agents, 1.5);
+  return {prices, 0.9 * agents};  // tight enough that many scores are capped
+}
 
 template <class Scoring, class Score = typename Scoring::Score>
 std::vector<Score> scores_of(const Values& values, const Scoring& scoring) {

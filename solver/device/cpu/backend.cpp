@@ -1,13 +1,12 @@
-
 #include <algorithm>
-#include <atomic>
+#include <array>
 
 #include "base/memory.hpp"
 #include "device/cpu/convolve.hpp"
 #include "device/cpu/cpu.hpp"
 #include "device/cpu/levels.hpp"
 #include "device/cpu/pricing_pass.hpp"
-#include "device/cpu/scanner.hpp"
+#include "device/cpu/scan_kernel.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -35,9 +34,7 @@ class CpuKernels final : public DpKernels<Score> {
 
   void score(Cube coalitions, Score* out) override {
     scanner_.for_each_block(coalitions, scoring_.prices, [&](const ScannedBlock& block) {
-      for_each_coalition(block.coalitions, [&](std::uint64_t i, Mask) {
-        out[block.offset + i] = scoring_.score(block.values[i], block.price(i));
-      });
+      score_block(scoring_, block, out + block.offset);
     });
   }
 
@@ -46,13 +43,17 @@ class CpuKernels final : public DpKernels<Score> {
   }
 
   double split_by_levels(Score* table, const DpJob& job, Context& context) override {
-    return split_by_levels_on_cpu(table, allocate(bit(job.agents)).get(), job, threads_, context);
+    if constexpr (kIsShort<Score>) {
+      throw std::logic_error("layouts have no code for 16-bit scores");
+    } else {
+      return split_by_levels_on_cpu(table, allocate(bit(job.agents)).get(), job, threads_, context);
+    }
   }
 
   Argmax<Score> best_choice(const Choices<Score>& choices) override {
     return scanner_.reduce(choices.coalitions, scoring_.prices, Argmax<Score>{kWorstScore<Score>},
                            [&](const ScannedBlock& block, Argmax<Score>& best) {
-                             for_each_choice(choices, block,
+                             for_each_choice(choices, block, best.score,
                                              [&](auto choice) { best.merge(choice); });
                            });
   }
@@ -60,7 +61,8 @@ class CpuKernels final : public DpKernels<Score> {
   TopChoices<Score> best_choices(const Choices<Score>& choices, TopChoices<Score> top) override {
     return scanner_.reduce(choices.coalitions, scoring_.prices, top,
                            [&](const ScannedBlock& block, TopChoices<Score>& own) {
-                             for_each_choice(choices, block, [&](auto choice) { own.add(choice); });
+                             for_each_choice(choices, block, own.bar.score,
+                                             [&](auto choice) { own.add(choice); });
                            });
   }
 
@@ -90,11 +92,22 @@ class CpuKernels final : public DpKernels<Score> {
   }
 
  private:
+  /// Skips the block if all its choices score below the bar.
   template <class Visit>
-  void for_each_choice(const Choices<Score>& choices, const ScannedBlock& block,
+  void for_each_choice(const Choices<Score>& choices, const ScannedBlock& block, Score bar,
                        Visit visit) const {
+    std::array<Score, bit(Scanner::kBlockBits)> own;  // NOLINT(*-member-init): it is written next
+    score_block(scoring_, block, own.data());
+    if (block.coalitions.is_run()) {  // then the rests are a run too, and this loop vectorises
+      const Score* rests = choices.table + (choices.agents ^ block.coalitions.fixed);
+      const auto count = static_cast<std::ptrdiff_t>(block.coalitions.size());
+      int reaching = 0;
+      for (std::ptrdiff_t i = 0; i < count; ++i)
+        reaching += add_scores(own[i], rests[-i]) >= bar ? 1 : 0;
+      if (reaching == 0) return;
+    }
     for_each_coalition(block.coalitions, [&](std::uint64_t i, Mask coalition) {
-      visit(choices.rate(coalition, scoring_.score(block.values[i], block.price(i))));
+      visit(choices.rate(coalition, own[i]));
     });
   }
 
@@ -137,6 +150,7 @@ class CpuBackend final : public Backend {
   ValueSummary summarise(Cube coalitions, const Prices& prices) override {
     return scanner_.reduce(
         coalitions, prices, ValueSummary{}, [](const ScannedBlock& block, ValueSummary& total) {
+          if (!may_change(total, block)) return;
           ValueSummary summary = total;  // a copy, which can stay in registers
           for_each_coalition(block.coalitions, [&](std::uint64_t i, Mask coalition) {
             summary.observe(coalition, block.values[i], block.price(i));
@@ -145,8 +159,16 @@ class CpuBackend final : public Backend {
         });
   }
 
-  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
-    return std::make_unique<CpuKernels<Quantiser>>(scanner_, scoring, threads_, huge_pages_);
+  std::unique_ptr<DpKernels<std::int16_t>> dp_kernels(
+      const Quantiser<std::int16_t>& scoring) override {
+    return std::make_unique<CpuKernels<Quantiser<std::int16_t>>>(scanner_, scoring, threads_,
+                                                                 huge_pages_);
+  }
+
+  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(
+      const Quantiser<std::int32_t>& scoring) override {
+    return std::make_unique<CpuKernels<Quantiser<std::int32_t>>>(scanner_, scoring, threads_,
+                                                                 huge_pages_);
   }
 
   std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) override {

@@ -53,6 +53,8 @@ void convolve_on_cpu(const Score* a, const Score* b, Score* out, int agents, int
   }
 }
 
+template void convolve_on_cpu(const std::int16_t*, const std::int16_t*, std::int16_t*, int, int,
+                              Context&);
 template void convolve_on_cpu(const std::int32_t*, const std::int32_t*, std::int32_t*, int, int,
                               Context&);
 template void convolve_on_cpu(const double*, const double*, double*, int, int, Context&);

@@ -7,6 +7,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "device/cpu/pricing_kernel.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -15,6 +16,9 @@ namespace coalix::detail::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+/// The processor's own prefetching stops at the end of each page.
+constexpr std::ptrdiff_t kAhead = 512;
 
 template <bool SeekFractions>
 ValueFlags rate_all(const double* HWY_RESTRICT values, int tiles, std::ptrdiff_t width,
@@ -29,6 +33,7 @@ ValueFlags rate_all(const double* HWY_RESTRICT values, int tiles, std::ptrdiff_t
     auto minima = hn::Set(tag, kInfinity);
     HWY_UNROLL(4)
     for (std::ptrdiff_t i = 0; i < width; i += kLanes) {
+      hwy::Prefetch(values + i + kAhead);
       const auto value = hn::LoadU(tag, values + i);
       minima = hn::Min(minima, hn::Sub(hn::LoadU(tag, row + i), value));
       valid = hn::And(valid, hn::Le(value, largest));

@@ -10,12 +10,6 @@
 #include "model/incumbents.hpp"
 
 namespace coalix::detail {
-namespace {
-
-/// If a summary would leave more than this share of the tiles to read, a new one is made.
-constexpr double kMostToReread = 0.25;
-
-}  // namespace
 
 template <class Visit>
 void CpuPricingPass::for_each_piece(std::uint64_t pieces, std::uint64_t piece_size,

@@ -25,6 +25,8 @@ struct ScannedBlock {
 /// Reads a game's values on many threads, in blocks that stay in the L1 cache.
 class Scanner {
  public:
+  static constexpr int kBlockBits = 10;
+
   Scanner(const Source& source, Sense sense, int threads)
       : source_(source), sense_(sense), threads_(threads) {}
 
@@ -73,7 +75,6 @@ class Scanner {
   }
 
  private:
-  static constexpr int kBlockBits = 10;
   static constexpr std::uint64_t kBlocksPerClaim = 8;
 
   using ValueBuffer = std::array<double, bit(kBlockBits)>;

@@ -34,20 +34,20 @@ class TileKernel {
     Score* shared_first = second + size;
     Score* shared_second = shared_first + size;
     Score* maxima = shared_second + size;
-    std::fill_n(maxima, kGroups * size, kWorstScore<Score>);
+    std::fill_n(maxima, kGroups * size, kWorstSum);
 
     const std::uint64_t pairs = item.first.size();
     for (std::uint64_t pair = 0; pair < pairs; ++pair) {
       const Score* tile_a = a + (item.first[pair] << tile_bits);
       const Score* tile_b = b + ((item.output ^ item.first[pair]) << tile_bits);
       for (int group = 0; group < kShared; ++group) {
-        shuffle(tile_a, kLaneSets.first[group], 0, size, first);
-        shuffle(tile_b, kLaneSets.second[group], 0, size, second);
+        shuffle<kBias>(tile_a, kLaneSets.first[group], 0, size, first);
+        shuffle<0>(tile_b, kLaneSets.second[group], 0, size, second);
         convolve_lanes(first, second, size, maxima + group * size);
       }
       const int taken = pair % kSharers * kLeftOver;
-      shuffle(tile_a, kLaneSets.first[kShared], taken, size, shared_first);
-      shuffle(tile_b, kLaneSets.second[kShared], taken, size, shared_second);
+      shuffle<kBias>(tile_a, kLaneSets.first[kShared], taken, size, shared_first);
+      shuffle<0>(tile_b, kLaneSets.second[kShared], taken, size, shared_second);
       if ((pair + 1) % kSharers == 0 || pair + 1 == pairs) {
         convolve_lanes(shared_first, shared_second, size, maxima + kShared * size);
       }
@@ -58,6 +58,11 @@ class TileKernel {
  private:
   using Tag = hn::ScalableTag<Score>;
   using Vector = hn::Vec<Tag>;
+
+  /// Raising the first operands by this keeps sums of 16-bit scores from overflowing. A saturating
+  /// addition would do too, but it competes with the maximum for the same ports.
+  static constexpr int kBias = kIsShort<Score> ? -kWorstScore<std::int16_t> : 0;
+  static constexpr Score kWorstSum = kWorstScore<Score> + kBias;
 
   static constexpr int kLanes = hn::MaxLanes(Tag());
   static constexpr int kLaneBits = std::countr_zero(unsigned{kLanes});
@@ -99,6 +104,7 @@ class TileKernel {
   }();
 
   /// Shuffles each vector of the tile into `out`, except for the lanes that are already `taken`.
+  template <int Raise>
   static HWY_INLINE void shuffle(const Score* HWY_RESTRICT tile, const LaneIndices& lanes,
                                  int taken, int size, Score* HWY_RESTRICT out) {
     const Tag tag;
@@ -106,7 +112,8 @@ class TileKernel {
     const auto kept = hn::FirstN(tag, taken);
     HWY_UNROLL(8)
     for (int i = 0; i < size; i += kLanes) {
-      const Vector shuffled = hn::TableLookupLanes(hn::Load(tag, tile + i), indices);
+      Vector shuffled = hn::TableLookupLanes(hn::Load(tag, tile + i), indices);
+      if constexpr (Raise != 0) shuffled = hn::Add(shuffled, hn::Set(tag, Raise));
       hn::Store(taken == 0 ? shuffled : hn::IfThenElse(kept, hn::Load(tag, out + i), shuffled), tag,
                 out + i);
     }
@@ -142,27 +149,23 @@ class TileKernel {
   static void merge_lanes(const Score* HWY_RESTRICT maxima, int size, Score* HWY_RESTRICT out) {
     for (int i = 0; i < size; i += kLanes) {
       std::array<Score, kLanes> best{};
-      best.fill(kWorstScore<Score>);
-      HWY_UNROLL(96)
+      best.fill(kWorstSum);
+      HWY_UNROLL(256)
       for (int lane = 0; lane < kGroups * kLanes; ++lane) {
         const int group = lane / kLanes;
         const int at = lane % kLanes;
         Score& set = best[kLaneSets.first[group][at] | kLaneSets.second[group][at]];
         set = std::max(set, maxima[group * size + i + at]);
       }
-      std::ranges::copy(best, out + i);
+      for (int at = 0; at < kLanes; ++at) out[i + at] = static_cast<Score>(best[at] - kBias);
     }
   }
 };
 
-void convolve_integers(const std::int32_t* a, const std::int32_t* b, const WorkItem& item,
-                       int tile_bits, std::int32_t* workspace) {
-  TileKernel<std::int32_t>::run(a, b, item, tile_bits, workspace);
-}
-
-void convolve_doubles(const double* a, const double* b, const WorkItem& item, int tile_bits,
-                      double* workspace) {
-  TileKernel<double>::run(a, b, item, tile_bits, workspace);
+template <class Score>
+void convolve_item(const Score* a, const Score* b, const WorkItem& item, int tile_bits,
+                   Score* workspace) {
+  TileKernel<Score>::run(a, b, item, tile_bits, workspace);
 }
 
 VectorUnit this_unit() {
@@ -177,19 +180,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace coalix::detail {
 
-HWY_EXPORT(convolve_integers);
-HWY_EXPORT(convolve_doubles);
 HWY_EXPORT(this_unit);
 
-void convolve_tiles(const std::int32_t* a, const std::int32_t* b, const WorkItem& item,
-                    int tile_bits, std::int32_t* workspace) {
-  HWY_DYNAMIC_DISPATCH(convolve_integers)(a, b, item, tile_bits, workspace);
+template <class Score>
+void convolve_tiles(const Score* a, const Score* b, const WorkItem& item, int tile_bits,
+                    Score* workspace) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(convolve_item<Score>)(a, b, item, tile_bits, workspace);
 }
 
-void convolve_tiles(const double* a, const double* b, const WorkItem& item, int tile_bits,
-                    double* workspace) {
-  HWY_DYNAMIC_DISPATCH(convolve_doubles)(a, b, item, tile_bits, workspace);
-}
+template void convolve_tiles(const std::int16_t*, const std::int16_t*, const WorkItem&, int,
+                             std::int16_t*);
+template void convolve_tiles(const std::int32_t*, const std::int32_t*, const WorkItem&, int,
+                             std::int32_t*);
+template void convolve_tiles(const double*, const double*, const WorkItem&, int, double*);
 
 VectorUnit vector_unit() { return HWY_DYNAMIC_DISPATCH(this_unit)(); }
 

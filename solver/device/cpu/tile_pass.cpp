@@ -1,17 +1,13 @@
 #include "device/cpu/tile_pass.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "device/cpu/pricing_kernel.hpp"
 
 namespace coalix::detail {
 namespace {
 
-Prices rises(Prices now, const Prices& then) {
-  for (int i = 0; i < kMaskBits; ++i) now.of_agent[i] -= then.of_agent[i];
-  return now;
-}
+constexpr Mask kValuesPerLine = 8;
 
 }  // namespace
 
@@ -22,10 +18,10 @@ TilePass::TilePass(const Source& source, Sense sense, const PricingRequest& requ
       agents_(source.agents()),
       bits_(std::clamp(agents_ - kSummaryBits, kMinSiftTileBits, kSiftBlockBits)),
       request_(request),
-      summarised_(summarised),
-      magnitude_(request.prices.magnitude() + summarised.prices.magnitude()),
+      fresh_(agents_, bits_, request.prices, request),
+      summarised_(agents_, bits_, request.prices, summarised),
       prices_(request.prices, agents_),
-      rises_(rises(request.prices, summarised.prices), agents_),
+      rises_(summarised_.rises(), agents_),
       inner_prices_(width()) {
   request.prices.of_subsets(first_agents(bits_), inner_prices_.data());
   for (int fixed = 0; fixed <= agents_ - bits_; ++fixed) {
@@ -33,39 +29,18 @@ TilePass::TilePass(const Source& source, Sense sense, const PricingRequest& requ
       offsets_.push_back(inner_prices_[i] - request.expected[fixed + size_of(i)]);
     }
   }
-  for (Mask i = 0; i < width(); ++i) {
-    least_rises_[size_of(i)] = std::min(least_rises_[size_of(i)], rises_.of(i));
-  }
   for (Mask first = 0; first < bit(std::min(agents_, kPieceBits)); first += width()) {
     tile_rises_.push_back(rises_.of(first));
   }
 }
 
-/// A coalition loses at least its tile's rating, plus what was expected of its size, plus the rise
-/// in its price since. The margin is several times what rounding can do to that.
-BySize<double> TilePass::thresholds(const BySize<double>& bars, const PricingRequest& rated,
-                                    const BySize<double>& least_rises) const {
-  BySize<double> highest = for_every_size(-kInfinity);
-  for (int size = 1; size <= agents_; ++size) {
-    if (bars[size] == -kInfinity) continue;
-    const double margin =
-        0x1p-46 * (magnitude_ + std::abs(bars[size]) + std::abs(rated.expected[size]));
-    const double room =
-        bars[size] < kLargestLoss ? bars[size] - rated.expected[size] + margin : kInfinity;
-    for (int inner = 0; inner <= std::min(bits_, size); ++inner) {
-      highest[size - inner] = std::max(highest[size - inner], room - least_rises[inner]);
-    }
-  }
-  return highest;
-}
-
 void TilePass::set_thresholds(PricingWorker& worker) const {
-  worker.thresholds = thresholds(worker.hand.bars().losses, request_, {});
-  worker.summary_thresholds = thresholds(worker.hand.bars().losses, summarised_, least_rises_);
+  worker.thresholds = fresh_.limits(worker.hand.bars().losses);
+  worker.summary_thresholds = summarised_.limits(worker.hand.bars().losses);
 }
 
 double TilePass::share_to_read(const double* summary) const {
-  const BySize<double> limits = thresholds(request_.expected, summarised_, least_rises_);
+  const BySize<double> limits = summarised_.limits(request_.expected);
   const std::uint64_t probes = std::min<std::uint64_t>(tiles(), 1024);
   double promising = 0;
   for (std::uint64_t i = 0; i < probes; ++i) {
@@ -104,10 +79,24 @@ void TilePass::read_promising(Cube piece, const double* summary, PricingWorker& 
   const double* ratings = summary + (piece.fixed >> bits_);
   const double* limits = &worker.summary_thresholds[size_of(piece.fixed)];
   const double rise = rises_.of(piece.fixed);
-  for (std::size_t tile = 0; tile < tile_rises_.size(); ++tile) {
-    if (ratings[tile] + tile_rises_[tile] + rise > limits[size_of(tile)]) continue;
-    const Mask first = piece.fixed + (tile << bits_);
-    price_tile(first, source_.read({first, width() - 1}, sense_, worker.scratch.data()), worker);
+  std::array<Mask, bit(kPieceBits - kMinSiftTileBits)> firsts;  // NOLINT(*-member-init): as counted
+  std::size_t count = 0;
+  for (std::size_t tile = 0; const double tile_rise : tile_rises_) {
+    firsts[count] = piece.fixed + (tile << bits_);
+    count += ratings[tile] + tile_rise + rise > limits[size_of(tile)] ? 0 : 1;
+    ++tile;
+  }
+  // Scattered tiles would each wait for memory, so several are asked for before any is priced.
+  const std::size_t batch = kSiftBlock / width();
+  for (std::size_t begin = 0; begin < count; begin += batch) {
+    std::array<const double*, bit(kSiftBlockBits - kMinSiftTileBits)> values{};
+    const std::size_t asked = std::min(batch, count - begin);
+    for (std::size_t k = 0; k < asked; ++k) {
+      values[k] =
+          source_.read({firsts[begin + k], width() - 1}, sense_, &worker.scratch[k * width()]);
+      for (Mask i = 0; i < width(); i += kValuesPerLine) __builtin_prefetch(values[k] + i);
+    }
+    for (std::size_t k = 0; k < asked; ++k) price_tile(firsts[begin + k], values[k], worker);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "device/cpu/collector.hpp"
+#include "device/tile_bounds.hpp"
 
 namespace coalix::detail {
 
@@ -22,9 +23,7 @@ struct PricingWorker {
   BySize<double> summary_thresholds{};
 };
 
-/// One pass over all values, a tile at a time. A coalition's rating is its loss less what the
-/// request expects of its size, and a tile's is the least of those. A summary is every tile's
-/// rating.
+/// One pass over all values, a tile at a time. See device/tile_bounds.hpp.
 class TilePass {
  public:
   /// Threads take 2^16 values at a time, which is long enough for memory to stream.
@@ -50,8 +49,6 @@ class TilePass {
 
  private:
   [[nodiscard]] std::uint64_t width() const { return bit(bits_); }
-  [[nodiscard]] BySize<double> thresholds(const BySize<double>& bars, const PricingRequest& rated,
-                                          const BySize<double>& least_rises) const;
   void set_thresholds(PricingWorker& worker) const;
   void price_tile(Mask first, const double* values, PricingWorker& worker) const;
 
@@ -60,8 +57,9 @@ class TilePass {
   int agents_;
   int bits_;
   const PricingRequest& request_;
-  const PricingRequest& summarised_;
-  double magnitude_;
+  /// For this pass's ratings, and for the summary's.
+  TileBounds fresh_;
+  TileBounds summarised_;
   PriceTable prices_;
   /// In prices, since the summary was made.
   PriceTable rises_;
@@ -69,8 +67,6 @@ class TilePass {
   std::vector<double> inner_prices_;
   /// Those less what is expected, in a row for each size of a tile's smallest coalition.
   std::vector<double> offsets_;
-  /// The least rise among the subsets of each size.
-  BySize<double> least_rises_ = for_every_size(kInfinity);
   /// The rise of each tile's first coalition within a piece.
   std::vector<double> tile_rises_;
 };

@@ -31,8 +31,8 @@ void enforce_on_gpu(const Rules& /*rules*/, Cube /*coalitions*/, const double* /
   throw NoGpu(kReason);
 }
 
-void enforce_on_gpu(const Rules& /*rules*/, std::span<const Mask> /*coalitions*/,
-                    const double* /*values*/, double* /*out*/, GpuStream /*stream*/) {
+void enforce_on_gpu(const Rules& /*rules*/, Runs /*coalitions*/, const double* /*values*/,
+                    double* /*out*/, GpuStream /*stream*/) {
   throw NoGpu(kReason);
 }
 

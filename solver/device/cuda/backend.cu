@@ -133,7 +133,11 @@ class GpuKernels final : public DpKernels<Score> {
   }
 
   double split_by_levels(Score* table, const DpJob& job, Context& context) override {
-    return split_by_levels_on_gpu(table, job, stream_, context);
+    if constexpr (kIsShort<Score>) {
+      throw std::logic_error("layouts have no code for 16-bit scores");
+    } else {
+      return split_by_levels_on_gpu(table, job, stream_, context);
+    }
   }
 
   Argmax<Score> best_choice(const Choices<Score>& choices) override {
@@ -206,7 +210,8 @@ class GpuBackend final : public Backend {
   [[nodiscard]] Costs costs() const override {
     return {.chunk_bits = feed_.chunk_bits(),
             .per_value = feed_.uploads() ? 5000.0 : 100.0,
-            .per_call = 3e8};
+            .per_call = 3e8,
+            .has_short_steps = has_short_steps_};
   }
 
   [[nodiscard]] std::string memory_name() const override { return "the " + gpu_info().name; }
@@ -226,7 +231,7 @@ class GpuBackend final : public Backend {
   }
 
   Shortlist price_columns(const PricingRequest& request, Context& context) override {
-    return price_on_gpu(feed_, stream_, request, context);
+    return pricing_.price_columns(request, context);
   }
 
   ValueSummary summarise(Cube coalitions, const Prices& prices) override {
@@ -238,18 +243,33 @@ class GpuBackend final : public Backend {
     return merge_blocks(stream_, summaries_.get(), blocks);
   }
 
-  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(const Quantiser& scoring) override {
-    return std::make_unique<GpuKernels<Quantiser>>(feed_, stream_, scoring);
+  std::unique_ptr<DpKernels<std::int16_t>> dp_kernels(
+      const Quantiser<std::int16_t>& scoring) override {
+    return kernels_for(scoring);
+  }
+
+  std::unique_ptr<DpKernels<std::int32_t>> dp_kernels(
+      const Quantiser<std::int32_t>& scoring) override {
+    return kernels_for(scoring);
   }
 
   std::unique_ptr<DpKernels<double>> dp_kernels(const Verbatim& scoring) override {
-    return std::make_unique<GpuKernels<Verbatim>>(feed_, stream_, scoring);
+    return kernels_for(scoring);
   }
 
  private:
+  /// Pricing is over once the DP starts, which may need its memory.
+  template <class Scoring>
+  std::unique_ptr<DpKernels<typename Scoring::Score>> kernels_for(const Scoring& scoring) {
+    pricing_.forget();
+    return std::make_unique<GpuKernels<Scoring>>(feed_, stream_, scoring);
+  }
+
   CurrentGpu current_;
   Stream stream_;
   Feed feed_;
+  GpuPricingPass pricing_{feed_, stream_};
+  bool has_short_steps_ = gpu_has_short_steps();
   Buffer<ValueSummary> summaries_ = allocate_gpu<ValueSummary>(kMaxScanBlocks);
 };
 

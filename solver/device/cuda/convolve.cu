@@ -8,14 +8,16 @@
 namespace coalix::detail {
 namespace {
 
-/// An item of 2^10 pairs of tiles takes 3 ms on an H100, and its fixed costs are under 0.5%.
-constexpr int kMaxItemBits = 10;
+/// An item of so many pairs of tiles takes 3 ms on an H100, and its fixed costs are under 0.5%.
+template <class Score>
+constexpr int kMaxItemBits = kIsShort<Score> ? 11 : 10;
 
 /// Enough that multiprocessors finish a stage together.
 constexpr std::uint64_t kItemsPerMultiprocessor = 32;
 
 /// Pairs of tiles in one launch: 25 ms on an H100, and far below a desktop's watchdog on any GPU.
-constexpr std::uint64_t kBatchPairsPerMultiprocessor = 1 << 14;
+template <class Score>
+constexpr std::uint64_t kBatchPairsPerMultiprocessor = 16 << kMaxItemBits<Score>;
 
 template <class Score>
 __global__ void untiled_kernel(const Score* a, const Score* b, Score* out, int agents) {
@@ -36,7 +38,7 @@ void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, con
     return;
   }
   const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount);
-  const Schedule schedule(agents - Tile::kBits, kMaxItemBits,
+  const Schedule schedule(agents - Tile::kBits, kMaxItemBits<Score>,
                           kItemsPerMultiprocessor * multiprocessors);
 
   const std::array streams{&stream, &second};
@@ -50,7 +52,7 @@ void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, con
   for (std::uint64_t begin = 0; begin < schedule.items(); turn ^= 1) {
     finish(turn);  // the first time round, this waits for the inputs
     const Schedule::Batch batch =
-        schedule.batch(begin, kBatchPairsPerMultiprocessor * multiprocessors);
+        schedule.batch(begin, kBatchPairsPerMultiprocessor<Score> * multiprocessors);
     const auto blocks = static_cast<unsigned>(batch.end - batch.begin);
     tile_kernel<<<blocks, Tile::kThreads, 0, streams[turn]->get()>>>(a, b, out, schedule,
                                                                      batch.begin, 1);
@@ -62,6 +64,10 @@ void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, con
   finish(turn ^ 1);
 }
 
+bool gpu_has_short_steps() { return gpu_attribute(cudaDevAttrComputeCapabilityMajor) >= 9; }
+
+template void convolve_on_gpu(const std::int16_t*, const std::int16_t*, std::int16_t*, int,
+                              const Stream&, const Stream&, Context&);
 template void convolve_on_gpu(const std::int32_t*, const std::int32_t*, std::int32_t*, int,
                               const Stream&, const Stream&, Context&);
 template void convolve_on_gpu(const double*, const double*, double*, int, const Stream&,

@@ -34,6 +34,11 @@ const double* Feed::read(Cube cube) {
   return scratch_.get();
 }
 
+const double* Feed::read(Runs runs) {
+  source_.gather_on_gpu(runs, sense_, scratch_.get(), stream_.get());
+  return scratch_.get();
+}
+
 double Feed::value(Mask coalition) {
   if (source_.home() != Home::gpu) return source_.value(coalition, sense_);
   return stream_.fetch(read({coalition, 0}), 1).front();
@@ -51,7 +56,7 @@ Feed::Listed Feed::read(const Enumerable& enumerable, std::uint64_t first, std::
   const std::span coalitions(masks(count), count);
   if (const SmallCoalitions* small = enumerable.small(); small != nullptr && !uploads()) {
     list_on_gpu(*small, first, coalitions, stream_);
-    source_.gather_on_gpu(coalitions, sense_, scratch_.get(), stream_.get());
+    source_.gather_on_gpu({coalitions}, sense_, scratch_.get(), stream_.get());
   } else {
     const Stopwatch watch;
     std::vector<Mask> listed(count);
@@ -73,7 +78,7 @@ std::vector<double> Feed::gather(std::span<const Mask> coalitions) {
   while (values.size() < coalitions.size()) {
     const std::size_t count = std::min(coalitions.size() - values.size(), bit(chunk_bits_));
     stream_.send(coalitions.subspan(values.size(), count), masks(count));
-    source_.gather_on_gpu({masks_.get(), count}, sense_, scratch_.get(), stream_.get());
+    source_.gather_on_gpu({std::span(masks_.get(), count)}, sense_, scratch_.get(), stream_.get());
     std::ranges::copy(stream_.fetch(scratch_.get(), count), std::back_inserter(values));
   }
   return values;

@@ -22,6 +22,9 @@ class Feed {
   /// The values of at most a chunk, for kernels on the stream. Valid until the next call.
   const double* read(Cube cube);
 
+  /// The same for runs that are listed in GPU memory, unless it `uploads`.
+  const double* read(Runs runs);
+
   /// Some coalitions and their values, in GPU memory. Valid until the next call.
   struct Listed {
     std::span<const Mask> coalitions;

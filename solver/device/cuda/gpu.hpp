@@ -20,6 +20,11 @@ struct GpuInfo {
 
   double free_bytes = 0;
   int index = 0;
+
+  /// The shared memory of one multiprocessor, and the L2 cache.
+  double shared_bytes = 0;
+  double l2_bytes = 0;
+  int driver = 0;  ///< 13020 if it supports CUDA 13.2
 };
 
 /// Describes the calling thread's current CUDA device. Throws NoGpu.
@@ -43,8 +48,8 @@ std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);
 /// GPU memory, and may be the same.
 void enforce_on_gpu(const Rules& rules, Cube coalitions, const double* values, double* out,
                     GpuStream stream);
-void enforce_on_gpu(const Rules& rules, std::span<const Mask> coalitions, const double* values,
-                    double* out, GpuStream stream);
+void enforce_on_gpu(const Rules& rules, Runs coalitions, const double* values, double* out,
+                    GpuStream stream);
 
 /// Waits for `stream`. Throws InputError unless these bytes are in that GPU's memory.
 void await_on_gpu(const void* data, std::size_t bytes, int device, GpuStream stream);

@@ -41,8 +41,7 @@ class GpuTable final : public Source {
     return scratch;
   }
 
-  void gather_on_gpu(std::span<const Mask> coalitions, Sense sense, double* out,
-                     GpuStream stream) const override {
+  void gather_on_gpu(Runs coalitions, Sense sense, double* out, GpuStream stream) const override {
     tabulate(coalitions, TableLookUp<T>{table_, sign_of(sense)}, out, stream);
   }
 

@@ -57,7 +57,7 @@ inline unsigned blocks_for(std::uint64_t count) {
       std::max<std::uint64_t>(1, (count + kScanThreads - 1) / kScanThreads));
 }
 
-/// Writes function(coalition) for each coalition of a cube, or of a span in GPU memory.
+/// Writes function(coalition) for each coalition of a cube, or of runs listed in GPU memory.
 template <class Coalitions, class Function>
 void tabulate(Coalitions coalitions, const Function& function, double* out, GpuStream stream) {
   tabulate_kernel<<<blocks_for(coalitions.size()), kScanThreads, 0, stream>>>(coalitions, function,

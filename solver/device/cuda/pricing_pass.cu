@@ -1,72 +1,153 @@
-// A pass on the GPU. A kernel appends whatever clears the bars to a list. Whenever the list fills,
-// CUB sorts it, the bars fall to each size's quota, and CUB selects what still clears them.
-#include <cub/device/device_merge_sort.cuh>
-#include <cub/device/device_select.cuh>
+// A pass on the GPU. See device/tile_bounds.hpp for how later ones skip most of the values.
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 
-#include "device/cuda/grid.cuh"
+#include "device/cuda/collector.cuh"
 #include "device/cuda/pricing_pass.hpp"
+#include "device/tile_bounds.hpp"
 #include "model/incumbents.hpp"
 
 namespace coalix::detail {
 namespace {
 
-/// Chunks that overflow the list are read again under lower bars. With this much room beyond twice
-/// the capacity, the first chunk of a pass needs two or three tries.
-constexpr std::uint64_t kSpareRoom = bit(17);
+/// A warp loads a strip of values at once, and works through one strip for each of its lanes.
+/// A tile is from one strip to all of a warp's.
+constexpr int kLanes = 32;
+constexpr int kStripBits = 7;
+constexpr int kWidestTileBits = kStripBits + 5;
+
+/// A summary takes at most this share of the free memory.
+constexpr double kSummaryShare = 1.0 / 8;
+
+/// The host looks at what was found after at most so many chunks.
+constexpr std::uint64_t kLargestGroup = 32;
 
 constexpr int kListedPerThread = 32;
 
-struct Counters {
-  unsigned long long count = 0;               // NOLINT(google-runtime-int): what atomicAdd takes
-  unsigned long long invalid = kNoCoalition;  // NOLINT(google-runtime-int)
-  unsigned fractional = 0;
+/// Threads of a warp look up different sizes, which shared memory serves at once.
+__device__ void share(const BySize<double>& numbers, BySize<double>& shared) {
+  if (threadIdx.x < shared.size()) shared[threadIdx.x] = numbers[threadIdx.x];
+  __syncthreads();
+}
+
+/// Where a kernel writes its tiles' ratings, if anywhere.
+struct Ratings {
+  float* summary = nullptr;
+  int bits = kStripBits;
+  BySize<double> expected{};
 };
 
-/// Where threads put what they find.
-struct Findings {
-  Thresholds bars;
-  Prices prices;
-  Candidate* list;
-  std::uint64_t room;
-  Counters* counters;
+/// Takes a run or whole strips, with a thread for each strip.
+template <class Coalitions>
+__global__ void price_kernel(Coalitions coalitions, const double* __restrict__ values,
+                             const __grid_constant__ Findings net,
+                             const __grid_constant__ Ratings ratings) {
+  namespace cg = cooperative_groups;
+  constexpr int kLoads = bit(kStripBits) / kLanes;
+  __shared__ BySize<double> losses;
+  __shared__ BySize<double> expected;
+  share(net.bars.losses, losses);
+  share(ratings.expected, expected);
+  const auto warp = cg::tiled_partition<kLanes>(cg::this_thread_block());
+  const unsigned lane = warp.thread_rank();
+  const auto count = static_cast<unsigned>(coalitions.size());
+  const auto own_index = static_cast<unsigned>(thread_index() << kStripBits);
+  const Mask own_first = own_index < count ? coalitions[own_index] : 0;
+  const double own_price = net.prices.of(own_first);
+  std::array<double, kLoads> inner_prices;
+#pragma unroll
+  for (int k = 0; k < kLoads; ++k) inner_prices[k] = net.prices.of(k * kLanes + lane);
 
-  /// Threads of a warp look up different sizes, which shared memory serves at once.
-  __device__ const double* share_bars() const {
-    __shared__ BySize<double> losses;
-    if (threadIdx.x < losses.size()) losses[threadIdx.x] = bars.losses[threadIdx.x];
-    __syncthreads();
-    return losses.data();
-  }
-
-  __device__ void offer(Mask coalition, double value, double price, const double* losses,
-                        Inspection& inspection) const {
-    if (!inspection.observe(coalition, value)) return;
-    const double loss = loss_of(price, value);
-    if (loss > losses[size_of(coalition)] || !bars.admit(coalition, loss)) return;
-    const std::uint64_t slot = atomicAdd(&counters->count, 1);
-    if (slot < room) list[slot] = {coalition, value, loss};
-  }
-
-  __device__ void report(const Inspection& inspection) const {
-    if (inspection.invalid != kNoCoalition) atomicMin(&counters->invalid, inspection.invalid);
-    if (__syncthreads_or(inspection.integral ? 0 : 1) != 0 && threadIdx.x == 0) {
-      atomicOr(&counters->fractional, 1);
-    }
-  }
-};
-
-__global__ void price_kernel(Cube cube, const double* __restrict__ values,
-                             const __grid_constant__ Findings net) {
-  const double* losses = net.share_bars();
   Inspection inspection;
-  scan(cube, net.prices, [&](std::uint64_t i, Mask coalition, double price) {
-    net.offer(coalition, values[i], price, losses, inspection);
-  });
+  float own_rating = 0;
+  unsigned index = warp.shfl(own_index, 0);
+  for (unsigned strip = 0; strip < kLanes && index < count; ++strip, index += bit(kStripBits)) {
+    std::array<double, kLoads> loaded;
+#pragma unroll
+    for (int k = 0; k < kLoads; ++k) {
+      const unsigned i = index + k * kLanes + lane;
+      loaded[k] = i < count ? values[i] : kForbidden;
+    }
+    const Mask first = warp.shfl(own_first, strip);
+    const double price = warp.shfl(own_price, strip);
+    double least = kInfinity;
+#pragma unroll
+    for (int k = 0; k < kLoads; ++k) {
+      const Mask coalition = first | (k * kLanes + lane);
+      const double rating =
+          net.offer(coalition, loaded[k], price + inner_prices[k], losses, inspection) -
+          expected[size_of(coalition)];
+      least = rating < least ? rating : least;
+    }
+    const float rating = cg::reduce(warp, __double2float_rd(least), cg::less<float>());
+    if (lane == strip) own_rating = rating;
+  }
+  if (ratings.summary != nullptr) {
+    const unsigned strips = 1U << (ratings.bits - kStripBits);
+    for (unsigned step = 1; step < strips; step *= 2) {
+      own_rating = fminf(own_rating, warp.shfl_xor(own_rating, step));
+    }
+    if (own_index < count && lane % strips == 0)
+      ratings.summary[own_first >> ratings.bits] = own_rating;
+  }
   net.report(inspection);
 }
 
+template <class Coalitions>
+void price(Coalitions coalitions, const double* values, const Findings& net, const Ratings& ratings,
+           const Stream& stream) {
+  price_kernel<<<blocks_for(coalitions.size() >> kStripBits), kScanThreads, 0, stream.get()>>>(
+      coalitions, values, net, ratings);
+  check_launch();
+}
+
+/// Some consecutive turns of a pass, in each of which it takes a chunk.
+struct ChunkGroup {
+  int chunk_bits;
+  /// In the whole pass: a power of two.
+  std::uint64_t chunks;
+  std::uint64_t begin = 0;
+  std::uint64_t size = 1;
+
+  [[nodiscard]] COALIX_HOST_DEVICE Cube operator[](std::uint64_t i) const {
+    return {scattered(begin + i, chunks) << chunk_bits, first_agents(chunk_bits)};
+  }
+
+  [[nodiscard]] double growth() const {
+    return begin > 0 ? static_cast<double>(size) / static_cast<double>(begin) : 0;
+  }
+
+  /// Groups grow as the bars settle.
+  [[nodiscard]] ChunkGroup next(std::uint64_t largest) const {
+    const std::uint64_t end = begin + size;
+    return {chunk_bits, chunks, end,
+            std::min(chunks - end, std::clamp<std::uint64_t>(end / 2, 1, largest))};
+  }
+};
+
+/// Which tiles a summary cannot rule out, and where to list them.
+struct Sieve {
+  const float* summary;
+  int bits;
+  Prices rises;
+  BySize<double> limits;
+  Mask* firsts;
+  unsigned* count;
+};
+
+/// A row of blocks takes a chunk, with a thread for each tile.
+__global__ void sieve_kernel(ChunkGroup group, const __grid_constant__ Sieve sieve) {
+  __shared__ BySize<double> limits;
+  share(sieve.limits, limits);
+  if (thread_index() >= bit(group.chunk_bits - sieve.bits)) return;
+  const Mask first = group[blockIdx.y].fixed | thread_index() << sieve.bits;
+  if (sieve.summary[first >> sieve.bits] + sieve.rises.of(first) > limits[size_of(first)]) return;
+  sieve.firsts[atomicAdd(sieve.count, 1)] = first;
+}
+
 __global__ void price_listed_kernel(Feed::Listed listed, const __grid_constant__ Findings net) {
-  const double* losses = net.share_bars();
+  __shared__ BySize<double> losses;
+  share(net.bars.losses, losses);
   Inspection inspection;
   if (const std::uint64_t i = thread_index(); i < listed.coalitions.size()) {
     const Mask coalition = listed.coalitions[i];
@@ -82,140 +163,6 @@ __global__ void list_kernel(SmallCoalitions small, std::uint64_t first, std::spa
   small.list(first + begin, left < kListedPerThread ? left : kListedPerThread, &out[begin]);
 }
 
-/// The first of a sorted list that has at least this size.
-__device__ std::size_t first_of_size(std::span<const Candidate> sorted, int size) {
-  std::size_t low = 0;
-  for (std::size_t high = sorted.size(); low < high;) {
-    const std::size_t middle = (low + high) / 2;
-    if (size_of(sorted[middle].coalition) < size) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
-/// Writes the first candidate of each size that is over its quota, or an empty one. It takes one
-/// block, with a thread for each size.
-__global__ void quota_kernel(std::span<const Candidate> sorted, std::size_t capacity,
-                             Candidate* first_over) {
-  __shared__ BySize<std::size_t> counts;
-  const int size = static_cast<int>(threadIdx.x);
-  const std::size_t first = first_of_size(sorted, size);
-  counts[size] = first_of_size(sorted, size + 1) - first;
-  __syncthreads();
-  const std::size_t quota = quota_for(counts, capacity);
-  first_over[size] = counts[size] > quota ? sorted[first + quota] : Candidate{};
-}
-
-struct Admitted {
-  const Thresholds* bars;
-
-  __device__ bool operator()(const Candidate& candidate) const {
-    return bars->admit(candidate.coalition, candidate.loss);
-  }
-};
-
-class GpuPass {
- public:
-  GpuPass(const Stream& stream, const PricingRequest& request, int agents, std::uint64_t length)
-      : stream_(stream),
-        capacity_(std::min<std::uint64_t>(request.capacity, length)),
-        room_(std::min(length, 2 * capacity_ + kSpareRoom)),
-        list_(allocate_gpu<Candidate>(2 * room_ + kMaskBits + 1)),
-        net_{{first_agents(agents), request.ceilings},
-             request.prices,
-             list_.get(),
-             room_,
-             &shared_->counters} {
-    stream_.send<Counters>({&known_, 1}, net_.counters);
-  }
-
-  /// Calls launch(Findings) until all that it finds in one chunk has fitted.
-  template <class Launch>
-  void take(Launch launch) {
-    for (bool fitted = false; !fitted;) {
-      const std::uint64_t earlier = known_.count;
-      launch(net_);
-      check_launch();
-      known_ = stream_.fetch(net_.counters, 1).front();
-      fitted = known_.count <= room_;
-      if (known_.count > 2 * capacity_ + kSpareRoom / 8) {
-        lower_bars(std::min<std::uint64_t>(known_.count, room_));
-        select(list_.get(), fitted ? known_.count : earlier);
-      }
-    }
-  }
-
-  [[nodiscard]] Mask invalid() const { return known_.invalid; }
-
-  Shortlist finish() {
-    lower_bars(known_.count);
-    select(sorted(), known_.count);
-    return {.candidates = stream_.fetch(sorted(), known_.count),
-            .cutoffs = net_.bars.losses,
-            .step = known_.fractional != 0 ? 0.0 : 1.0};
-  }
-
- private:
-  struct Shared {
-    Counters counters;
-    Thresholds bars;
-  };
-
-  Candidate* sorted() const { return list_.get() + room_; }
-
-  /// Calls one of CUB's functions, first to learn what workspace it needs.
-  template <class Call>
-  void with_workspace(Call call) {
-    std::size_t bytes = 0;
-    check(call(nullptr, bytes));
-    if (bytes > workspace_bytes_) {
-      workspace_bytes_ = std::max(bytes, room_ * (sizeof(Candidate) + 1));
-      workspace_ = allocate_gpu<std::byte>(workspace_bytes_);
-    }
-    check(call(workspace_.get(), bytes));
-  }
-
-  void lower_bars(std::uint64_t count) {
-    check(cudaMemcpyAsync(sorted(), list_.get(), count * sizeof(Candidate),
-                          cudaMemcpyDeviceToDevice, stream_.get()));
-    with_workspace([&](void* workspace, std::size_t& bytes) {
-      return cub::DeviceMergeSort::SortKeys(workspace, bytes, sorted(), static_cast<int>(count),
-                                            CandidateOrder{net_.bars.all}, stream_.get());
-    });
-    Candidate* first_over = sorted() + room_;
-    quota_kernel<<<1, kMaskBits + 1, 0, stream_.get()>>>({sorted(), count}, capacity_, first_over);
-    check_launch();
-    for (const Candidate& candidate : stream_.fetch(first_over, kMaskBits + 1)) {
-      if (candidate.coalition != 0) net_.bars.lower_to(candidate);
-    }
-  }
-
-  /// Keeps those of the candidates that clear the bars, in their order.
-  void select(Candidate* candidates, std::uint64_t count) {
-    stream_.send<Thresholds>({&net_.bars, 1}, &shared_->bars);
-    with_workspace([&](void* workspace, std::size_t& bytes) {
-      return cub::DeviceSelect::If(workspace, bytes, candidates, &net_.counters->count,
-                                   static_cast<std::int64_t>(count), Admitted{&shared_->bars},
-                                   stream_.get());
-    });
-    known_ = stream_.fetch(net_.counters, 1).front();
-  }
-
-  const Stream& stream_;
-  std::uint64_t capacity_;
-  std::uint64_t room_;
-  /// The list, its sorted copy, and a candidate for each size.
-  Buffer<Candidate> list_;
-  Buffer<Shared> shared_ = allocate_gpu<Shared>(1);
-  Buffer<std::byte> workspace_{nullptr, nullptr};
-  std::size_t workspace_bytes_ = 0;
-  Findings net_;
-  Counters known_;
-};
-
 }  // namespace
 
 void list_on_gpu(const SmallCoalitions& small, std::uint64_t first, std::span<Mask> out,
@@ -225,37 +172,146 @@ void list_on_gpu(const SmallCoalitions& small, std::uint64_t first, std::span<Ma
   check_launch();
 }
 
-Shortlist price_on_gpu(Feed& feed, const Stream& stream, const PricingRequest& request,
-                       Context& context) {
-  const Source& source = feed.source();
-  const std::optional<Enumerable> enumerable = Enumerable::of(source);
-  const std::uint64_t length = pass_length(source);
-  const std::uint64_t chunk = std::min(length, bit(feed.chunk_bits()));
-  const std::uint64_t chunks = length > 0 ? std::bit_ceil((length + chunk - 1) / chunk) : 0;
+/// Each tile's rating, rounded down.
+class GpuPricingPass::Summary {
+ public:
+  /// Null if the game is too small to gain by one, or there is no room.
+  static std::unique_ptr<Summary> make(const Feed& feed) {
+    const int agents = feed.source().agents();
+    if (feed.uploads() || agents <= feed.chunk_bits()) return nullptr;
+    const double room = kSummaryShare * free_gpu_bytes();
+    for (int bits = kStripBits; bits <= kWidestTileBits; ++bits) {
+      if (std::ldexp(sizeof(float), agents - bits) <= room)
+        return std::make_unique<Summary>(feed, bits);
+    }
+    return nullptr;
+  }
 
-  GpuPass pass(stream, request, source.agents(), length);
+  Summary(const Feed& feed, int tile_bits)
+      : bits(tile_bits),
+        ratings(allocate_gpu<float>(bit(feed.source().agents() - bits))),
+        firsts_(allocate_gpu<Mask>(kLargestGroup << (feed.chunk_bits() - bits))) {}
+
+  /// The group's tiles that may hold a coalition which clears the bars. Valid until the next call.
+  std::span<const Mask> sift(const ChunkGroup& group, const TileBounds& bounds,
+                             const BySize<double>& bars, const Stream& stream) const {
+    check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream.get()));
+    const dim3 blocks(blocks_for(bit(group.chunk_bits - bits)), group.size);
+    sieve_kernel<<<blocks, kScanThreads, 0, stream.get()>>>(
+        group,
+        {ratings.get(), bits, bounds.rises(), bounds.limits(bars), firsts_.get(), count_.get()});
+    check_launch();
+    return {firsts_.get(), stream.fetch(count_.get(), 1).front()};
+  }
+
+  const int bits;
+  const Buffer<float> ratings;
+  /// The request under which they were made, once they are all there.
+  std::optional<PricingRequest> request;
+  /// What that pass found the values to be multiples of.
+  double step = 0;
+
+ private:
+  Buffer<Mask> firsts_;
+  Buffer<unsigned> count_ = allocate_gpu<unsigned>(1);
+};
+
+GpuPricingPass::GpuPricingPass(Feed& feed, const Stream& stream) : feed_(feed), stream_(stream) {}
+
+GpuPricingPass::~GpuPricingPass() = default;
+
+void GpuPricingPass::forget() { summary_.reset(); }
+
+void GpuPricingPass::price_one_by_one(const Enumerable& enumerable, GpuCollector& collector,
+                                      Context& context) {
+  const std::uint64_t length = enumerable.count();
+  const std::uint64_t chunk = std::min(length, bit(feed_.chunk_bits()));
+  const std::uint64_t chunks = length > 0 ? std::bit_ceil((length + chunk - 1) / chunk) : 0;
   for (std::uint64_t i = 0; i < chunks; ++i) {
     const std::uint64_t first = scattered(i, chunks) * chunk;
     if (first >= length) continue;
     const std::uint64_t count = std::min(chunk, length - first);
-    if (enumerable) {
-      const Feed::Listed listed = feed.read(*enumerable, first, count);
-      pass.take([&](const Findings& net) {
-        price_listed_kernel<<<blocks_for(count), kScanThreads, 0, stream.get()>>>(listed, net);
-      });
-    } else {
-      const Cube cube{first, count - 1};
-      const double* values = feed.read(cube);
-      pass.take([&](const Findings& net) {
-        price_kernel<<<scan_blocks(count), kScanThreads, 0, stream.get()>>>(cube, values, net);
-      });
-    }
+    const Feed::Listed listed = feed_.read(enumerable, first, count);
+    collector.take(0, [&](const Findings& net) {
+      price_listed_kernel<<<blocks_for(count), kScanThreads, 0, stream_.get()>>>(listed, net);
+    });
     context.advance(static_cast<double>(count));
   }
-  if (const Mask invalid = pass.invalid(); invalid != kNoCoalition) {
-    throw InvalidValue({invalid, feed.value(invalid)});
+}
+
+void GpuPricingPass::read_all(const PricingRequest& request, GpuCollector& collector,
+                              Context& context) {
+  const int agents = feed_.source().agents();
+  const int chunk_bits = std::min(agents, feed_.chunk_bits());
+  Ratings ratings;
+  if (!summary_) summary_ = Summary::make(feed_);
+  if (summary_) {
+    summary_->request.reset();
+    ratings = {summary_->ratings.get(), summary_->bits, request.expected};
   }
-  return pass.finish();
+  // A group that overflows the list is read again, and an upload costs far more than a look.
+  const std::uint64_t largest = feed_.uploads() ? 1 : kLargestGroup;
+  for (ChunkGroup group{chunk_bits, bit(agents - chunk_bits)}; group.size > 0;
+       group = group.next(largest)) {
+    const double* values = nullptr;
+    collector.take(group.growth(), [&](const Findings& net) {
+      for (std::uint64_t i = 0; i < group.size; ++i) {
+        if (values == nullptr || group.size > 1) values = feed_.read(group[i]);
+        price(group[i], values, net, ratings, stream_);
+      }
+    });
+    context.advance(static_cast<double>(group.size << chunk_bits));
+  }
+}
+
+bool GpuPricingPass::read_promising(const PricingRequest& request, GpuCollector& collector,
+                                    Context& context) {
+  if (!summary_ || !summary_->request) return false;
+  const int agents = feed_.source().agents();
+  const int chunk_bits = feed_.chunk_bits();
+  const std::uint64_t chunks = bit(agents - chunk_bits);
+  const std::uint64_t chunk_tiles = bit(chunk_bits - summary_->bits);
+  const TileBounds bounds(agents, summary_->bits, request.prices, *summary_->request);
+  const ChunkGroup probe{chunk_bits, chunks, 0, std::min(chunks, kLargestGroup)};
+  const std::size_t likely = summary_->sift(probe, bounds, request.expected, stream_).size();
+  if (static_cast<double>(likely) > kMostToReread * static_cast<double>(probe.size * chunk_tiles))
+    return false;
+
+  for (ChunkGroup group{chunk_bits, chunks}; group.size > 0; group = group.next(kLargestGroup)) {
+    collector.take(group.growth(), [&](const Findings& net) {
+      std::span<const Mask> firsts = summary_->sift(group, bounds, collector.bars(), stream_);
+      while (!firsts.empty()) {
+        const Runs tiles{firsts.first(std::min(firsts.size(), chunk_tiles)), summary_->bits};
+        price(tiles, feed_.read(tiles), net, {}, stream_);
+        firsts = firsts.subspan(tiles.firsts.size());
+      }
+    });
+    context.advance(static_cast<double>(group.size << chunk_bits));
+  }
+  return true;
+}
+
+Shortlist GpuPricingPass::price_columns(const PricingRequest& request, Context& context) {
+  const Source& source = feed_.source();
+  GpuCollector collector(stream_, request, source.agents(), pass_length(source));
+  if (const std::optional<Enumerable> enumerable = Enumerable::of(source)) {
+    price_one_by_one(*enumerable, collector, context);
+  } else if (read_promising(request, collector, context)) {
+    Shortlist shortlist = collector.finish();
+    shortlist.step = summary_->step;
+    return shortlist;
+  } else {
+    read_all(request, collector, context);
+  }
+  if (const Mask invalid = collector.invalid(); invalid != kNoCoalition) {
+    throw InvalidValue({invalid, feed_.value(invalid)});
+  }
+  Shortlist shortlist = collector.finish();
+  if (summary_) {
+    summary_->request = request;
+    summary_->step = shortlist.step;
+  }
+  return shortlist;
 }
 
 }  // namespace coalix::detail

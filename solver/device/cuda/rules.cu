@@ -26,8 +26,8 @@ void enforce_on_gpu(const Rules& rules, Cube coalitions, const double* values, d
   enforce(rules, coalitions, values, out, stream);
 }
 
-void enforce_on_gpu(const Rules& rules, std::span<const Mask> coalitions, const double* values,
-                    double* out, GpuStream stream) {
+void enforce_on_gpu(const Rules& rules, Runs coalitions, const double* values, double* out,
+                    GpuStream stream) {
   enforce(rules, coalitions, values, out, stream);
 }
 

@@ -124,7 +124,15 @@ GpuInfo gpu_info() {
   cudaDeviceProp properties{};
   check(cudaGetDevice(&device));
   check(cudaGetDeviceProperties(&properties, device));
-  return {properties.name, architecture(), free_gpu_bytes(), device};
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver));
+  return {properties.name,
+          architecture(),
+          free_gpu_bytes(),
+          device,
+          static_cast<double>(properties.sharedMemPerMultiprocessor),
+          static_cast<double>(properties.l2CacheSize),
+          driver};
 }
 
 }  // namespace coalix::detail

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <type_traits>
+
+#include "device/scoring.hpp"
 
 namespace coalix::detail {
 
@@ -12,6 +16,9 @@ namespace coalix::detail {
 /// loads fall within 512 bytes, so a tile needs no padding and arrives in one bulk copy.
 template <class Score>
 struct TileShape {
+  /// What a register holds: a score, or two 16-bit ones from the same place in two tiles.
+  using Word = std::conditional_t<kIsShort<Score>, std::uint32_t, Score>;
+
   /// 3^5 = 243 of the 256 threads have work of their own.
   static constexpr int kLaneBits = 5;
   static constexpr int kThreads = 256;
@@ -19,14 +26,20 @@ struct TileShape {
   /// 64 for its maxima, 36 for operands.
   static constexpr int kBlocksPerMultiprocessor = 2;
   static constexpr int kOuterBits = 4;
-  static constexpr int kPackBits = sizeof(Score) == 4 ? 2 : 1;
+  static constexpr int kPackBits = sizeof(Word) == 4 ? 2 : 1;
 
   static constexpr int kBits = kPackBits + kLaneBits + kOuterBits;
   static constexpr int kPackSize = 1 << kPackBits;
   static constexpr int kPacks = 1 << (kLaneBits + kOuterBits);
 
   struct alignas(16) Pack {
-    std::array<Score, kPackSize> scores;
+    std::array<Word, kPackSize> words;
+  };
+
+  /// In shared memory.
+  struct Pair {
+    std::array<Pack, kPacks> first;
+    std::array<Pack, kPacks> second;
   };
 };
 
