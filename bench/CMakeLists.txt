@@ -3,18 +3,24 @@ add_library(
   race/charts.cpp
   race/cpu_ceiling.cpp
   race/figures.cpp
+  race/hardware.cpp
+  race/line_chart.cpp
   race/page.cpp
   race/race.cpp
   race/report.cpp
+  race/svg.cpp
   race/warp.cpp)
 target_include_directories(coalix_bench PUBLIC include .)
 target_link_libraries(coalix_bench PUBLIC coalix_generators)
 coalix_compile_by_folder(coalix_bench)
+set(compilers "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 if(coalix_has_cuda)
   target_sources(coalix_bench PRIVATE race/gpu_ceiling.cu)
+  string(APPEND compilers " and nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
 else()
   target_sources(coalix_bench PRIVATE race/gpu_absent.cpp)
 endif()
+target_compile_definitions(coalix_bench PRIVATE COALIX_COMPILERS="${compilers}")
 
 # All of the library with nothing hidden, for this project's own programs.
 add_library(coalix_internals STATIC ${coalix_solver_objects}

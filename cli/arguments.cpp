@@ -3,7 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
 #include <coalix/coalix.hpp>
+#include <ranges>
 #include <set>
 #include <span>
 #include <vector>
@@ -12,6 +16,7 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "generators/auctions.hpp"
+#include "io/cells/strings.hpp"
 #include "option_groups.hpp"
 #include "option_types.hpp"
 #include "plan/layouts.hpp"
@@ -265,23 +270,25 @@ void add_generate(CLI::App& root, Command& chosen) {
 }
 
 void add_race_options(CLI::App& app, BenchOptions& options) {
-  const auto set_layouts = [&](const std::string& list) {
-    options.layouts.clear();
-    for (const std::string& name : split_list("--layouts", list)) {
-      options.layouts.push_back(builtin_layout(name));
-    }
+  const auto mapping = [](const std::string& word) {
+    return meaning_of("--mapping",
+                      std::to_array<OptionWord<Mapping>>(
+                          {{"thread", Mapping::thread}, {"block", Mapping::block}}),
+                      word);
+  };
+  const auto block_size = [](const std::string& text) {
+    return OptionRange<int>{}.checked("--block-size", parse_whole<int>(text), text);
   };
   for (CLI::Option* option :
-       {app.add_option_function<std::string>("--layouts", set_layouts,
-                                             "Default: all that coalix info lists")
-            ->type_name("a,b"),
+       {add_list(app, "--layouts", options.layouts, "a,b", "Default: all that coalix info lists",
+                 builtin_layout),
         add_device(app, options.device, "auto races on the CPU and any GPU"),
-        add_choice(app, "--mapping", options.mapping,
-                   std::to_array<OptionWord<Mapping>>(
-                       {{"thread", Mapping::thread}, {"block", Mapping::block}}),
-                   "What takes each coalition on the GPU (default thread)"),
-        add_number(app, "--block-size", options.block_size, "N",
-                   "GPU threads in a block: 32 to 1024 (default 256)"),
+        add_list(app, "--mapping", options.mapping, "thread,block",
+                 "What takes each coalition on the GPU: either, or both in turn (default thread)",
+                 mapping),
+        add_list(app, "--block-size", options.block_size, "N,M",
+                 "GPU threads in a block: one size or several, from 32 to 1024 (default 256)",
+                 block_size),
         app.add_flag("--huge-pages", options.huge_pages, "Put the CPU's tables on huge pages"),
         add_threads(app, options.threads),
         add_number(app, "--repeats", options.repeats, "N", "Timed runs of each (default 3)"),
@@ -291,9 +298,24 @@ void add_race_options(CLI::App& app, BenchOptions& options) {
   }
 }
 
-void add_bench(CLI::App& root, Command& chosen) {
+/// As it would be typed into a shell, with no folder before the program's name.
+std::string command_line(std::span<const char* const> arguments) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || has("%+,-./:=@_", c);
+  };
+  std::string line = "coalix";
+  for (const std::string argument : arguments | std::views::drop(1)) {
+    line += !argument.empty() && std::ranges::all_of(argument, is_plain)
+                ? " " + argument
+                : fmt::format(" '{}'", boost::replace_all_copy(argument, "'", R"('\'')"));
+  }
+  return line;
+}
+
+void add_bench(CLI::App& root, std::span<const char* const> arguments, Command& chosen) {
   CLI::App& app = *root.add_subcommand("bench", "Race the memory layouts, and write a report");
   const auto command = std::make_shared<BenchCommand>();
+  command->options.command = command_line(arguments);
   const auto sizes = std::make_shared<std::string>("16..26");
   app.add_option("FILE", command->path, "A game to race on, in place of generated ones")
       ->type_name("");
@@ -313,7 +335,8 @@ void add_bench(CLI::App& root, Command& chosen) {
   app.footer(
       "Examples:\n"
       "  coalix bench\n"
-      "  coalix bench -n 20..24 --layouts natural,texture --mapping block -o race");
+      "  coalix bench -n 20..24 --layouts natural,texture --mapping block -o race\n"
+      "  coalix bench -n 24 --mapping thread,block --block-size 64,256,1024");
   app.callback([=, &chosen] {
     if (!command->path) {
       refuse_for_generated(reading);
@@ -344,7 +367,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_auction(root, chosen);
   add_verify(root, std::span(argv, argc), chosen);
   add_generate(root, chosen);
-  add_bench(root, chosen);
+  add_bench(root, std::span(argv, argc), chosen);
   add_info(root, chosen);
   root.footer("Example:\n  coalix solve teams.csv\n\nEach command has its own --help.");
   try {

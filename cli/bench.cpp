@@ -72,7 +72,8 @@ int run(const BenchCommand& command, Notes& notes) try {
   print(to_text(report));
   report.notes.insert(report.notes.begin(), notes.all().begin(), notes.all().end());
   write_report(report, command.folder);
-  print(printable(fmt::format("Wrote bench.html, bench.csv and bench.json in {}", command.folder)) +
+  print(printable(fmt::format("Wrote bench.html, bench.csv, bench.json and the charts in {}",
+                              command.folder)) +
         '\n');
   if (!report.optima_agree) throw Error("the layouts found different optima");
   return exit_code(status_of(report));

@@ -52,4 +52,14 @@ inline std::vector<std::string> split_list(const std::string& name, const std::s
   throw InputError(fmt::format("{}: {}", name, error.what()));
 }
 
+/// An option that takes a list, whose items `parse` reads.
+CLI::Option* add_list(CLI::App& app, const std::string& name, auto& target, const std::string& what,
+                      const std::string& help, auto parse) {
+  const auto set = [=, &target](const std::string& list) {
+    target.clear();
+    for (const std::string& item : split_list(name, list)) target.push_back(parse(item));
+  };
+  return app.add_option_function<std::string>(name, set, help)->type_name(what);
+}
+
 }  // namespace coalix::cli

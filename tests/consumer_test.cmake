@@ -37,7 +37,7 @@ expect("^optimal: 9\n0 2 earn 6\n1 earn 3\noptimal: [0-9.]+\nrefused: the table 
 
 build(layout -DCMAKE_CUDA_COMPILER=${CUDA_COMPILER})
 run(${CMAKE_COMMAND} -E chdir ${work} layout/race 12)
-expect("tiled +reversed\n.*All optima agree")
+expect("tiled-16 +reversed\n.*All optima agree")
 
 run(${work}/moved/bin/coalix solve --generate planted -n 12)
 expect("The optimal partition")

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "base/text.hpp"
@@ -21,10 +22,74 @@ std::string three_digits(double number) {
 
 std::string format_share(double share) { return three_digits(100 * share) + "%"; }
 
+std::string_view name_of(Device device) { return device == Device::gpu ? "GPU" : "CPU"; }
+
+std::string describe(Launch launch) {
+  return fmt::format("a {} each, in blocks of {}", word_for(launch.mapping), launch.block_size);
+}
+
+/// Those of the largest n at which all were timed.
+std::vector<Measurement> last_full_row(const std::vector<Measurement>& all) {
+  std::map<int, std::vector<Measurement>> rows;
+  for (const Measurement& m : all) rows[m.agents].push_back(m);
+  std::vector<Measurement> last;
+  for (const auto& [agents, row] : rows) {
+    if (std::ranges::all_of(row, [](const Measurement& m) { return rate_of(m) > 0; })) last = row;
+  }
+  return last;
+}
+
+void remark_on_tiled(const std::vector<Measurement>& row, std::vector<std::string>& remarks) {
+  // In smaller games the time goes into starting threads and kernels.
+  constexpr int kLeastTellingAgents = 16;
+  const auto tiled = std::ranges::find(row, kTiled, &Measurement::layout);
+  if (tiled == row.end() || tiled->agents < kLeastTellingAgents) return;
+  const auto is_tiled = [](const Measurement& m) {
+    return m.layout == kTiled || m.layout == kShortTiled;
+  };
+  const Measurement rival = std::ranges::min(
+      row, {}, [&](const Measurement& m) { return std::pair(is_tiled(m), m.seconds); });
+  if (!is_tiled(rival)) {
+    remarks.push_back(fmt::format(
+        "tiled is {}x as fast as {}, the best of the rest: {}x from fewer splittings, {}x from {}.",
+        three_digits(rival.seconds / tiled->seconds), rival.layout,
+        three_digits(rival.splittings / tiled->splittings),
+        three_digits(rate_of(*tiled) / rate_of(rival)),
+        tiled->device == Device::gpu ? "keeping operands in registers and shared memory"
+                                     : "vectors and locality"));
+  }
+  if (const auto in_16 = std::ranges::find(row, kShortTiled, &Measurement::layout);
+      in_16 != row.end()) {
+    remarks.push_back(
+        fmt::format("{} has scores of 16 bits in place of 32, and is {}x as fast as tiled.",
+                    kShortTiled, three_digits(tiled->seconds / in_16->seconds)));
+  }
+}
+
+/// Words for each heading, which becomes a remark.
+using Groups = std::map<std::string, std::vector<std::string>>;
+
+std::string from_size(const Measurement& m) {
+  return fmt::format("{} from n = {}", m.layout, m.agents);
+}
+
 }  // namespace
 
-Tuning tuning_of(const BenchOptions& options) {
-  return {options.mapping == Mapping::block, options.block_size, options.huge_pages};
+std::vector<Launch> launches_of(const BenchOptions& options) {
+  std::vector<Launch> launches;
+  for (const Mapping mapping : options.mapping) {
+    for (const int size : options.block_size) {
+      if (std::ranges::count(launches, Launch{mapping, size}) == 0)
+        launches.push_back({mapping, size});
+    }
+  }
+  return launches;
+}
+
+Tuning tuning_of(Launch launch) { return {launch.mapping == Mapping::block, launch.block_size}; }
+
+std::string_view word_for(Mapping mapping) {
+  return mapping == Mapping::block ? "block" : "thread";
 }
 
 bool same_optimum(const Result& a, const Result& b, int agents) {
@@ -52,19 +117,21 @@ std::string format_rate(double rate) {
   return fmt::format("{} {}", three_digits(rate), prefixes.front());
 }
 
-Standings::Standings(const BenchReport& report, const BenchDevice& device)
-    : heading(fmt::format("{}: {}", device.device == Device::gpu ? "GPU" : "CPU", device.name)),
-      ceiling(device.ceiling) {
-  std::map<int, std::vector<Measurement>> timed;
+Standings::Standings(const BenchReport& report, BenchDevice its_device,
+                     std::optional<Launch> launch)
+    : device(std::move(its_device)),
+      heading(fmt::format("{}: {}", name_of(device.device), device.name)),
+      slug(to_string(device.device)) {
+  if (launch) {
+    heading += ", " + describe(*launch);
+    slug += fmt::format("-{}-{}", word_for(launch->mapping), launch->block_size);
+  }
   for (const Measurement& m : report.measurements) {
-    if (m.device != device.device) continue;
+    if (m.device != device.device || (launch && m.launch && m.launch != launch)) continue;
     all.push_back(m);
     if (std::ranges::count(layouts, m.layout) == 0) layouts.push_back(m.layout);
-    if (rate_of(m) > 0) timed[m.agents].push_back(m);
   }
-  for (const auto& [agents, row] : timed) {
-    if (row.size() == layouts.size()) final = row;
-  }
+  final = last_full_row(all);
 }
 
 Grid Standings::times() const {
@@ -83,37 +150,31 @@ Grid Standings::times() const {
 
 Grid Standings::rates() const {
   if (final.empty()) return {};
-  Grid grid{{fmt::format("n = {}", final.front().agents), "splittings", "a second",
-             fmt::format("of {}", format_rate(ceiling)), "whole solve"}};
+  Grid grid{{fmt::format("n = {}", final.front().agents), "splittings", "a second", "ceiling",
+             "share", "whole solve"}};
   for (const Measurement& m : final) {
+    const double ceiling = m.score_bits == 16 ? device.ceiling_16 : device.ceiling;
     grid.push_back({m.layout, format_rate(m.splittings), format_rate(rate_of(m)),
-                    format_share(rate_of(m) / ceiling), format_seconds(m.solve_seconds)});
+                    format_rate(ceiling), format_share(rate_of(m) / ceiling),
+                    format_seconds(m.solve_seconds)});
   }
   return grid;
 }
 
 std::vector<std::string> Standings::remarks() const {
   std::vector<std::string> remarks;
-  const auto tiled = std::ranges::find(final, kTiled, &Measurement::layout);
-  // In smaller games the time goes into starting threads and kernels.
-  constexpr int kLeastTellingAgents = 16;
-  if (tiled != final.end() && final.size() > 1 && tiled->agents >= kLeastTellingAgents) {
-    const Measurement rival = std::ranges::min(
-        final, {}, [](const Measurement& m) { return std::pair(m.layout == kTiled, m.seconds); });
-    remarks.push_back(fmt::format(
-        "tiled is {}x as fast as {}, the best of the rest: {}x from fewer splittings, {}x from {}.",
-        three_digits(rival.seconds / tiled->seconds), rival.layout,
-        three_digits(rival.splittings / tiled->splittings),
-        three_digits(rate_of(*tiled) / rate_of(rival)),
-        tiled->device == Device::gpu ? "keeping operands in registers and shared memory"
-                                     : "vectors and locality"));
-  }
-  std::map<std::string, std::vector<std::string>> skipped;
+  remark_on_tiled(final, remarks);
+  Groups outgrown;
+  Groups skipped;
   std::set<std::string> told;
   for (const Measurement& m : all) {
-    if (!m.skipped.empty() && told.insert(m.layout).second) {
-      skipped[m.skipped].push_back(fmt::format("{} from n = {}", m.layout, m.agents));
-    }
+    for (const std::string& cache : outgrown_caches(*this, m))
+      outgrown[cache].push_back(from_size(m));
+    if (!m.skipped.empty() && told.insert(m.layout).second)
+      skipped[m.skipped].push_back(from_size(m));
+  }
+  for (const auto& [cache, which] : outgrown) {
+    remarks.push_back(fmt::format("Larger than the {} cache: {}.", cache, fmt::join(which, ", ")));
   }
   for (const auto& [why, which] : skipped) {
     remarks.push_back(fmt::format("Skipped {}: {}.", fmt::join(which, ", "), why));
@@ -121,12 +182,80 @@ std::vector<std::string> Standings::remarks() const {
   return remarks;
 }
 
+std::vector<Standings> standings_of(const BenchReport& report) {
+  const std::vector<Launch> launches = launches_of(report.options);
+  std::vector<Standings> parts;
+  for (const BenchDevice& device : report.devices) {
+    const auto is_swept = [&](const Measurement& m) {
+      return m.device == device.device && m.launch;
+    };
+    if (launches.size() > 1 && std::ranges::any_of(report.measurements, is_swept)) {
+      for (const Launch launch : launches) parts.emplace_back(report, device, launch);
+    } else {
+      parts.emplace_back(report, device, std::nullopt);
+    }
+  }
+  return parts;
+}
+
+std::vector<std::string> outgrown_caches(const Standings& standings, const Measurement& m) {
+  if (!m.skipped.empty()) return {};
+  // A table that is half as large was not raced, if this is the first, but it tells the same.
+  double before = m.table_bytes / 2;
+  for (const Measurement& other : standings.all) {
+    if (other.layout == m.layout && other.agents < m.agents) before = other.table_bytes;
+  }
+  std::vector<std::string> names;
+  for (const Cache& cache : standings.device.caches) {
+    if (before <= cache.bytes && cache.bytes < m.table_bytes) names.push_back(cache.name);
+  }
+  return names;
+}
+
+std::vector<Measurement> sweep_of(const BenchReport& report) {
+  if (launches_of(report.options).size() < 2) return {};
+  std::vector<Measurement> swept = report.measurements;
+  std::erase_if(swept, [](const Measurement& m) { return !m.launch; });
+  return last_full_row(swept);
+}
+
+Grid sweep_times(const std::vector<Measurement>& sweep) {
+  if (sweep.empty()) return {};
+  Grid grid{{fmt::format("n = {}", sweep.front().agents)}};
+  for (const Measurement& m : sweep) {
+    if (std::ranges::count(grid[0], m.layout) == 0) grid[0].push_back(m.layout);
+    const std::string launch = describe(m.launch.value_or(Launch{}));
+    auto row = std::ranges::find(grid, launch, [](const auto& cells) { return cells[0]; });
+    if (row == grid.end()) row = grid.insert(row, {launch});
+    row->push_back(format_seconds(m.seconds));
+  }
+  return grid;
+}
+
+std::vector<std::string> describe_machine(const BenchReport& report) {
+  std::vector<std::string> lines;
+  for (const BenchDevice& device : report.devices) {
+    std::string& line = lines.emplace_back(
+        fmt::format("The {} is {}", name_of(device.device),
+                    device.model.empty() ? "of an unknown model" : device.model));
+    for (const Cache& cache : device.caches) {
+      line += fmt::format(", {} {}", cache.name, format_bytes(cache.bytes));
+    }
+    line += device.driver.empty() ? "." : fmt::format(", driver {}.", device.driver);
+  }
+  lines.push_back(fmt::format("Coalix {}, built by {}.", version(), report.compiler));
+  if (!report.options.command.empty()) lines.push_back("Command: " + report.options.command);
+  return lines;
+}
+
 std::string describe_settings(const BenchOptions& options) {
   return fmt::format(
       "Time on splittings, the median of {}. GPU: a {} for each coalition, in blocks of {}. CPU: "
       "{}.",
-      format_count(options.repeats, "run"), options.mapping == Mapping::block ? "block" : "thread",
-      options.block_size, options.huge_pages ? "asking for huge pages" : "ordinary pages");
+      format_count(options.repeats, "run"),
+      fmt::join(options.mapping | std::views::transform(word_for), " or a "),
+      fmt::join(options.block_size, " or "),
+      options.huge_pages ? "asking for huge pages" : "ordinary pages");
 }
 
 std::vector<std::string> verdicts(const BenchReport& report) {

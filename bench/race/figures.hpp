@@ -3,6 +3,7 @@
 
 #include <array>
 #include <coalix/bench.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,12 +11,20 @@
 
 namespace coalix::detail {
 
-/// What `write_report` writes.
+/// What `write_report` writes, beside the charts.
 inline constexpr std::array kReportFiles{"bench.html", "bench.csv", "bench.json"};
 
 constexpr std::string_view kOverBudget = "over the budget";
 
-Tuning tuning_of(const BenchOptions& options);
+/// What a report calls `tiled` in 16 bits.
+constexpr std::string_view kShortTiled = "tiled-16";
+
+/// Each mapping with each block size, once.
+std::vector<Launch> launches_of(const BenchOptions& options);
+
+Tuning tuning_of(Launch launch);
+
+std::string_view word_for(Mapping mapping);
 
 /// Whether two proved results agree, rounding aside.
 bool same_optimum(const Result& a, const Result& b, int agents);
@@ -30,13 +39,15 @@ std::string format_rate(double rate);
 /// Text in rows and columns. The first row has the headings.
 using Grid = std::vector<std::vector<std::string>>;
 
-/// One device's part of a report.
+/// One device's part of a report. In a sweep the GPU has one for each launch.
 struct Standings {
-  Standings(const BenchReport& report, const BenchDevice& device);
+  Standings(const BenchReport& report, BenchDevice its_device, std::optional<Launch> launch);
 
-  /// "GPU: its name".
+  BenchDevice device;
+  /// "GPU: its name", and in a sweep the launch.
   std::string heading;
-  double ceiling;
+  /// The same for the name of a file: "gpu-block-128".
+  std::string slug;
   std::vector<std::string> layouts;
   std::vector<Measurement> all;
   /// Each layout's measurement at the largest n that all have run. Empty if there is no such n.
@@ -46,9 +57,25 @@ struct Standings {
   [[nodiscard]] Grid times() const;
   /// A row for each of `final`.
   [[nodiscard]] Grid rates() const;
-  /// How `tiled`'s lead divides into fewer splittings and faster ones, and why runs were skipped.
+  /// How `tiled`'s lead divides into fewer splittings and faster ones, where tables outgrow caches,
+  /// and why runs were skipped.
   [[nodiscard]] std::vector<std::string> remarks() const;
 };
+
+std::vector<Standings> standings_of(const BenchReport& report);
+
+/// The caches that this table is the first of its layout to outgrow.
+std::vector<std::string> outgrown_caches(const Standings& standings, const Measurement& m);
+
+/// Each layout's measurement with each launch, at the largest n that all have run. Empty unless
+/// there are several launches.
+std::vector<Measurement> sweep_of(const BenchReport& report);
+
+/// A row for each launch, and a column for each layout.
+Grid sweep_times(const std::vector<Measurement>& sweep);
+
+/// A line for each device, one for the build, and one for the command.
+std::vector<std::string> describe_machine(const BenchReport& report);
 
 /// The settings, in a sentence.
 std::string describe_settings(const BenchOptions& options);

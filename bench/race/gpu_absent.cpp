@@ -4,6 +4,12 @@
 
 namespace coalix::detail {
 
-double gpu_add_max_rate() { throw NoGpu("this build of Coalix was made without CUDA"); }
+template <class Score>
+double gpu_add_max_rate() {
+  throw NoGpu("this build of Coalix was made without CUDA");
+}
+
+template double gpu_add_max_rate<std::int16_t>();
+template double gpu_add_max_rate<std::int32_t>();
 
 }  // namespace coalix::detail

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "race/charts.hpp"
+#include "race/svg.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -39,13 +40,29 @@ std::string table(const Grid& grid) {
   return fmt::format("<table>{}</table>\n", rows);
 }
 
-std::string device_section(const BenchReport& report, const BenchDevice& device) {
-  const Standings standings(report, device);
+std::string images(const std::vector<Picture>& pictures) {
+  std::string html;
+  for (const Picture& picture : pictures) html += picture.svg;
+  return html;
+}
+
+std::string sweep_section(const BenchReport& report) {
+  const std::vector<Measurement> sweep = sweep_of(report);
+  if (sweep.empty()) return "";
+  return element("h2", "GPU: mappings and block sizes") +
+         row(images(charts_of(report, sweep)) + table(sweep_times(sweep)));
+}
+
+std::string device_section(const BenchReport& report, const Standings& standings) {
   std::string html = element("h2", standings.heading);
   for (const std::string& remark : standings.remarks()) html += element("p", remark);
-  return html + row(time_chart(report, standings) + rate_chart(report, standings)) +
+  return html + row(images(charts_of(report, standings))) +
          row(table(standings.times()) + table(standings.rates()));
 }
+
+constexpr std::string_view kChartLegend =
+    "In the charts, a whisker spans the repeats, and a ring marks the first table that is larger "
+    "than a cache. A ceiling is the device's measured rate of add+max steps on registers alone.";
 
 constexpr std::string_view kWarpLegend =
     "A row is a cache line of 128 bytes, with its number. Coloured cells are the entries that are "
@@ -58,34 +75,40 @@ std::string warp_section(const BenchReport& report) {
   for (const Measurement& m : report.measurements) {
     agents = std::clamp(m.agents, agents, kMaxLayoutAgents);
   }
-  std::string pictures;
-  for (const Footprint& footprint :
-       warp_footprints(report.options.layouts, agents, tuning_of(report.options))) {
-    pictures += footprint_picture(footprint, colour_of(report, footprint.layout));
+  std::string html =
+      element("h2", "What a warp touches") +
+      element("p", fmt::format("One typical load by the 32 threads of a GPU's warp at n = {}, "
+                               "computed from each layout's addresses. {}",
+                               agents, kWarpLegend));
+  for (const Launch launch : launches_of(report.options)) {
+    if (launch.block_size != report.options.block_size.front()) continue;
+    std::string pictures;
+    for (const Footprint& footprint :
+         warp_footprints(report.options.layouts, agents, tuning_of(launch))) {
+      pictures += footprint_picture(footprint, colour_of(report, footprint.layout));
+    }
+    html += element("p", fmt::format("With a {} for each coalition:", word_for(launch.mapping))) +
+            row(pictures);
   }
-  return element("h2", "What a warp touches") +
-         element("p", fmt::format("One typical load by the 32 threads of a GPU's warp at n = {}, "
-                                  "computed from each layout's addresses. {}",
-                                  agents, kWarpLegend)) +
-         row(pictures);
+  return html;
 }
 
 }  // namespace
 
 std::string report_page(const BenchReport& report) {
   const std::string title = "Layouts on " + report.options.title;
-  std::string body =
-      element("h1", title) + element("p", describe_settings(report.options) +
-                                              " A device's ceiling is its measured rate of 32-bit "
-                                              "add+max steps on registers alone.");
+  std::string body = element("h1", title) + element("p", describe_settings(report.options)) +
+                     element("p", kChartLegend);
   for (const std::string& verdict : verdicts(report)) body += element("p", verdict);
-  for (const BenchDevice& device : report.devices) body += device_section(report, device);
+  body += sweep_section(report);
+  for (const Standings& standings : standings_of(report)) body += device_section(report, standings);
+  body += warp_section(report) + element("h2", "The machine");
+  for (const std::string& line : describe_machine(report)) body += element("p", line);
   return fmt::format(
       "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" "
-      "content=\"width=device-width\">\n{}<style>{}</style>\n{}{}{}</html>\n",
-      element("title", title), kStyle, body, warp_section(report),
-      element("p", fmt::format("Coalix {}", version())));
+      "content=\"width=device-width\">\n{}<style>{}</style>\n{}</html>\n",
+      element("title", title), kStyle, body);
 }
 
 }  // namespace coalix::detail

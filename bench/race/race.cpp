@@ -12,11 +12,11 @@
 
 #include "api/solve.hpp"
 #include "base/text.hpp"
-#include "device/cpu/cpu.hpp"
+#include "base/threads.hpp"
 #include "device/cuda/gpu.hpp"
 #include "plan/layouts.hpp"
-#include "race/ceiling.hpp"
 #include "race/figures.hpp"
+#include "race/hardware.hpp"
 
 namespace coalix {
 namespace detail {
@@ -53,13 +53,15 @@ void check_options(const BenchOptions& options) {
   }
   std::set<std::string_view> names;
   for (const LayoutRunner& layout : options.layouts) {
-    require(names.insert(layout.name()).second,
+    require(names.insert(layout.name()).second && layout.name() != kShortTiled,
             fmt::format("two layouts are called {}", quote(layout.name())));
   }
   require(!sizes.empty() && !names.empty(), "a benchmark needs a game and a layout");
-  require(options.block_size >= 32 && options.block_size <= 1024 &&
-              std::has_single_bit(static_cast<unsigned>(options.block_size)),
-          "the block size must be a power of two from 32 to 1024");
+  for (const int size : options.block_size) {
+    require(size >= 32 && size <= 1024 && std::has_single_bit(static_cast<unsigned>(size)),
+            "the block size must be a power of two from 32 to 1024");
+  }
+  require(!launches_of(options).empty(), "a benchmark needs a mapping and a block size");
   require(options.repeats >= 1 && options.repeats <= kMaxRepeats,
           fmt::format("the repeats must be from 1 to {}", kMaxRepeats));
   require(options.budget > 0, "the budget must be more than 0 seconds");
@@ -74,6 +76,8 @@ double median(std::vector<double> numbers) {
 struct Entrant {
   const LayoutRunner* layout;
   Device device;
+  int score_bits = 32;
+  std::optional<Launch> launch = {};
   /// One for each game so far.
   std::vector<Measurement> results = {};
   /// The quickest solve of the last size. On a busy machine the others tell more of its load.
@@ -86,12 +90,15 @@ struct Entrant {
   }
 };
 
+bool has_launch(const Entrant& entrant) { return entrant.launch.has_value(); }
+
 class Race {
  public:
   explicit Race(const BenchOptions& options)
       : options_(options), games_(options.games), report_{options} {
     report_.options.games.clear();
     report_.options.progress = nullptr;
+    report_.compiler = describe_compilers();
     std::ranges::sort(games_, {}, &Game::agents);
   }
 
@@ -99,6 +106,9 @@ class Race {
     if (options_.device != Device::cpu) enter_gpu();
     if (options_.device != Device::gpu) enter_cpu();
     if (entrants_.empty() && !gpu_absent_) throw InputError(report_.notes.front());
+    if (launches_of(options_).size() > 1 && std::ranges::none_of(entrants_, has_launch)) {
+      report_.notes.emplace_back("mappings and block sizes bear only on a GPU, and not on tiled");
+    }
     while (Entrant* entrant = quickest()) take_turn(*entrant);
     for (const Entrant& entrant : entrants_) {
       std::ranges::copy(entrant.results, std::back_inserter(report_.measurements));
@@ -110,13 +120,25 @@ class Race {
   }
 
  private:
+  void enter(const LayoutRunner& layout, Device device) {
+    if (code_of(layout).is_tiled()) {
+      for (const int bits : {32, 16}) entrants_.push_back({&layout, device, bits});
+    } else if (device == Device::gpu) {
+      for (const Launch launch : launches_of(options_)) {
+        entrants_.push_back({&layout, device, 32, launch});
+      }
+    } else {
+      entrants_.push_back({&layout, device});
+    }
+  }
+
   /// Returns whether any layout can run there.
   bool enter(Device device) {
     const std::size_t before = entrants_.size();
     for (const LayoutRunner& layout : options_.layouts) {
       const std::optional<std::string> reason = why_not_on(code_of(layout), device);
       if (!reason) {
-        entrants_.push_back({&layout, device});
+        enter(layout, device);
       } else if (device == Device::gpu || options_.device == Device::cpu) {
         report_.notes.push_back(*reason);
       }
@@ -128,8 +150,8 @@ class Race {
     for (const Game& game : games_) {
       if (!on_their_gpu_) on_their_gpu_ = stay_on_gpu(GameAccess::source(game).gpu());
     }
-    const std::string name = gpu_info().name;
-    if (enter(Device::gpu)) report_.devices.push_back({Device::gpu, name, gpu_add_max_rate()});
+    BenchDevice gpu = describe_gpu();
+    if (enter(Device::gpu)) report_.devices.push_back(std::move(gpu));
   } catch (const NoGpu& reason) {
     gpu_absent_ = true;
     report_.notes.push_back(fmt::format(
@@ -141,11 +163,7 @@ class Race {
       return GameAccess::source(game).home() == Home::gpu;
     };
     if (options_.device == Device::automatic && std::ranges::any_of(games_, on_gpu)) return;
-    if (!enter(Device::cpu)) return;
-    report_.devices.push_back(
-        {Device::cpu,
-         fmt::format("{} with {}", format_count(threads_, "thread"), vector_unit().name),
-         cpu_add_max_rate(threads_)});
+    if (enter(Device::cpu)) report_.devices.push_back(describe_cpu(threads_));
   }
 
   /// The entrant whose next game should take the least time, if any has one left.
@@ -171,6 +189,13 @@ class Race {
     return !report_.interrupted && seconds < seconds_left();
   }
 
+  [[nodiscard]] Tuning tuning(const Entrant& entrant) const {
+    Tuning tuning = entrant.launch ? tuning_of(*entrant.launch) : Tuning();
+    tuning.huge_pages = options_.huge_pages;
+    tuning.first_bits = entrant.score_bits;
+    return tuning;
+  }
+
   TimedResult solve(Entrant& entrant, const Game& game) {
     const auto progress = [&](const Progress&) {
       const double share = std::min(1.0, watch_.seconds() / options_.budget);
@@ -186,7 +211,7 @@ class Race {
                           .progress = progress,
                           .layout = *entrant.layout};
     Context context(options);
-    Result result = solve_within(game, options, tuning_of(options_), context);
+    Result result = solve_within(game, options, tuning(entrant), context);
     TimedResult timed{std::move(result), context.splitting_seconds};
     if (timed.splitting_seconds) {
       if (std::exchange(entrant.last_agents, game.agents()) != game.agents()) {
@@ -228,17 +253,24 @@ class Race {
 
   void take_turn(Entrant& entrant) {
     const Game& game = next_game(entrant);
-    Measurement& result = entrant.results.emplace_back(
-        Measurement{std::string(entrant.layout->name()), entrant.device, game.agents()});
-    if (const auto why_not = measure(entrant, game, result)) {
+    const DpJob job{game.agents(), &code_of(*entrant.layout), tuning(entrant)};
+    Measurement& result = entrant.results.emplace_back(Measurement{
+        .layout = std::string(entrant.score_bits == 16 ? kShortTiled : entrant.layout->name()),
+        .device = entrant.device,
+        .agents = game.agents(),
+        .splittings = job.splittings(),
+        .score_bits = entrant.score_bits,
+        .table_bytes =
+            (job.by_levels() ? std::ldexp(1, job.agents) : job.scores()) * entrant.score_bits / 8,
+        .launch = entrant.launch});
+    if (const auto why_not = measure(entrant, game, job, result)) {
       result.skipped = report_.interrupted ? "interrupted" : *why_not;
     }
   }
 
   /// Fills in the figures, or returns why it cannot.
-  std::optional<std::string> measure(Entrant& entrant, const Game& game, Measurement& result) {
-    const DpJob job{game.agents(), &code_of(*entrant.layout)};
-    result.splittings = job.splittings();
+  std::optional<std::string> measure(Entrant& entrant, const Game& game, const DpJob& job,
+                                     Measurement& result) {
     if (auto reason = why_no_room(GameAccess::source(game), job, entrant.device)) return reason;
     warm_up(entrant, game);
     if (!has_time_for(entrant.expected_seconds(game.agents()) * options_.repeats)) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/bench.hpp>
+#include <deque>
+#include <ranges>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -13,6 +15,7 @@
 #include "io/cells/strings.hpp"
 #include "io/json_writer.hpp"
 #include "io/output_file.hpp"
+#include "race/charts.hpp"
 #include "race/figures.hpp"
 #include "race/page.hpp"
 
@@ -51,7 +54,11 @@ std::vector<std::pair<std::string_view, Cell>> cells_of(const Measurement& m) {
           {"splittings", m.splittings},
           {"splittings_per_second", rate_of(m)},
           {"optimum", m.optimum},
-          {"skipped", m.skipped}};
+          {"skipped", m.skipped},
+          {"score_bits", static_cast<double>(m.score_bits)},
+          {"table_bytes", m.table_bytes},
+          {"mapping", m.launch ? word_for(m.launch->mapping) : ""},
+          {"block_size", m.launch ? m.launch->block_size : std::nan("")}};
 }
 
 std::string as_json(const BenchReport& report) {
@@ -62,6 +69,14 @@ std::string as_json(const BenchReport& report) {
       json.field("device", to_string(device.device));
       json.field("name", device.name);
       json.field("ceiling", device.ceiling);
+      json.field("ceiling_16", device.ceiling_16);
+      json.field_or_null("model", !device.model.empty(), device.model);
+      json.field_or_null("driver", !device.driver.empty(), device.driver);
+      json.field("cache_bytes", [&] {
+        json.object([&] {
+          for (const Cache& cache : device.caches) json.field(cache.name, cache.bytes);
+        });
+      });
     });
   };
   const auto write_measurement = [&](const Measurement& m) {
@@ -75,11 +90,16 @@ std::string as_json(const BenchReport& report) {
       }
     });
   };
+  const auto write_sweep = [&](std::string_view key, const auto& settings) {
+    settings.size() == 1 ? json.field(key, settings.front()) : json.field(key, settings);
+  };
   json.line([&] {
     json.field("version", version());
+    json.field("compiler", report.compiler);
+    json.field_or_null("command", !options.command.empty(), options.command);
     json.field("title", options.title);
-    json.field("mapping", options.mapping == Mapping::block ? "block" : "thread");
-    json.field("block_size", options.block_size);
+    write_sweep("mapping", options.mapping | std::views::transform(word_for));
+    write_sweep("block_size", options.block_size);
     json.field("huge_pages", options.huge_pages);
     json.field("repeats", options.repeats);
     json.field("budget", options.budget);
@@ -123,13 +143,14 @@ std::string to_text(const BenchReport& report) {
   using namespace detail;
   std::string text =
       line("Layouts on " + report.options.title) + line(describe_settings(report.options));
-  for (const BenchDevice& device : report.devices) {
-    const Standings standings(report, device);
+  for (const std::string& fact : describe_machine(report)) text += line(fact);
+  for (const Standings& standings : standings_of(report)) {
     text +=
         '\n' + line(standings.heading) + aligned(standings.times()) + aligned(standings.rates());
     for (const std::string& remark : standings.remarks()) text += line(remark);
   }
-  text += '\n';
+  if (!text.ends_with("\n\n")) text += '\n';
+  text += aligned(sweep_times(sweep_of(report)));
   for (const std::string& verdict : verdicts(report)) text += line(verdict);
   return text;
 }
@@ -138,13 +159,17 @@ void write_report(const BenchReport& report, const std::filesystem::path& folder
   using namespace detail;
   make_folder(folder);
   const auto [page_name, csv_name, json_name] = kReportFiles;
-  OutputFile csv(folder / csv_name);
-  OutputFile json(folder / json_name);
-  OutputFile page(folder / page_name);
-  csv.write(as_csv(report));
-  json.write(as_json(report));
-  page.write(report_page(report));
-  for (OutputFile* file : {&csv, &json, &page}) file->commit();
+  std::deque<OutputFile> files;
+  files.emplace_back(folder / csv_name).write(as_csv(report));
+  files.emplace_back(folder / json_name).write(as_json(report));
+  files.emplace_back(folder / page_name).write(report_page(report));
+  const auto add = [&](const std::vector<Picture>& charts) {
+    for (const Picture& chart : charts)
+      files.emplace_back(folder / chart.file_name).write(chart.svg);
+  };
+  for (const Standings& standings : standings_of(report)) add(charts_of(report, standings));
+  add(charts_of(report, sweep_of(report)));
+  for (OutputFile& file : files) file.commit();
 }
 
 }  // namespace coalix

@@ -50,17 +50,34 @@ TEST_ON_EACH_DEVICE(races, "A race measures each layout that can run, at each si
                  .repeats = 2,
                  .budget = 600});
   REQUIRE(report.devices.size() == 1);
-  CHECK(report.devices[0].ceiling > 0);
+  CHECK((report.devices[0].ceiling > 0 && report.devices[0].ceiling_16 > 0));
+  if (device == Device::gpu) CHECK_THAT(report.devices[0].driver, ContainsSubstring("CUDA"));
   CHECK(report.optima_agree);
-  REQUIRE(report.measurements.size() == (device == Device::gpu ? 10 : 6));
+  REQUIRE(report.measurements.size() == (device == Device::gpu ? 12 : 8));
   CHECK(std::ranges::is_sorted(report.measurements, {}, &Measurement::agents));
   for (const Measurement& m : report.measurements) {
     CAPTURE(m.layout, m.agents, m.skipped);
     CHECK(m.optimum == (m.agents == 9 ? 9 : solve(generate("ndcs", 12)).value));
     CHECK((0 < m.least_seconds && m.least_seconds <= m.seconds && m.seconds <= m.most_seconds));
     CHECK(m.seconds < m.solve_seconds);
-    if (m.agents == 9) CHECK(m.splittings == (m.layout == "tiled" ? 3280 : 9330));
+    CHECK(m.score_bits == (m.layout == "tiled-16" ? 16 : 32));
+    if (m.agents > 9) continue;
+    CHECK(m.splittings == (m.layout.starts_with("tiled") ? 3280 : 9330));
+    CHECK(m.table_bytes == (m.layout.starts_with("tiled") ? 384 : 512) * m.score_bits / 8);
   }
+}
+
+TEST_CASE("A sweep runs each level layout with each launch, and tiled with none", "[gpu]") {
+  skip_without_gpu();
+  const BenchReport report =
+      benchmark({.games = {generate("uniform", 14)},
+                 .layouts = {builtin_layout("natural"), builtin_layout("tiled")},
+                 .device = Device::gpu,
+                 .mapping = {Mapping::thread, Mapping::block},
+                 .block_size = {64, 256, 64}});
+  CHECK(report.optima_agree);
+  CHECK(report.measurements.size() == 6);
+  CHECK(sweep_times(sweep_of(report)).size() == 5);
 }
 
 TEST_CASE("A race skips what would overrun its budget, or cannot fit") {
@@ -89,19 +106,20 @@ TEST_CASE("A race names the layouts that it leaves out, and needs none to serve 
 }
 
 TEST_CASE("The knobs reach the kernels' plans and the CPU's pages") {
-  const auto lane_bits = [](const BenchOptions& options) {
-    return gpu_level(20, 26, tuning_of(options)).lane_bits;
+  const auto lane_bits = [](Launch launch) {
+    return gpu_level(20, 26, tuning_of(launch)).lane_bits;
   };
-  CHECK(lane_bits({.games = {}, .mapping = Mapping::thread}) == 0);
-  CHECK(lane_bits({.games = {}, .mapping = Mapping::block, .block_size = 64}) == 6);
+  CHECK(lane_bits({Mapping::thread, 256}) == 0);
+  CHECK(lane_bits({Mapping::block, 64}) == 6);
+  CHECK(launches_of({.games = {}, .mapping = Mapping::block, .block_size = 64}) ==
+        std::vector<Launch>{{Mapping::block, 64}});
 
   if (!std::filesystem::exists("/sys/kernel/mm/transparent_hugepage")) {
     SKIP("the kernel has no huge pages");
   }
   const bool huge_pages = GENERATE(false, true);
   const Game game = generate("uniform", 1);
-  const auto backend = cpu_backend(GameAccess::source(game), Sense::maximize, 1,
-                                   tuning_of({.games = {}, .huge_pages = huge_pages}).huge_pages);
+  const auto backend = cpu_backend(GameAccess::source(game), Sense::maximize, 1, huge_pages);
   const Buffer<double> table = backend->dp_kernels(Verbatim{})->allocate(bit(23));
   std::ifstream maps("/proc/self/smaps");
   const std::string start = fmt::format("{:x}-", std::bit_cast<std::uintptr_t>(table.get()));
@@ -154,12 +172,70 @@ TEST_CASE("The tables say how the tiled layout's lead divides") {
   20   300 ms  2.00 ms
   21        -  6.00 ms
 
-   n = 20  splittings  a second  of 1.00 T  whole solve
-  natural      3.00 G    10.0 G      1.00%       400 ms
-    tiled      1.00 G     500 G      50.0%      3.00 ms
+   n = 20  splittings  a second  ceiling  share  whole solve
+  natural      3.00 G    10.0 G   1.00 T  1.00%       400 ms
+    tiled      1.00 G     500 G   1.00 T  50.0%      3.00 ms
 
 tiled is 150x as fast as natural, the best of the rest: 3.00x from fewer splittings, 50.0x from keeping operands in registers and shared memory.
 )"));
+}
+
+/// A block takes twice as long as a thread, and a block of 256 three times as long as one of 64.
+BenchReport swept_report() {
+  BenchReport report{
+      .options = {.games = {},
+                  .mapping = {Mapping::thread, Mapping::block},
+                  .block_size = {64, 256}},
+      .devices = {{Device::gpu, "Chip", 1e12, 2e12, "Chip 9", "1.2", {{"L2", 0x1p22}}}},
+      .compiler = "CC 3"};
+  for (const int n : {20, 21}) {
+    const auto add = [&](const char* layout, double seconds, int bits,
+                         std::optional<Launch> launch) {
+      report.measurements.push_back({layout, Device::gpu, n, "", 1e9, seconds, seconds / 2,
+                                     seconds * 2, seconds, 1, bits, std::ldexp(bits / 8, n),
+                                     launch});
+    };
+    for (const Launch launch : launches_of(report.options)) {
+      add("natural",
+          (launch.mapping == Mapping::block ? 2 : 1) * (launch.block_size == 256 ? 3 : 1), 32,
+          launch);
+    }
+    add("tiled", 0.002, 32, std::nullopt);
+    add("tiled-16", 0.001, 16, std::nullopt);
+  }
+  return report;
+}
+
+TEST_CASE("A sweep's report has a part for each launch, and compares them") {
+  const BenchReport report = swept_report();
+  CHECK_THAT(to_text(report), ContainsSubstring(R"(GPU: Chip, a block each, in blocks of 64
+   n  natural    tiled  tiled-16
+  20   2.00 s  2.00 ms   1.00 ms
+)") && ContainsSubstring(R"(n = 21  natural
+   a thread each, in blocks of 64   1.00 s
+  a thread each, in blocks of 256   3.00 s
+    a block each, in blocks of 64   2.00 s
+   a block each, in blocks of 256   6.00 s
+)"));
+  CHECK_THAT(to_text(report),
+             ContainsSubstring("tiled-16      1.00 G    1.00 T   2.00 T  50.0%") &&
+                 ContainsSubstring("is 2.00x as fast as tiled") &&
+                 ContainsSubstring("L2 cache: natural from n = 21, tiled from n = 21.") &&
+                 ContainsSubstring("The GPU is Chip 9, L2 4 MiB, driver 1.2."));
+
+  const Folder folder;
+  write_report(report, folder.path());
+  CHECK(folder.list().size() == 3 + 2 * 4 + 1);
+  CHECK_THAT(folder.read("bench-gpu-sweep.svg"), ContainsSubstring(">natural, block<"));
+  CHECK_THAT(folder.read("bench-gpu-block-64-rate.svg"), ContainsSubstring(">L2<") &&
+                                                             ContainsSubstring("spread") &&
+                                                             ContainsSubstring("16 bits"));
+  CHECK_THAT(folder.read("bench.csv"),
+             ContainsSubstring(",32,4194304,block,256\n") && ContainsSubstring(",16,2097152,,\n"));
+  const Json json = Json::parse(folder.read("bench.json"));
+  CHECK(json["block_size"] == Json{64, 256});
+  CHECK(json["devices"][0]["cache_bytes"]["L2"] == 1 << 22);
+  CHECK(json["compiler"] == "CC 3");
 }
 
 TEST_CASE("The report's files hold the measurements, and users' text stays text") {
@@ -170,10 +246,11 @@ TEST_CASE("The report's files hold the measurements, and users' text stays text"
                  .device = Device::cpu});
   const Folder folder;
   write_report(report, folder.path());
-  CHECK(folder.list() == std::vector<std::string>{"bench.csv", "bench.html", "bench.json"});
+  CHECK(folder.list() == std::vector<std::string>{"bench-cpu-rate.svg", "bench-cpu-time.svg",
+                                                  "bench.csv", "bench.html", "bench.json"});
 
   const Json json = Json::parse(folder.read("bench.json"));
-  CHECK(json["measurements"].size() == 4);
+  CHECK(json["measurements"].size() == 6);
   CHECK(json["measurements"][0]["layout"] == RudeLayout::name);
   CHECK(json["measurements"][3]["seconds"] == report.measurements[3].seconds);
   CHECK_THAT(folder.read("bench.csv"),
@@ -182,7 +259,7 @@ TEST_CASE("The report's files hold the measurements, and users' text stays text"
   const std::string page = folder.read("bench.html");
   CHECK_THAT(page, ContainsSubstring("<polyline") && ContainsSubstring("&#60;script&#62;"));
   for (const char* absent : {"<script", "<b>", "src=", "href=", "nan", "\033"}) {
-    CHECK_THAT(page, !ContainsSubstring(absent));
+    CHECK_THAT(page + folder.read("bench-cpu-time.svg"), !ContainsSubstring(absent));
   }
   CHECK_THAT(to_text(report), !ContainsSubstring("\033"));
 }
@@ -209,13 +286,16 @@ TEST_CASE("bench races on a generator or a file, and writes its report") {
             "--device cpu --mapping block --block-size 64 --huge-pages --repeats 1");
   CHECK(generated.exit == 0);
   CHECK_THAT(generated.out, ContainsSubstring("trucks with seed 3") &&
-                                ContainsSubstring("All optima agree, over 6"));
+                                ContainsSubstring("All optima agree, over 9"));
   const Json json = Json::parse(folder.read("coalix-bench/bench.json"));
   CHECK((json["mapping"] == "block" && json["block_size"] == 64 && json["huge_pages"] == true));
 
   folder.write("a.txt", "7 6 1 3 1 7 2");
-  CHECK(shell(folder, "coalix bench a.txt --order size -o deep/er").exit == 0);
-  CHECK(Json::parse(folder.read("deep/er/bench.json"))["measurements"][0]["optimum"] == 14);
+  const std::string command = "coalix bench a.txt --order size --block-size 32,64 -o 'deep/e r'";
+  CHECK(shell(folder, command).exit == 0);
+  const Json of_file = Json::parse(folder.read("deep/e r/bench.json"));
+  CHECK(of_file["measurements"][0]["optimum"] == 14);
+  CHECK(of_file["command"] == command);
 }
 
 TEST_CASE("bench refuses what it cannot do, and writes nothing") {
@@ -227,6 +307,8 @@ TEST_CASE("bench refuses what it cannot do, and writes nothing") {
       {"--layouts texture", 5, "natural, cardinality and tiled"},
       {"--device gpu", 5, "cannot use a GPU"},
       {"--block-size 100", 2, "power of two"},
+      {"--block-size 64,,128", 2, "--block-size takes a whole number"},
+      {"--mapping thread,warp", 2, "not 'warp'"},
       {"--repeats 0", 2, "repeats"},
       {"a.npy -n 4", 2, "do not apply to a file"},
       {"-o /dev/null/x", 2, "not a folder"},
