@@ -33,8 +33,9 @@ void measure_generators(::benchmark::State& state, std::span<const std::string_v
                         const Options& options) {
   const auto agents = static_cast<int>(state.range(0));
   std::vector<NamedGame> games;
-  for (const std::string_view name : names)
+  for (const std::string_view name : names) {
     games.push_back({std::string(name), generate(name, agents)});
+  }
   measure_each(state, games, [&](const Game& game) {
     return seconds_to_prove(Game::from_device(device_table(game).get(), bit(agents)), options);
   });

@@ -48,7 +48,7 @@ std::vector<Picture> charts_of(const BenchReport& report, const Standings& stand
   LineChart times{"Time on splittings", "agents", format_n, format_time};
   LineChart rates{"Splittings a second", "agents", format_n, format_rate};
   for (const Measurement& m : standings.all) {
-    if (!(rate_of(m) > 0 && m.least_seconds > 0)) continue;
+    if (const bool timed = rate_of(m) > 0 && m.least_seconds > 0; !timed) continue;
     const LineChart::Line line{m.layout, colour_of(report, m.layout),
                                kDashes[place_of(report, m.layout) % kDashes.size()]};
     const std::string mark = fmt::to_string(fmt::join(outgrown_caches(standings, m), " "));

@@ -79,8 +79,9 @@ std::vector<Launch> launches_of(const BenchOptions& options) {
   std::vector<Launch> launches;
   for (const Mapping mapping : options.mapping) {
     for (const int size : options.block_size) {
-      if (std::ranges::count(launches, Launch{mapping, size}) == 0)
+      if (std::ranges::count(launches, Launch{mapping, size}) == 0) {
         launches.push_back({mapping, size});
+      }
     }
   }
   return launches;
@@ -168,10 +169,12 @@ std::vector<std::string> Standings::remarks() const {
   Groups skipped;
   std::set<std::string> told;
   for (const Measurement& m : all) {
-    for (const std::string& cache : outgrown_caches(*this, m))
+    for (const std::string& cache : outgrown_caches(*this, m)) {
       outgrown[cache].push_back(from_size(m));
-    if (!m.skipped.empty() && told.insert(m.layout).second)
+    }
+    if (!m.skipped.empty() && told.insert(m.layout).second) {
       skipped[m.skipped].push_back(from_size(m));
+    }
   }
   for (const auto& [cache, which] : outgrown) {
     remarks.push_back(fmt::format("Larger than the {} cache: {}.", cache, fmt::join(which, ", ")));

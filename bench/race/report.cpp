@@ -164,8 +164,9 @@ void write_report(const BenchReport& report, const std::filesystem::path& folder
   files.emplace_back(folder / json_name).write(as_json(report));
   files.emplace_back(folder / page_name).write(report_page(report));
   const auto add = [&](const std::vector<Picture>& charts) {
-    for (const Picture& chart : charts)
+    for (const Picture& chart : charts) {
       files.emplace_back(folder / chart.file_name).write(chart.svg);
+    }
   };
   for (const Standings& standings : standings_of(report)) add(charts_of(report, standings));
   add(charts_of(report, sweep_of(report)));

@@ -49,7 +49,8 @@ struct DpJob {
   /// Stages keep a score for half of the sets and a quarter of the coalitions, and layers double
   /// the first. Levels keep the whole table in two orders, and a list of one level's sets.
   [[nodiscard]] double scores() const {
-    return std::ldexp(by_levels() ? 2 : (is_layered() ? 1.25 : 0.75), agents);
+    if (by_levels()) return std::ldexp(2, agents);
+    return std::ldexp(is_layered() ? 1.25 : 0.75, agents);
   }
 
   template <class Score>

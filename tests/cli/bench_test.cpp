@@ -63,7 +63,7 @@ TEST_ON_EACH_DEVICE(races, "A race measures each layout that can run, at each si
     CHECK(m.score_bits == (m.layout == "tiled-16" ? 16 : 32));
     if (m.agents > 9) continue;
     CHECK(m.splittings == (m.layout.starts_with("tiled") ? 3280 : 9330));
-    CHECK(m.table_bytes == (m.layout.starts_with("tiled") ? 384 : 512) * m.score_bits / 8);
+    CHECK(m.table_bytes == (m.layout.starts_with("tiled") ? 384.0 : 512.0) * m.score_bits / 8);
   }
 }
 

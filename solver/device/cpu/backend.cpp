@@ -102,8 +102,9 @@ class CpuKernels final : public DpKernels<Score> {
       const Score* rests = choices.table + (choices.agents ^ block.coalitions.fixed);
       const auto count = static_cast<std::ptrdiff_t>(block.coalitions.size());
       int reaching = 0;
-      for (std::ptrdiff_t i = 0; i < count; ++i)
+      for (std::ptrdiff_t i = 0; i < count; ++i) {
         reaching += add_scores(own[i], rests[-i]) >= bar ? 1 : 0;
+      }
       if (reaching == 0) return;
     }
     for_each_coalition(block.coalitions, [&](std::uint64_t i, Mask coalition) {

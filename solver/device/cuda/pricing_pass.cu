@@ -49,7 +49,7 @@ __global__ void price_kernel(Coalitions coalitions, const double* __restrict__ v
   share(net.bars.losses, losses);
   share(ratings.expected, expected);
   const auto warp = cg::tiled_partition<kLanes>(cg::this_thread_block());
-  const unsigned lane = warp.thread_rank();
+  const unsigned lane = decltype(warp)::thread_rank();
   const auto count = static_cast<unsigned>(coalitions.size());
   const auto own_index = static_cast<unsigned>(thread_index() << kStripBits);
   const Mask own_first = own_index < count ? coalitions[own_index] : 0;
@@ -87,8 +87,9 @@ __global__ void price_kernel(Coalitions coalitions, const double* __restrict__ v
     for (unsigned step = 1; step < strips; step *= 2) {
       own_rating = fminf(own_rating, warp.shfl_xor(own_rating, step));
     }
-    if (own_index < count && lane % strips == 0)
+    if (own_index < count && lane % strips == 0) {
       ratings.summary[own_first >> ratings.bits] = own_rating;
+    }
   }
   net.report(inspection);
 }
@@ -181,8 +182,9 @@ class GpuPricingPass::Summary {
     if (feed.uploads() || agents <= feed.chunk_bits()) return nullptr;
     const double room = kSummaryShare * free_gpu_bytes();
     for (int bits = kStripBits; bits <= kWidestTileBits; ++bits) {
-      if (std::ldexp(sizeof(float), agents - bits) <= room)
+      if (std::ldexp(sizeof(float), agents - bits) <= room) {
         return std::make_unique<Summary>(feed, bits);
+      }
     }
     return nullptr;
   }
@@ -274,8 +276,9 @@ bool GpuPricingPass::read_promising(const PricingRequest& request, GpuCollector&
   const TileBounds bounds(agents, summary_->bits, request.prices, *summary_->request);
   const ChunkGroup probe{chunk_bits, chunks, 0, std::min(chunks, kLargestGroup)};
   const std::size_t likely = summary_->sift(probe, bounds, request.expected, stream_).size();
-  if (static_cast<double>(likely) > kMostToReread * static_cast<double>(probe.size * chunk_tiles))
+  if (static_cast<double>(likely) > kMostToReread * static_cast<double>(probe.size * chunk_tiles)) {
     return false;
+  }
 
   for (ChunkGroup group{chunk_bits, chunks}; group.size > 0; group = group.next(kLargestGroup)) {
     collector.take(group.growth(), [&](const Findings& net) {
