@@ -2,32 +2,14 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <functional>
+#include <optional>
 #include <stdexcept>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace coalix::detail {
 namespace {
-
-/// The best choice in each chunk of a set's choices, and the best of all.
-template <class Score>
-struct ChunkMaxima {
-  std::vector<Choices<Score>> chunks;
-  std::vector<Argmax<Score>> peaks;
-  Argmax<Score> best{kWorstScore<Score>};
-
-  ChunkMaxima(const SubsetTable<Score>& table, Mask agents, int taken, const Costs& costs,
-              Context& context)
-      : chunks(table.choices(agents, taken)) {
-    for (const Choices<Score>& chunk : chunks) {
-      peaks.push_back(table.kernels().best_choice(chunk));
-      best.merge(peaks.back());
-      context.advance(costs.per_value * static_cast<double>(chunk.coalitions.size()));
-    }
-  }
-
-  [[nodiscard]] bool is_feasible() const { return best.score > kWorstScore<Score>; }
-};
 
 /// A memoised search for the best partition of a set in the original values. The table's scores
 /// are upper bounds, so a choice that scores too little to beat the best so far is never tried.
@@ -47,13 +29,14 @@ class Walk {
         max_sets_(std::max<std::size_t>(kFreeSets, bit(agents) / 256)) {}
 
   bool run(Incumbents& incumbents) {
-    const ChunkMaxima<Score> maxima = look(all_, 0);
-    if (table_.total().value_or(maxima.best.score) != maxima.best.score) {
+    const std::vector<Chunk> chunks = ranked_chunks(all_, 0);
+    const Score best = chunks.front().peak.score;
+    if (table_.total().value_or(best) != best) {
       throw std::logic_error("the layout's table disagrees with itself about the optimum");
     }
-    if (!maxima.is_feasible()) return true;
-    incumbents.bound_by(quantiser_.bound(all_, maxima.best.score));
-    decide(all_, 0, maxima);
+    if (best <= kWorstScore<Score>) return true;
+    incumbents.bound_by(quantiser_.bound(all_, best));
+    decide(all_, 0, chunks);
     Solution partition;
     for (Mask left = all_; left != 0; left ^= partition.parts.back().id) {
       partition.parts.push_back(
@@ -64,70 +47,120 @@ class Walk {
   }
 
  private:
-  /// Of the DP's steps. After 16 bits the next round is cheap, and after 32 it is dear.
-  static constexpr double kShare = kIsShort<Score> ? 0.025 : 0.1;
+  /// Of the DP's steps. A walk that gives up calls for another round.
+  static constexpr double kShare = 0.5;
+
+  /// How much more a value costs to read if its neighbours are not wanted.
+  static constexpr double kScattered = 4;
 
   /// What even the smallest game may spend: too little time and memory to notice.
   static constexpr int kFreeCalls = 256;
   static constexpr std::size_t kFreeSets = 4096;
   static constexpr std::size_t kMostRivals = 4096;
 
-  /// A partition of some set: its value, and the coalition of the set's highest agent.
+  /// No partition of some set is worth more than `value`. If one is worth that much, `first` is its
+  /// coalition of the set's highest agent.
   struct Decision {
     Sum value;
-    Part first;
+    Part first = {};
+  };
+
+  struct Chunk {
+    Choices<Score> choices;
+    /// No choice scores more.
+    Argmax<Score> peak;
+  };
+
+  /// A choice, and the score of those whom it leaves.
+  struct Rival {
+    Part part;
+    Score rest;
   };
 
   using Key = std::pair<Mask, int>;
 
   [[nodiscard]] Key key(Mask agents, int taken) const { return {agents, table_.layer(taken)}; }
 
-  ChunkMaxima<Score> look(Mask agents, int taken) {
-    ChunkMaxima<Score> maxima(table_, agents, taken, costs_, context_);
-    for (const Choices<Score>& chunk : maxima.chunks) budget_ -= costs_.of(chunk.coalitions);
-    return maxima;
+  void charge(const Choices<Score>& choices) {
+    const double reading = costs_.per_value * static_cast<double>(choices.coalitions.size());
+    budget_ -= costs_.per_call + reading * (choices.coalitions.is_run() ? 1 : kScattered);
+    context_.advance(reading);
   }
 
-  /// The best partition of `agents` that holds `coalition`.
-  Decision choose(Mask agents, int taken, Mask coalition) {
+  /// Each with its best choice, and the best of those first.
+  std::vector<Chunk> ranked_chunks(Mask agents, int taken) {
+    std::vector<Chunk> chunks;
+    for (const Choices<Score>& choices : table_.choices(agents, taken)) {
+      chunks.push_back({choices, table_.kernels().best_choice(choices)});
+      charge(choices);
+    }
+    std::ranges::sort(chunks, &Argmax<Score>::beats, &Chunk::peak);
+    return chunks;
+  }
+
+  /// Follows the best scores down to a first partition, and improves it on the way back up.
+  Sum decide(Mask agents, int taken, const std::vector<Chunk>& chunks) {
+    const Mask coalition = chunks.front().peak.coalition;
+    const Part first{coalition, backend_.value(coalition)};
     const Mask rest = agents ^ coalition;
-    const Key after = key(rest, taken + 1);
-    if (rest != 0 && !memo_.contains(after)) decide(rest, taken + 1, look(rest, taken + 1));
-    Decision decision{rest != 0 ? memo_.at(after).value : Sum(),
-                      {coalition, backend_.value(coalition)}};
-    decision.value += decision.first.value;
-    budget_ -= costs_.per_call;
-    return decision;
+    Sum value = rest != 0 ? decide(rest, taken + 1, ranked_chunks(rest, taken + 1)) : Sum();
+    return improve(agents, taken, chunks, {value += first.value, first}).value;
   }
 
-  void decide(Mask agents, int taken, const ChunkMaxima<Score>& maxima) {
-    Decision best = choose(agents, taken, maxima.best.coalition);
-    Score needed = quantiser_.score_to_beat(agents, best.value);
-    for (std::size_t i = 0; i < maxima.chunks.size(); ++i) {
-      if (maxima.peaks[i].score < needed) continue;
-      for (const Argmax<Score>& rival : rivals(maxima.chunks[i], needed)) {
-        if (rival.coalition == maxima.best.coalition) continue;
-        if (rival.score < needed || !can_go_on()) break;
-        const Decision other = choose(agents, taken, rival.coalition);
-        if (other.value > best.value) {
-          best = other;
-          needed = quantiser_.score_to_beat(agents, best.value);
-        }
+  /// Tries each choice that could beat `best`, and remembers the outcome.
+  Decision improve(Mask agents, int taken, const std::vector<Chunk>& chunks, Decision best) {
+    for (const Chunk& chunk : chunks) {
+      const Score needed = quantiser_.score_to_beat(agents, best.value);
+      if (chunk.peak.score < needed || !proved_) break;
+      for (const auto& [part, rest] : rivals(chunk.choices, needed)) {
+        if (part.id == best.first.id) continue;
+        std::optional<Sum> value =
+            best_above(agents ^ part.id, taken + 1, rest, best.value - Sum(part.value));
+        if (value && (*value += part.value) > best.value) best = {*value, part};
       }
     }
-    memo_[key(agents, taken)] = best;
+    return memo_[key(agents, taken)] = best;
   }
 
-  /// The chunk's choices that score at least `needed`, best first.
-  std::vector<Argmax<Score>> rivals(const Choices<Score>& chunk, Score needed) {
-    if (!proved_) return {};
-    budget_ -= costs_.of(chunk.coalitions);
+  /// The value of the best partition of a set with this score, unless that is at most `bar`.
+  std::optional<Sum> best_above(Mask agents, int taken, Score score, Sum bar) {
+    if (agents == 0) return Sum();
+    if (score < quantiser_.score_to_beat(agents, bar)) return std::nullopt;
+    if (const auto known = memo_.find(key(agents, taken)); known != memo_.end()) {
+      if (known->second.first.id != 0) return known->second.value;
+      if (known->second.value <= bar) return std::nullopt;
+    }
+    if (!can_go_on()) return std::nullopt;
+    std::vector<Chunk> chunks;
+    for (const Choices<Score>& choices : table_.choices(agents, taken)) {
+      chunks.push_back({choices, {score}});
+    }
+    const Decision best = improve(agents, taken, chunks, {bar});
+    return best.first.id != 0 ? std::optional(best.value) : std::nullopt;
+  }
+
+  /// The choices that score at least `needed`, with the most promising first.
+  std::vector<Rival> rivals(const Choices<Score>& choices, Score needed) {
+    charge(choices);
     TopChoices<Score> top =
-        table_.kernels().best_choices(chunk, {kMostRivals + 1, {needed, kNoCoalition}});
+        table_.kernels().best_choices(choices, {kMostRivals + 1, {needed, kNoCoalition}});
     proved_ = top.peaks.size() <= kMostRivals;
-    if (!proved_) return {};
-    std::ranges::sort(top.peaks, &Argmax<Score>::beats);
-    return std::move(top.peaks);
+    if (!proved_ || top.peaks.empty()) return {};
+    std::vector<Mask> coalitions;
+    for (const Argmax<Score>& peak : top.peaks) coalitions.push_back(peak.coalition);
+    const std::vector<double> values = backend_.gather(coalitions);
+    budget_ -= costs_.per_call;
+
+    std::vector<Rival> rivals;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const Score own = quantiser_.score(values[i], quantiser_.prices.of(coalitions[i]));
+      rivals.push_back({{coalitions[i], values[i]}, static_cast<Score>(top.peaks[i].score - own)});
+    }
+    std::ranges::sort(rivals, std::greater(), [&](const Rival& rival) {
+      const auto [coalition, value] = rival.part;
+      return std::pair(value + quantiser_.bound(choices.agents ^ coalition, rival.rest), coalition);
+    });
+    return rivals;
   }
 
   /// Asked only when there is more to try. Once it says no, the walk just finishes its path.

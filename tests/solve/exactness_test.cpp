@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <limits>
+#include <random>
 
 #include "device/cpu/cpu.hpp"
 #include "dp/dp.hpp"
@@ -203,6 +204,24 @@ TEST_CASE("A game takes no more rounds than its values call for") {
   CHECK(rounds("only pairs") == "s");
   CHECK(rounds("penalties alone") == "ss");
   CHECK(rounds("near-ties under a wide gap") == "sid");
+}
+
+// Agents are left over, so the unit is 1e-4 or so, and many partitions score within one of the
+// best.
+TEST_CASE("The walk back finds the best of many partitions that 16 bits cannot rank") {
+  constexpr int kAgents = 14;
+  for (int seed = 0; seed < 24; ++seed) {
+    CAPTURE(seed);
+    std::mt19937_64 random(seed);
+    std::uniform_real_distribution<double> noise(0, 0.004 * (1 + seed % 4));
+    Values values(bit(kAgents));
+    for (Mask mask = 1; mask < values.size(); ++mask) {
+      values[mask] = size_of(mask) * (size_of(mask) == 4 ? 2 : 1) + noise(random);
+    }
+    const Game game = Game::from_table(values);
+    CHECK(rounds_of(game) == "s");
+    check_optimal(solve(game, {.method = Method::dp}), values, plain_dp(values));
+  }
 }
 
 TEST_CASE("A small trial spares a large game a round in 16 bits that would fail") {
