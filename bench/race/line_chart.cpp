@@ -36,6 +36,9 @@ class Drawing {
       names_.insert({y(level.figure), {level.name, "black"}});
     }
     for (const LineChart::Line& line : chart_.lines) add_line(line);
+    for (const auto& [mark, height] : marks_) {
+      body_ += svg_label(x(mark.first), height - kLineHeight, "middle", mark.second);
+    }
     // Each name is in the margin, as near to where its line ends as the other names allow.
     double free_from = kTop;
     for (const auto& [height, name] : names_) {
@@ -102,8 +105,9 @@ class Drawing {
     }
     if (!point.mark.empty()) {
       body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="6" fill="none" stroke="{}"/>)",
-                           across, down, colour) +
-               svg_label(across - 5, down - 11, "end", point.mark, colour);
+                           across, down, colour);
+      double& highest = marks_.try_emplace({point.x, point.mark}, down).first->second;
+      highest = std::min(highest, down);
     }
   }
 
@@ -127,6 +131,8 @@ class Drawing {
   double low_ = kInfinity;
   double high_ = -kInfinity;
   std::string body_;
+  /// Rings at one x share their label, which goes above the highest.
+  std::map<std::pair<int, std::string_view>, double> marks_;
   /// Each with its colour, by height.
   std::multimap<double, std::pair<std::string_view, std::string_view>> names_;
 };
