@@ -71,13 +71,15 @@ inline Work value_cost(const Source& source, Device device) {
 
 inline PassCosts pass_costs(const Source& source, Device device) {
   constexpr double kOneByOne = 5;   // times a value in a run
-  constexpr double kReread = 0.15;  // of the tiles, once the CPU has a summary
+  constexpr double kReread = 0.15;  // of the tiles, once there is a summary
   constexpr Work kGpuPass{0.004};
   const bool by_tiles = !Enumerable::of(source);
   const Work first = value_cost(source, device) *
                      (static_cast<double>(pass_length(source)) * (by_tiles ? 1 : kOneByOne));
-  if (device == Device::gpu) return {first + kGpuPass, first + kGpuPass, {3e-8}};
-  return {first, first * (by_tiles ? kReread : 1), {2e-7, 2e-6}};
+  const bool uploads = device == Device::gpu && source.home() == Home::host;
+  const Work later = first * (by_tiles && !uploads ? kReread : 1);
+  if (device == Device::gpu) return {first + kGpuPass, later + kGpuPass, {3e-8}};
+  return {first, later, {2e-7, 2e-6}};
 }
 
 /// Convolutions of so many steps in all, whose tables hold so many scores.
