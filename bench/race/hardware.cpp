@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 #include <hwy/timer.h>
-#include <unistd.h>
 
 #include <array>
 #include <boost/algorithm/string/trim.hpp>
 #include <cstdint>
 #include <fstream>
-#include <utility>
 
 #include "base/text.hpp"
 #include "device/cpu/cpu.hpp"
@@ -27,6 +25,21 @@ std::string driver_release() {
   return "";
 }
 
+/// Those that one core can use. sysconf would add up the L3s of all of an EPYC's chiplets.
+auto data_caches() {
+  decltype(BenchDevice::caches) caches;
+  for (int index = 0;; ++index) {
+    const std::string folder = fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/", index);
+    std::string type;
+    std::string level;
+    double kibibytes = 0;
+    std::ifstream(folder + "type") >> type;
+    std::ifstream(folder + "level") >> level;
+    if (!(std::ifstream(folder + "size") >> kibibytes)) return caches;
+    if (type != "Instruction") caches.push_back({"L" + level, 1024 * kibibytes});
+  }
+}
+
 }  // namespace
 
 BenchDevice describe_cpu(int threads) {
@@ -36,13 +49,7 @@ BenchDevice describe_cpu(int threads) {
   if (std::array<char, 100> model{}; hwy::platform::GetCpuString(model.data())) {
     cpu.model = boost::trim_copy(std::string(model.data()));
   }
-  for (const auto& [name, key] : {std::pair("L1", _SC_LEVEL1_DCACHE_SIZE),
-                                  {"L2", _SC_LEVEL2_CACHE_SIZE},
-                                  {"L3", _SC_LEVEL3_CACHE_SIZE}}) {
-    if (const auto bytes = static_cast<double>(sysconf(key)); bytes > 0) {
-      cpu.caches.push_back({name, bytes});
-    }
-  }
+  cpu.caches = data_caches();
   return cpu;
 }
 
