@@ -1,3 +1,6 @@
+#include <hwy/targets.h>
+
+#include <boost/scope/scope_exit.hpp>
 #include <cmath>
 #include <map>
 
@@ -33,7 +36,10 @@ void cpu_plain_loop(::benchmark::State& state) {
   state.counters["optimum"] = plain_run(agents).optimum;
 }
 
+/// With the widest vectors, or the next.
 void cpu_one_thread(::benchmark::State& state) {
+  const boost::scope::scope_exit restore([] { hwy::DisableTargets(0); });
+  if (state.range(1) != 0) hwy::DisableTargets(hwy::SupportedAndGeneratedTargets().front());
   const int agents = static_cast<int>(state.range(0));
   const PlainRun plain = plain_run(agents);
   const Result result = measure_solve(state, Game::from_table(host_table(benchmark_game(agents))),
@@ -61,7 +67,11 @@ BENCHMARK(cpu_plain_loop)
     ->Iterations(1)
     ->UseManualTime()
     ->Unit(::benchmark::kSecond);
-BENCHMARK(cpu_one_thread)->ArgName("n")->Arg(22)->UseRealTime()->Unit(::benchmark::kSecond);
+BENCHMARK(cpu_one_thread)
+    ->ArgNames({"n", "narrower"})
+    ->ArgsProduct({{22}, {0, 1}})
+    ->UseRealTime()
+    ->Unit(::benchmark::kSecond);
 BENCHMARK(cpu_threads)
     ->ArgNames({"n", "threads"})
     ->ArgsProduct({{25}, {1, 2, 4, 8, 16}})

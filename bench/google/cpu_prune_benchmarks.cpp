@@ -73,8 +73,8 @@ void cpu_prune_mapped(::benchmark::State& state) {
   const std::span table(memory.get(), bit(agents));
   const std::string path =
       std::filesystem::temp_directory_path() / fmt::format("coalix-{}.npy", getpid());
-  const boost::scope::scope_exit tidy([&] { std::filesystem::remove(path); });
   measure_each(state, standard_ten(agents, 1), [&](const Game& game) {
+    const boost::scope::scope_exit tidy([&] { std::filesystem::remove(path); });
     tabulate_on_host(game, table.data());
     Context context;
     write_game(Game::from_table(table), path, context);
