@@ -20,6 +20,7 @@
 #include "option_groups.hpp"
 #include "option_types.hpp"
 #include "plan/layouts.hpp"
+#include "race/figures.hpp"
 
 namespace coalix::cli {
 namespace {
@@ -277,11 +278,18 @@ void add_race_options(CLI::App& app, BenchOptions& options) {
                       word);
   };
   const auto block_size = [](const std::string& text) {
-    return OptionRange<int>{}.checked("--block-size", parse_whole<int>(text), text);
+    if (const std::optional<int> size = parse_whole<int>(text)) return *size;
+    throw InputError(
+        fmt::format("--block-size takes sizes such as 256 or 64,256, not {}", quote(text)));
+  };
+  const auto layout = [](const std::string& name) {
+    if (name == detail::kShortTiled)
+      throw InputError("--layouts: choose tiled, which also runs tiled-16");
+    return builtin_layout(name);
   };
   for (CLI::Option* option :
        {add_list(app, "--layouts", options.layouts, "a,b", "Default: all that coalix info lists",
-                 builtin_layout),
+                 layout),
         add_device(app, options.device, "auto races on the CPU and any GPU"),
         add_list(app, "--mapping", options.mapping, "thread,block",
                  "What takes each coalition on the GPU: either, or both in turn (default thread)",

@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 7> kColours{"#0072B2", "#D55E00", "#56B4E
                                                    "#009E73", "#E69F00", "#000000"};
 
 /// Layouts that are as fast as each other stay visible, because their dashes differ.
-constexpr std::array<std::string_view, 4> kDashes{"none", "none", "6 6", "2 4"};
+constexpr std::array<std::string_view, 6> kDashes{"none", "12 3", "6 6", "2 4", "8 3 2 3", "4 2"};
 
 /// `tiled-16` comes after all the others.
 std::size_t place_of(const BenchReport& report, std::string_view layout) {
@@ -28,6 +28,7 @@ std::size_t place_of(const BenchReport& report, std::string_view layout) {
 }
 
 std::string format_time(double seconds) {
+  if (seconds < 1e-3) return fmt::format("{:g} µs", 1e6 * seconds);
   return seconds < 1 ? fmt::format("{:g} ms", 1000 * seconds) : fmt::format("{:g} s", seconds);
 }
 
@@ -59,6 +60,9 @@ std::vector<Picture> charts_of(const BenchReport& report, const Standings& stand
                            m.splittings / m.least_seconds, mark});
   }
   if (times.lines.empty()) return {};
+  times.caption =
+      rates.caption = {standings.heading, report.options.title,
+                       "Whiskers span the repeats. A ring marks where the table outgrows a cache."};
   rates.levels.push_back({"ceiling, 32 bits", standings.device.ceiling});
   if (std::ranges::count(standings.layouts, kShortTiled) > 0) {
     rates.levels.push_back({"ceiling, 16 bits", standings.device.ceiling_16});
@@ -72,6 +76,7 @@ std::vector<Picture> charts_of(const BenchReport& report, std::vector<Measuremen
   LineChart chart{fmt::format("Time on splittings at n = {}", sweep.front().agents),
                   "threads in a block", [](int bits) { return std::to_string(1 << bits); },
                   format_time};
+  chart.caption = {report.options.title};
   const auto launch_of = [](const Measurement& m) { return m.launch.value_or(Launch{}); };
   std::ranges::stable_sort(sweep, {},
                            [&](const Measurement& m) { return launch_of(m).block_size; });

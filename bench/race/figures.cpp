@@ -167,11 +167,17 @@ std::vector<std::string> Standings::remarks() const {
   remark_on_tiled(final, remarks);
   Groups outgrown;
   Groups skipped;
+  for (const Cache& cache : device.caches) {
+    std::set<std::string> larger;
+    for (Measurement m : all) {
+      if (!m.skipped.empty() || m.table_bytes <= cache.bytes) continue;
+      // Each agent doubles the table, so this holds for sizes that were not raced.
+      m.agents -= static_cast<int>(std::ceil(std::log2(m.table_bytes / cache.bytes))) - 1;
+      if (larger.insert(m.layout).second) outgrown[cache.name].push_back(from_size(m));
+    }
+  }
   std::set<std::string> told;
   for (const Measurement& m : all) {
-    for (const std::string& cache : outgrown_caches(*this, m)) {
-      outgrown[cache].push_back(from_size(m));
-    }
     if (!m.skipped.empty() && told.insert(m.layout).second) {
       skipped[m.skipped].push_back(from_size(m));
     }

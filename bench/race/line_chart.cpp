@@ -45,7 +45,12 @@ class Drawing {
       free_from = std::max(free_from, height) + kLineHeight;
       body_ += svg_label(kRight + 8, free_from - kLineHeight, "start", name.first, name.second);
     }
-    return svg_image(kWidth, std::max(kHeight, std::ceil(free_from)), chart_.title, body_);
+    double height = std::max(kHeight, std::ceil(free_from));
+    for (const std::string& line : chart_.caption) {
+      body_ += svg_label(8, height + kLineHeight / 2, "start", line);
+      height += kLineHeight + 2;
+    }
+    return svg_image(kWidth, height, chart_.title, body_);
   }
 
  private:

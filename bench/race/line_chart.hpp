@@ -39,6 +39,8 @@ struct LineChart {
   std::function<std::string(double)> format_y;
   std::vector<Line> lines = {};
   std::vector<Level> levels = {};
+  /// Lines of text below it.
+  std::vector<std::string> caption = {};
 };
 
 /// A whole SVG image. There is at least one line.

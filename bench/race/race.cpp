@@ -59,7 +59,7 @@ void check_options(const BenchOptions& options) {
   require(!sizes.empty() && !names.empty(), "a benchmark needs a game and a layout");
   for (const int size : options.block_size) {
     require(size >= 32 && size <= 1024 && std::has_single_bit(static_cast<unsigned>(size)),
-            "the block size must be a power of two from 32 to 1024");
+            fmt::format("a block size must be a power of two from 32 to 1024, not {}", size));
   }
   require(!launches_of(options).empty(), "a benchmark needs a mapping and a block size");
   require(options.repeats >= 1 && options.repeats <= kMaxRepeats,

@@ -7,6 +7,7 @@
 #include <coalix/bench.hpp>
 #include <deque>
 #include <ranges>
+#include <regex>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -136,6 +137,17 @@ std::string as_csv(const BenchReport& report) {
   return csv;
 }
 
+/// Those of an earlier report would pass for charts of the new one's figures.
+void remove_charts(const std::filesystem::path& folder) {
+  const std::regex chart(R"(bench-[cg]pu(-(thread|block)-\d+)?-(time|rate|sweep)\.svg)");
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (std::regex_match(entry.path().filename().string(), chart)) {
+      std::filesystem::remove(entry, ignored);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -170,6 +182,7 @@ void write_report(const BenchReport& report, const std::filesystem::path& folder
   };
   for (const Standings& standings : standings_of(report)) add(charts_of(report, standings));
   add(charts_of(report, sweep_of(report)));
+  remove_charts(folder);
   for (OutputFile& file : files) file.commit();
 }
 

@@ -238,6 +238,24 @@ TEST_CASE("A sweep's report has a part for each launch, and compares them") {
   CHECK(json["compiler"] == "CC 3");
 }
 
+TEST_CASE("A report says from which size a table is larger than a cache, raced or not") {
+  BenchReport report = swept_report();
+  report.devices.front().caches = {{"L1", 0x1p15}};
+  CHECK_THAT(to_text(report), ContainsSubstring("L1 cache: natural from n = 14, tiled from n = 14, "
+                                                "tiled-16 from n = 15."));
+}
+
+TEST_CASE("A report leaves no charts of an earlier one, and touches no other file") {
+  const Folder folder;
+  BenchReport report = swept_report();
+  write_report(report, folder.path());
+  folder.write("bench-gpu-time-final.svg", "mine");
+  report.measurements.clear();
+  write_report(report, folder.path());
+  CHECK(folder.list().size() == 3 + 1);
+  CHECK(folder.read("bench-gpu-time-final.svg") == "mine");
+}
+
 TEST_CASE("The report's files hold the measurements, and users' text stays text") {
   const BenchReport report =
       benchmark({.games = {generate("uniform", 9), generate("uniform", 10)},
@@ -307,7 +325,9 @@ TEST_CASE("bench refuses what it cannot do, and writes nothing") {
       {"--layouts texture", 5, "natural, cardinality and tiled"},
       {"--device gpu", 5, "cannot use a GPU"},
       {"--block-size 100", 2, "power of two"},
-      {"--block-size 64,,128", 2, "--block-size takes a whole number"},
+      {"--block-size 64,,128", 2, "--block-size takes sizes such as"},
+      {"--block-size 64,48", 2, "not 48"},
+      {"--layouts tiled-16", 2, "choose tiled"},
       {"--mapping thread,warp", 2, "not 'warp'"},
       {"--repeats 0", 2, "repeats"},
       {"a.npy -n 4", 2, "do not apply to a file"},
