@@ -67,6 +67,7 @@ void GamePlan::run(Incumbents& incumbents) {
     } catch (const std::bad_alloc&) {
       setback = "pruning ran out of memory";
     }
+    has_pruned_ = true;
     context_.start_over();
   }
   if (const auto& shortage = dp_site().shortage; shortage && !setback.empty()) {
@@ -165,8 +166,24 @@ void GamePlan::run_dp(Incumbents& incumbents) {
   planner_.note(Method::dp, site.device, job_.layout != nullptr ? job_.layout->name : kTiled);
   check_layout(job_, site.device, context_);
   Backend& worker = backend(site.device);
-  solve_by_dp(source_.home() == Home::host ? backend(Device::cpu) : worker, worker, job_, context_,
-              incumbents);
+  Backend& first_reader = source_.home() == Home::host ? backend(Device::cpu) : worker;
+  try {
+    solve_by_dp(first_reader, worker, job_, context_, incumbents);
+  } catch (const OutOfMemory&) {
+    if (!replan_for_32_bits()) throw;
+    context_.start_over();
+    run(incumbents);
+  }
+}
+
+/// The DP was chosen because 16 bits fit, and near-ties may have defeated those. Returns whether
+/// that leaves another way: the CPU's memory, or pruning to the end.
+bool GamePlan::replan_for_32_bits() {
+  if (!job_.may_be_short()) return false;
+  const Device tried = dp_site().device;
+  job_.tuning.first_bits = 32;
+  dp_site_.reset();
+  return dp_site().shortage ? has_pruned_ : dp_site().device != tried;
 }
 
 std::vector<double> GamePlan::cover() {

@@ -42,6 +42,7 @@ class GamePlan {
   Backend& backend(Device device);
   void prune(Incumbents& incumbents);
   void run_dp(Incumbents& incumbents);
+  bool replan_for_32_bits();
 
   const Source& source_;
   Sense sense_;
@@ -52,6 +53,7 @@ class GamePlan {
   std::shared_ptr<Backend> cpu_;
   std::shared_ptr<Backend> gpu_;
   std::optional<DpSite> dp_site_;
+  bool has_pruned_ = false;
 };
 
 }  // namespace coalix::detail

@@ -12,6 +12,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/threads.hpp"
 #include "support/files.hpp"
 #include "support/games.hpp"
 
@@ -190,6 +191,24 @@ TEST_CASE("A GPU that can run none of the kernels leaves the work to the CPU", "
   const Json automatic = Json::parse(shell(Folder(), solve).out);
   CHECK((automatic["status"] == "optimal" && automatic["device"] == "cpu"));
   CHECK(Json::parse(shell(Folder(), solve + " --device gpu").out)["status"] == "no_device");
+}
+
+// Some of these limits hold 16-bit scores and no wider, whatever the program itself takes.
+TEST_CASE("If near-ties defeat the only scores that fit, auto goes back to pruning") {
+  if (kSanitized) SKIP("the sanitizers need more address space");
+  if (detail::default_threads() > 4) SKIP("so many cores go straight to the DP");
+  const Folder folder;
+  bool proved = false;
+  for (const int mebibytes : {46, 48, 50, 52, 54, 56, 58, 60, 256}) {
+    const Run run =
+        shell(folder,
+              fmt::format(
+                  "ulimit -v {}; coalix solve --generate even-size -n 23 --device cpu --threads 1",
+                  mebibytes << 10));
+    CHECK_THAT(run.err, !ContainsSubstring("near-ties"));
+    proved = proved || run.exit == 0;
+  }
+  CHECK(proved);
 }
 
 TEST_CASE("Names cannot act on the terminal") {
