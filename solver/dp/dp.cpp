@@ -19,8 +19,8 @@ namespace {
 constexpr double kWorthwhileRefinement = 1024;
 constexpr int kMaxRoundsOfAWidth = 2;
 
-/// A round in 16 bits that fails has cost half as much as the one in 32 that follows. So where a
-/// round takes long, a part of the game is tried first, for a hundredth of that.
+/// A round in 16 bits that fails has cost at least half as much as the one in 32 that follows. So
+/// where a round takes long, a part of the game is tried first, for a hundredth of that.
 constexpr int kLeastAgentsForTrial = 20;
 constexpr int kAgentsLeftOutOfTrial = 4;
 

@@ -47,7 +47,7 @@ class Walk {
   }
 
  private:
-  /// Of the DP's steps. A walk that gives up calls for another round.
+  /// Of a round in 32 bits. A walk that gives up calls for another round.
   static constexpr double kShare = 0.5;
 
   /// How much more a value costs to read if its neighbours are not wanted.
@@ -59,7 +59,7 @@ class Walk {
   static constexpr std::size_t kMostRivals = 4096;
 
   /// No partition of some set is worth more than `value`. If one is worth that much, `first` is its
-  /// coalition of the set's highest agent.
+  /// coalition of the set's highest agent. Once the walk has given up, only that partition holds.
   struct Decision {
     Sum value;
     Part first = {};
@@ -144,7 +144,7 @@ class Walk {
     charge(choices);
     TopChoices<Score> top =
         table_.kernels().best_choices(choices, {kMostRivals + 1, {needed, kNoCoalition}});
-    proved_ = top.peaks.size() <= kMostRivals;
+    proved_ = proved_ && top.peaks.size() <= kMostRivals;
     if (!proved_ || top.peaks.empty()) return {};
     std::vector<Mask> coalitions;
     for (const Argmax<Score>& peak : top.peaks) coalitions.push_back(peak.coalition);

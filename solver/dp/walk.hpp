@@ -10,7 +10,7 @@ namespace coalix::detail {
 
 /// Follows the best scores, then tries in the original values whatever else the rounding of the
 /// scores cannot rule out, and offers the best. Returns false if near-ties would make that take
-/// more than half the work of the DP, or thousands tie for one choice, or the memo
+/// more than half of a round in 32 bits, or thousands tie for one choice, or the memo
 /// grows too large.
 template <class Score>
 bool walk_back(const SubsetTable<Score>& table, const Quantiser<Score>& quantiser, Backend& backend,

@@ -127,7 +127,7 @@ struct ChunkGroup {
 };
 
 /// Which tiles a summary cannot rule out, and where to list them.
-struct Sieve {
+struct TileFilter {
   const float* summary;
   int bits;
   Prices rises;
@@ -137,13 +137,14 @@ struct Sieve {
 };
 
 /// A row of blocks takes a chunk, with a thread for each tile.
-__global__ void sieve_kernel(ChunkGroup group, const __grid_constant__ Sieve sieve) {
+__global__ void filter_kernel(ChunkGroup group, const __grid_constant__ TileFilter filter) {
   __shared__ BySize<double> limits;
-  share(sieve.limits, limits);
-  if (thread_index() >= bit(group.chunk_bits - sieve.bits)) return;
-  const Mask first = group[blockIdx.y].fixed | thread_index() << sieve.bits;
-  if (sieve.summary[first >> sieve.bits] + sieve.rises.of(first) > limits[size_of(first)]) return;
-  sieve.firsts[atomicAdd(sieve.count, 1)] = first;
+  share(filter.limits, limits);
+  if (thread_index() >= bit(group.chunk_bits - filter.bits)) return;
+  const Mask first = group[blockIdx.y].fixed | thread_index() << filter.bits;
+  if (filter.summary[first >> filter.bits] + filter.rises.of(first) > limits[size_of(first)])
+    return;
+  filter.firsts[atomicAdd(filter.count, 1)] = first;
 }
 
 __global__ void price_listed_kernel(Feed::Listed listed, const __grid_constant__ Findings net) {
@@ -195,11 +196,11 @@ class GpuPricingPass::Summary {
         firsts_(allocate_gpu<Mask>(kLargestGroup << (feed.chunk_bits() - bits))) {}
 
   /// The group's tiles that may hold a coalition which clears the bars. Valid until the next call.
-  std::span<const Mask> sift(const ChunkGroup& group, const TileBounds& bounds,
-                             const BySize<double>& bars, const Stream& stream) const {
+  std::span<const Mask> select(const ChunkGroup& group, const TileBounds& bounds,
+                               const BySize<double>& bars, const Stream& stream) const {
     check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream.get()));
     const dim3 blocks(blocks_for(bit(group.chunk_bits - bits)), group.size);
-    sieve_kernel<<<blocks, kScanThreads, 0, stream.get()>>>(
+    filter_kernel<<<blocks, kScanThreads, 0, stream.get()>>>(
         group,
         {ratings.get(), bits, bounds.rises(), bounds.limits(bars), firsts_.get(), count_.get()});
     check_launch();
@@ -275,14 +276,14 @@ bool GpuPricingPass::read_promising(const PricingRequest& request, GpuCollector&
   const std::uint64_t chunk_tiles = bit(chunk_bits - summary_->bits);
   const TileBounds bounds(agents, summary_->bits, request.prices, *summary_->request);
   const ChunkGroup probe{chunk_bits, chunks, 0, std::min(chunks, kLargestGroup)};
-  const std::size_t likely = summary_->sift(probe, bounds, request.expected, stream_).size();
+  const std::size_t likely = summary_->select(probe, bounds, request.expected, stream_).size();
   if (static_cast<double>(likely) > kMostToReread * static_cast<double>(probe.size * chunk_tiles)) {
     return false;
   }
 
   for (ChunkGroup group{chunk_bits, chunks}; group.size > 0; group = group.next(kLargestGroup)) {
     collector.take(group.growth(), [&](const Findings& net) {
-      std::span<const Mask> firsts = summary_->sift(group, bounds, collector.bars(), stream_);
+      std::span<const Mask> firsts = summary_->select(group, bounds, collector.bars(), stream_);
       while (!firsts.empty()) {
         const Runs tiles{firsts.first(std::min(firsts.size(), chunk_tiles)), summary_->bits};
         price(tiles, feed_.read(tiles), net, {}, stream_);
