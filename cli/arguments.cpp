@@ -283,8 +283,9 @@ void add_race_options(CLI::App& app, BenchOptions& options) {
         fmt::format("--block-size takes sizes such as 256 or 64,256, not {}", quote(text)));
   };
   const auto layout = [](const std::string& name) {
-    if (name == detail::kShortTiled)
+    if (name == detail::kShortTiled) {
       throw InputError("--layouts: choose tiled, which also runs tiled-16");
+    }
     return builtin_layout(name);
   };
   for (CLI::Option* option :

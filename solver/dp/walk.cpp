@@ -116,7 +116,9 @@ class Walk {
         if (part.id == best.first.id) continue;
         std::optional<Sum> value =
             best_above(agents ^ part.id, taken + 1, rest, best.value - Sum(part.value));
-        if (value && (*value += part.value) > best.value) best = {*value, part};
+        if (!value) continue;
+        *value += part.value;
+        if (*value > best.value) best = {*value, part};
       }
     }
     return memo_[key(agents, taken)] = best;
@@ -146,8 +148,8 @@ class Walk {
         table_.kernels().best_choices(choices, {kMostRivals + 1, {needed, kNoCoalition}});
     proved_ = proved_ && top.peaks.size() <= kMostRivals;
     if (!proved_ || top.peaks.empty()) return {};
-    std::vector<Mask> coalitions;
-    for (const Argmax<Score>& peak : top.peaks) coalitions.push_back(peak.coalition);
+    std::vector<Mask> coalitions(top.peaks.size());
+    std::ranges::transform(top.peaks, coalitions.begin(), &Argmax<Score>::coalition);
     const std::vector<double> values = backend_.gather(coalitions);
     budget_ -= costs_.per_call;
 

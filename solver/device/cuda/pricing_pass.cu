@@ -142,8 +142,9 @@ __global__ void filter_kernel(ChunkGroup group, const __grid_constant__ TileFilt
   share(filter.limits, limits);
   if (thread_index() >= bit(group.chunk_bits - filter.bits)) return;
   const Mask first = group[blockIdx.y].fixed | thread_index() << filter.bits;
-  if (filter.summary[first >> filter.bits] + filter.rises.of(first) > limits[size_of(first)])
+  if (filter.summary[first >> filter.bits] + filter.rises.of(first) > limits[size_of(first)]) {
     return;
+  }
   filter.firsts[atomicAdd(filter.count, 1)] = first;
 }
 
