@@ -51,7 +51,8 @@ function(add_pytest name)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set(environment PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR} COALIX_BUILD=${PROJECT_BINARY_DIR}
                   CXX=${CMAKE_CXX_COMPILER})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+  # They are long, and the cost has them start first, so that no core is idle at the end.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600 COST 20)
 endfunction()
 
 if(COALIX_TESTS)

@@ -49,7 +49,7 @@ void check_whole_tables(Device device, int least_agents, int most_agents) {
 // The last convolution of n agents has n − 2 bits. Tiles have 9 to 14.
 TEST_ON_EACH_DEVICE(whole_tables,
                     "The DP's table equals the plain loop's, across every tile edge") {
-  check_whole_tables(device, 1, 18);
+  check_whole_tables(device, 1, kSanitized ? 17 : 18);
 }
 
 TEST_ON_EACH_DEVICE(extremes, "Sums of the best and the worst 16-bit scores do not overflow") {

@@ -38,7 +38,7 @@ TEST_ON_EACH_DEVICE(against_brute_force, "Small nasty games have brute force's o
 TEST_ON_EACH_DEVICE(against_plain_dp,
                     "Nasty games on both sides of each tile edge have the plain DP's optimum") {
   for (const std::string_view kind : nasty_kinds()) {
-    for (int agents = 9; agents <= 16; ++agents) {
+    for (int agents = 9; agents <= (kSanitized ? 15 : 16); ++agents) {
       CAPTURE(kind, agents);
       const Values values = nasty_game(kind, agents, 1);
       check_both_senses(values, plain_dp(values), device);

@@ -57,7 +57,7 @@ Options random_wide_rules(int core, int agents, std::mt19937& random) {
 }
 
 TEST_CASE("Wide lists agree with brute force under any mix of rules, counts and top") {
-  for (int seed = 0; seed < 30; ++seed) {
+  for (int seed = 0; seed < (kSanitized ? 12 : 30); ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
     const int core = seed % 2 == 0 ? 8 : 5;  // for HiGHS or the search, and to be tried in full

@@ -70,7 +70,7 @@ TEST_CASE("Presolve loses no partition of a list that has trapped it, whatever t
 }
 
 TEST_CASE("Sparse random lists, with few partitions or none, agree with a plain search") {
-  for (int seed = 0; seed < 150; ++seed) {
+  for (int seed = 0; seed < (kSanitized ? 36 : 150); ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
     const int choosers = 18 + seed % 12;

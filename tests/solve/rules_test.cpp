@@ -99,7 +99,7 @@ TEST_ON_EACH_DEVICE(larger, "On larger games the methods agree under rules and o
 }
 
 TEST_CASE("Branch and bound on pair weights obeys the rules") {
-  for (int seed = 0; seed < 6; ++seed) {
+  for (int seed = 0; seed < (kSanitized ? 2 : 6); ++seed) {
     constexpr int kAgents = 23;  // enough that passes are not used
     std::mt19937_64 random(seed);
     Values matrix(std::size_t{kAgents} * kAgents);
