@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <coalix/bench.hpp>
-#include <filesystem>
 
 #include "attempt.hpp"
 #include "base/text.hpp"
@@ -11,6 +10,7 @@
 #include "io/output_file.hpp"
 #include "load.hpp"
 #include "race/figures.hpp"
+#include "race/report.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
@@ -42,6 +42,7 @@ BenchReport race(const BenchCommand& command, Notes& notes) {
   ProgressLine line(command.quiet);
   options.progress = line.callback();
   if (!command.path) {
+    require_report_replaceable(command.folder);
     options.games = generate_games(command);
     options.title = fmt::format("{} with seed {}", command.generator, command.seed);
     return benchmark(options);
@@ -50,9 +51,7 @@ BenchReport race(const BenchCommand& command, Notes& notes) {
   ReadOptions how = command.reading;
   how.poll = reading_poll({}, kInfinity);
   const Reading reading = blaming(options.title, [&] { return read_game(*command.path, how); });
-  for (const char* name : kReportFiles) {
-    require_replaceable(std::filesystem::path(command.folder) / name);
-  }
+  require_report_replaceable(command.folder);
   print(printable(fmt::format("Read {} as {}.", options.title, reading.description)) + '\n');
   notes.add(reading.notes);
   options.games.push_back(reading.game);

@@ -78,11 +78,7 @@ std::string from_size(const Measurement& m) {
 std::vector<Launch> launches_of(const BenchOptions& options) {
   std::vector<Launch> launches;
   for (const Mapping mapping : options.mapping) {
-    for (const int size : options.block_size) {
-      if (std::ranges::count(launches, Launch{mapping, size}) == 0) {
-        launches.push_back({mapping, size});
-      }
-    }
+    for (const int size : options.block_size) launches.push_back({mapping, size});
   }
   return launches;
 }
@@ -257,14 +253,20 @@ std::vector<std::string> describe_machine(const BenchReport& report) {
   return lines;
 }
 
-std::string describe_settings(const BenchOptions& options) {
-  return fmt::format(
-      "Time on splittings, the median of {}. GPU: a {} for each coalition, in blocks of {}. CPU: "
-      "{}.",
-      format_count(options.repeats, "run"),
-      fmt::join(options.mapping | std::views::transform(word_for), " or a "),
-      fmt::join(options.block_size, " or "),
-      options.huge_pages ? "asking for huge pages" : "ordinary pages");
+std::string describe_settings(const BenchReport& report) {
+  const BenchOptions& options = report.options;
+  std::string text =
+      fmt::format("Time on splittings, the median of {}.", format_count(options.repeats, "run"));
+  for (const BenchDevice& device : report.devices) {
+    if (device.device == Device::gpu) {
+      text += fmt::format(" GPU: a {} for each coalition, in blocks of {}.",
+                          fmt::join(options.mapping | std::views::transform(word_for), " or a "),
+                          fmt::join(options.block_size, " or "));
+    } else {
+      text += options.huge_pages ? " CPU: asking for huge pages." : " CPU: ordinary pages.";
+    }
+  }
+  return text;
 }
 
 std::vector<std::string> verdicts(const BenchReport& report) {

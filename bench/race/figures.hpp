@@ -1,7 +1,6 @@
 // What follows from a race's measurements, for every form of its report.
 #pragma once
 
-#include <array>
 #include <coalix/bench.hpp>
 #include <optional>
 #include <string>
@@ -11,15 +10,12 @@
 
 namespace coalix::detail {
 
-/// What `write_report` writes, beside the charts.
-inline constexpr std::array kReportFiles{"bench.html", "bench.csv", "bench.json"};
-
 constexpr std::string_view kOverBudget = "over the budget";
 
 /// What a report calls `tiled` in 16 bits.
 constexpr std::string_view kShortTiled = "tiled-16";
 
-/// Each mapping with each block size, once.
+/// Each mapping with each block size.
 std::vector<Launch> launches_of(const BenchOptions& options);
 
 Tuning tuning_of(Launch launch);
@@ -77,8 +73,8 @@ Grid sweep_times(const std::vector<Measurement>& sweep);
 /// A line for each device, one for the build, and one for the command.
 std::vector<std::string> describe_machine(const BenchReport& report);
 
-/// The settings, in a sentence.
-std::string describe_settings(const BenchOptions& options);
+/// The settings that bear on the devices that raced.
+std::string describe_settings(const BenchReport& report);
 
 /// Whether the optima agree, and what else holds for the whole race.
 std::vector<std::string> verdicts(const BenchReport& report);

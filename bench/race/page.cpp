@@ -97,8 +97,8 @@ std::string warp_section(const BenchReport& report) {
 
 std::string report_page(const BenchReport& report) {
   const std::string title = "Layouts on " + report.options.title;
-  std::string body = element("h1", title) + element("p", describe_settings(report.options)) +
-                     element("p", kChartLegend);
+  std::string body =
+      element("h1", title) + element("p", describe_settings(report)) + element("p", kChartLegend);
   for (const std::string& verdict : verdicts(report)) body += element("p", verdict);
   body += sweep_section(report);
   for (const Standings& standings : standings_of(report)) body += device_section(report, standings);

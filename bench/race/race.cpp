@@ -60,6 +60,12 @@ void check_options(const BenchOptions& options) {
   for (const int size : options.block_size) {
     require(size >= 32 && size <= 1024 && std::has_single_bit(static_cast<unsigned>(size)),
             fmt::format("a block size must be a power of two from 32 to 1024, not {}", size));
+    require(std::ranges::count(options.block_size, size) == 1,
+            fmt::format("the block size {} is listed twice", size));
+  }
+  for (const Mapping mapping : options.mapping) {
+    require(std::ranges::count(options.mapping, mapping) == 1,
+            fmt::format("the mapping {} is listed twice", word_for(mapping)));
   }
   require(!launches_of(options).empty(), "a benchmark needs a mapping and a block size");
   require(options.repeats >= 1 && options.repeats <= kMaxRepeats,

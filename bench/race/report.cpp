@@ -1,8 +1,11 @@
 // The report as text, CSV and JSON.
+#include "race/report.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <coalix/bench.hpp>
 #include <deque>
@@ -137,24 +140,30 @@ std::string as_csv(const BenchReport& report) {
   return csv;
 }
 
-/// Those of an earlier report would pass for charts of the new one's figures.
-void remove_charts(const std::filesystem::path& folder) {
+constexpr std::array kReportFiles{"bench.html", "bench.csv", "bench.json"};
+
+std::vector<std::filesystem::path> charts_in(const std::filesystem::path& folder) {
   const std::regex chart(R"(bench-[cg]pu(-(thread|block)-\d+)?-(time|rate|sweep)\.svg)");
+  std::vector<std::filesystem::path> charts;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    if (std::regex_match(entry.path().filename().string(), chart)) {
-      std::filesystem::remove(entry, ignored);
-    }
+    if (std::regex_match(entry.path().filename().string(), chart)) charts.push_back(entry.path());
   }
+  return charts;
 }
 
 }  // namespace
+
+void require_report_replaceable(const std::filesystem::path& folder) {
+  for (const char* name : kReportFiles) require_replaceable(folder / name);
+  for (const std::filesystem::path& chart : charts_in(folder)) require_replaceable(chart);
+}
+
 }  // namespace detail
 
 std::string to_text(const BenchReport& report) {
   using namespace detail;
-  std::string text =
-      line("Layouts on " + report.options.title) + line(describe_settings(report.options));
+  std::string text = line("Layouts on " + report.options.title) + line(describe_settings(report));
   for (const std::string& fact : describe_machine(report)) text += line(fact);
   for (const Standings& standings : standings_of(report)) {
     text +=
@@ -182,7 +191,9 @@ void write_report(const BenchReport& report, const std::filesystem::path& folder
   };
   for (const Standings& standings : standings_of(report)) add(charts_of(report, standings));
   add(charts_of(report, sweep_of(report)));
-  remove_charts(folder);
+  // Those of an earlier report would pass for charts of the new one's figures.
+  std::error_code ignored;
+  for (const std::filesystem::path& chart : charts_in(folder)) remove(chart, ignored);
   for (OutputFile& file : files) file.commit();
 }
 

@@ -74,7 +74,7 @@ TEST_CASE("A sweep runs each level layout with each launch, and tiled with none"
                  .layouts = {builtin_layout("natural"), builtin_layout("tiled")},
                  .device = Device::gpu,
                  .mapping = {Mapping::thread, Mapping::block},
-                 .block_size = {64, 256, 64}});
+                 .block_size = {64, 256}});
   CHECK(report.optima_agree);
   CHECK(report.measurements.size() == 6);
   CHECK(sweep_times(sweep_of(report)).size() == 5);
@@ -304,6 +304,7 @@ TEST_CASE("bench races on a generator or a file, and writes its report") {
             "--device cpu --mapping block --block-size 64 --huge-pages --repeats 1");
   CHECK(generated.exit == 0);
   CHECK_THAT(generated.out, ContainsSubstring("trucks with seed 3") &&
+                                ContainsSubstring("1 run. CPU: asking for huge pages.\n") &&
                                 ContainsSubstring("All optima agree, over 9"));
   const Json json = Json::parse(folder.read("coalix-bench/bench.json"));
   CHECK((json["mapping"] == "block" && json["block_size"] == 64 && json["huge_pages"] == true));
@@ -327,6 +328,8 @@ TEST_CASE("bench refuses what it cannot do, and writes nothing") {
       {"--block-size 100", 2, "power of two"},
       {"--block-size 64,,128", 2, "--block-size takes sizes such as"},
       {"--block-size 64,48", 2, "not 48"},
+      {"--block-size 64,128,64", 2, "64 is listed twice"},
+      {"--mapping block,block", 2, "block is listed twice"},
       {"--layouts tiled-16", 2, "choose tiled"},
       {"--mapping thread,warp", 2, "not 'warp'"},
       {"--repeats 0", 2, "repeats"},
@@ -338,6 +341,22 @@ TEST_CASE("bench refuses what it cannot do, and writes nothing") {
   CHECK(run.exit == exit);
   CHECK_THAT(run.err, ContainsSubstring(message));
   CHECK(folder.list().empty());
+}
+
+TEST_CASE("bench finds what is in the way of its report before it races") {
+  const std::string name = GENERATE("bench.csv", "bench-cpu-time.svg", "bench-gpu-rate.svg");
+  CAPTURE(name);
+  const Folder folder;
+  const Run blocked = shell(folder, "mkdir " + name + " && coalix bench -n 6 -o .");
+  CHECK((blocked.exit == 2 && blocked.out.empty()));
+  CHECK_THAT(blocked.err, ContainsSubstring("not a regular file"));
+
+  const Folder other;
+  other.write(name, "7 6 1 3 1 7 2");
+  const Run on_input = shell(other, "coalix bench --format text --order size -o . " + name);
+  CHECK((on_input.exit == 2 && on_input.out.empty()));
+  CHECK_THAT(on_input.err, ContainsSubstring("it is the input"));
+  CHECK(other.read(name) == "7 6 1 3 1 7 2");
 }
 
 TEST_CASE("A list that is too wide for a table is not raced") {
