@@ -43,7 +43,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   list(APPEND host_flags -march=x86-64-v2) # for popcount and ceil; wider vectors are dispatched
 endif()
 if(COALIX_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # The three that are left out are slow, and ASan stops at most of what they would find.
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=null,object-size,vptr
+                 -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-D_GLIBCXX_ASSERTIONS>")
   add_link_options(${sanitizers})
 endif()

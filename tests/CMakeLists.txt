@@ -64,8 +64,7 @@ if(coalix_has_cuda)
 endif()
 if(COALIX_SANITIZE)
   target_compile_definitions(coalix_tests PRIVATE COALIX_SANITIZE)
-  # These checks take a third of the time to compile. The product's own code keeps them.
-  target_compile_options(coalix_tests PRIVATE -fno-sanitize=vptr,null,alignment,object-size,pointer-overflow)
+  target_compile_options(coalix_tests PRIVATE -fno-sanitize=alignment,pointer-overflow) # slow to compile
 else()
   target_compile_options(coalix_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # compiles in half the time
 endif()

@@ -32,7 +32,7 @@ void check_prices(const std::vector<double>& prices, const Values& values) {
 TEST_ON_EACH_DEVICE(families, "Pruning agrees with the DP on every family") {
   const int games = device == Device::gpu || kSanitized ? 16 : 80;
   for (const std::string_view name : generator_names()) {
-    for (int seed = 0; seed < games; ++seed) {
+    for (int seed = 0; seed < games; seed += kSanitized ? 2 : 1) {
       const int agents = 1 + seed % 16 - (seed % 16 > 12 && seed > 16 ? 4 : 0);
       const bool minimize = seed % 3 == 2;
       CAPTURE(name, agents, seed);

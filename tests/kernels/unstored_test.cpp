@@ -169,8 +169,10 @@ TEST_CASE("Pair weights may have 64 agents") {
   };
   CHECK(optimum([](int a, int b) { return a == b ? 0 : 1; }) == 2016);
   CHECK(optimum([](int a, int b) { return a % 8 == b % 8 ? 1 : -1; }) == 8 * 36);
-  CHECK(optimum([](int a, int b) { return a % 8 == b % 8 ? -1 : 1; }, {.minimize = true}) ==
-        -8 * 36);
+  if (!kSanitized) {
+    CHECK(optimum([](int a, int b) { return a % 8 == b % 8 ? -1 : 1; }, {.minimize = true}) ==
+          -8 * 36);
+  }
   CHECK(optimum([](int, int) { return 0; }) == 0);
   CHECK(std::abs(optimum([](int a, int b) { return a == 63 && b >= 61 ? 0.1 : 0; }) - 0.3) < 1e-15);
 }

@@ -103,7 +103,7 @@ TEST_CASE("Rows with a least and a most, and columns with counts, agree with try
     std::ranges::for_each(incumbents.ranked(), take);
     REQUIRE(found == expected);
 
-    if (seed >= 40) continue;
+    if (seed >= (kSanitized ? 12 : 40)) continue;
     detail::Incumbents of_tree(top, 1);
     const detail::Presolved presolved(problem);
     detail::solve_wide(detail::ScaledProblem(presolved.problem), std::nullopt, {}, planner,

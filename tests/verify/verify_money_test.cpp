@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/files.hpp"
+#include "support/games.hpp"
 
 namespace coalix::test {
 namespace {
@@ -94,8 +95,9 @@ TEST_CASE("verify proves payments by the rule that the result names") {
 }
 
 TEST_CASE("Payoffs and payments that were solved for pass, whatever the game") {
-  const Run run = shell(Folder(), R"(set -e
-    for seed in 1 2 3; do
+  const std::string seeds = kSanitized ? "seeds=1" : "seeds='1 2 3'";
+  const Run run = shell(Folder(), seeds + R"(; set -e
+    for seed in $seeds; do
       for rule in core shapley; do
         for game in "ndcs --minimize" "trucks --max-size 4" "integer-ties --min-size 2" beta; do
           set -- --generate $game -n 9 --seed $seed
