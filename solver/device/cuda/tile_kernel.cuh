@@ -68,7 +68,7 @@ __global__ __launch_bounds__(Tile::kThreads, Tile::kBlocksPerMultiprocessor) voi
   __syncthreads();
   const auto output = static_cast<unsigned>(item_masks[0]);
   const auto fixed = static_cast<unsigned>(item_masks[1]);
-  const Loader loader({a, b, output, static_cast<unsigned>(item_masks[2])});
+  const Loader loader({a, b, output, static_cast<unsigned>(item_masks[2]), one});
   const Splitting lane = nth_splitting(static_cast<int>(threadIdx.x), Tile::kLaneBits);
 
   std::array<std::array<typename Tile::Word, Tile::kPackSize>, 1 << Tile::kOuterBits> best;
@@ -83,7 +83,7 @@ __global__ __launch_bounds__(Tile::kThreads, Tile::kBlocksPerMultiprocessor) voi
   unsigned part = 0;
   int turn = 0;
   do {
-    Loader::finish(pairs[turn]);
+    loader.finish(pairs[turn]);
     part = next_subset(part, loader.free());
     if (part != 0) loader.start(pairs[turn ^ 1], fixed | part);
     const Pack* first = &pairs[turn].first[lane.first];

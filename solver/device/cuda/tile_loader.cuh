@@ -21,6 +21,8 @@ struct TileOperands {
   unsigned output;
   /// The first tiles have any of these bits.
   unsigned free;
+  /// Multiples of this keep the compiler on the multiply-add pipe. See convolve_packs.
+  int one;
 
   [[nodiscard]] __device__ const Score* first(unsigned tile) const {
     return a + (Mask{tile} << TileShape<Score>::kBits);
@@ -90,7 +92,7 @@ class TileLoader<std::int16_t> {
 
   /// If the item has only one pair, that is its own twin.
   __device__ explicit TileLoader(const TileOperands<Score>& operands)
-      : operands_(operands), twin_(operands.free & -operands.free) {}
+      : operands_(operands), twin_(operands.free & -operands.free), shift_(operands.one << 16) {}
 
   [[nodiscard]] __device__ unsigned free() const { return operands_.free ^ twin_; }
 
@@ -100,7 +102,7 @@ class TileLoader<std::int16_t> {
     __pipeline_commit();
   }
 
-  __device__ static void finish(Tile::Pair& pair) {
+  __device__ void finish(Tile::Pair& pair) const {
     __pipeline_wait_prior(0);
     interleave(pair.first);
     interleave(pair.second);
@@ -129,7 +131,6 @@ class TileLoader<std::int16_t> {
 
   static constexpr int kBias = -kWorstScore<Score>;
   static constexpr unsigned kLowHalves = 0x5410;
-  static constexpr unsigned kHighHalves = 0x7632;
 
   /// Fills each pack with four scores of one tile, and then four of the other. A thread interleaves
   /// the packs that it has copied, so it need not wait for the others in between.
@@ -145,21 +146,29 @@ class TileLoader<std::int16_t> {
     }
   }
 
-  __device__ static void interleave(Packs& packs) {
+  /// Dot products pick the halves, since they run on the multiply-add pipe, which has time to
+  /// spare.
+  __device__ void interleave(Packs& packs) const {
+    constexpr int kLow = 0x0001;
+    constexpr int kHigh = 0x0100;
 #pragma unroll
     for (int first = 0; first < Tile::kPacks; first += Tile::kThreads) {
       Tile::Pack& pack = packs[first + threadIdx.x];
       const Tile::Pack raw = pack;
-      const auto word = [&](int i, unsigned halves) {
-        return __vadd2(__byte_perm(raw.words[i], raw.words[i + 2], halves), kBias << 16 | kBias);
+      const auto pick = [&](int i, int half, int plus) -> std::uint32_t {
+        return __dp2a_lo(static_cast<int>(raw.words[i]), half, plus);
       };
-      pack = {
-          {word(0, kLowHalves), word(0, kHighHalves), word(1, kLowHalves), word(1, kHighHalves)}};
+      const auto word = [&](int i, int half) {
+        const std::uint32_t upper = half == kLow ? raw.words[i + 2] : pick(i + 2, half, 0);
+        return upper * shift_ + pick(i, half, kBias << 16 | kBias);
+      };
+      pack = {{word(0, kLow), word(0, kHigh), word(1, kLow), word(1, kHigh)}};
     }
   }
 
   TileOperands<Score> operands_;
   unsigned twin_;
+  unsigned shift_;
 };
 
 }  // namespace coalix::detail
