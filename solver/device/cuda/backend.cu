@@ -68,11 +68,11 @@ template <class Score>
 struct PeakBuffer {
   Argmax<Score> bar;
   std::span<Argmax<Score>> found;
-  unsigned* count;
+  std::uint64_t* count;
 
   __device__ void offer(const Argmax<Score>& peak) const {
     if (!peak.beats(bar)) return;
-    const unsigned slot = atomicAdd(count, 1);
+    const std::uint64_t slot = take_slot(*count);
     if (slot < found.size()) found[slot] = peak;
   }
 };
@@ -143,10 +143,11 @@ class GpuKernels final : public DpKernels<Score> {
   Argmax<Score> best_choice(const Choices<Score>& choices) override {
     const double* values = feed_.read(choices.coalitions);
     const int blocks = scan_blocks(choices.coalitions.size());
+    Argmax<Score>* of_block = peaks_.reserve(kLeastRoom + 1);
     best_choice_kernel<<<blocks, kScanThreads, 0, stream_.get()>>>(choices, values, scoring_,
-                                                                   peaks_.get());
+                                                                   of_block);
     check_launch();
-    return merge_blocks(stream_, peaks_.get(), blocks);
+    return merge_blocks(stream_, of_block, blocks);
   }
 
   TopChoices<Score> best_choices(const Choices<Score>& choices, TopChoices<Score> top) override {
@@ -178,14 +179,18 @@ class GpuKernels final : public DpKernels<Score> {
   /// Whatever part of too many peaks fits still shows how far the bar can rise for the next try.
   TopChoices<Score> find_top(TopChoices<Score> top,
                              const std::function<void(const PeakBuffer<Score>&)>& launch) {
+    constexpr std::size_t kUsualPeaks = 63;
     const std::size_t room = std::max(kLeastRoom, 16 * top.count);
-    if (room > room_) peaks_ = allocate_gpu<Argmax<Score>>(room_ = room);
+    // The count takes the place of a first peak's coalition, so that one copy mostly fetches all.
+    Argmax<Score>* head = peaks_.reserve(room + 1);
     for (std::size_t count = room + 1; count > room;) {
-      check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream_.get()));
-      launch({top.bar, std::span(peaks_.get(), room), count_.get()});
+      check(cudaMemsetAsync(head, 0, (kUsualPeaks + 1) * sizeof *head, stream_.get()));
+      launch({top.bar, std::span(head + 1, room), &head->coalition});
       check_launch();
-      count = stream_.fetch(count_.get(), 1).front();
-      top.peaks = stream_.fetch(peaks_.get(), std::min(count, room));
+      const std::vector<Argmax<Score>> first = stream_.fetch(head, kUsualPeaks + 1);
+      count = first.front().coalition;
+      top.peaks = count <= kUsualPeaks ? std::vector(first.begin() + 1, first.begin() + 1 + count)
+                                       : stream_.fetch(head + 1, std::min(count, room));
       top.trim();
     }
     return top;
@@ -195,9 +200,7 @@ class GpuKernels final : public DpKernels<Score> {
   const Stream& stream_;
   Stream second_stream_;
   Scoring scoring_;
-  std::size_t room_ = kLeastRoom;
-  Buffer<Argmax<Score>> peaks_ = allocate_gpu<Argmax<Score>>(room_);
-  Buffer<unsigned> count_ = allocate_gpu<unsigned>(1);
+  GpuScratch<Argmax<Score>> peaks_;
 };
 
 class GpuBackend final : public Backend {

@@ -16,9 +16,16 @@ namespace coalix::detail {
 constexpr std::uint64_t kSpareRoom = bit(17);
 
 struct Counters {
-  unsigned long long count = 0;               // NOLINT(google-runtime-int): what atomicAdd takes
-  unsigned long long invalid = kNoCoalition;  // NOLINT(google-runtime-int)
+  std::uint64_t count = 0;
+  unsigned long long invalid = kNoCoalition;  // NOLINT(google-runtime-int): what atomicMin takes
   unsigned fractional = 0;
+};
+
+/// What one thread has met.
+struct Finder {
+  Inspection inspection;
+  /// Whether it found the list full. Then all that is being read will be read again.
+  bool overflowed = false;
 };
 
 /// Where threads put what they find.
@@ -31,11 +38,12 @@ struct Findings {
 
   /// `losses` is a copy of the bars'. Returns the loss, or infinity if it cannot be a candidate.
   __device__ double offer(Mask coalition, double value, double price, const BySize<double>& losses,
-                          Inspection& inspection) const {
-    if (!inspection.observe(coalition, value)) return kInfinity;
+                          Finder& finder) const {
+    if (!finder.inspection.observe(coalition, value)) return kInfinity;
     const double loss = loss_of(price, value);
     if (loss <= losses[size_of(coalition)] && bars.admit(coalition, loss)) {
-      const std::uint64_t slot = atomicAdd(&counters->count, 1);
+      const std::uint64_t slot = take_slot(counters->count);
+      finder.overflowed = slot >= room;
       if (slot < room) list[slot] = {coalition, value, loss};
     }
     return loss;
@@ -48,6 +56,25 @@ struct Findings {
     }
   }
 };
+
+/// Threads of a warp look up different sizes, which shared memory serves at once.
+__device__ inline void share(const BySize<double>& numbers, BySize<double>& shared) {
+  if (threadIdx.x < shared.size()) shared[threadIdx.x] = numbers[threadIdx.x];
+  __syncthreads();
+}
+
+/// Takes coalitions that lie anywhere, with a thread for each.
+template <class Valued>
+__global__ void offer_kernel(Valued valued, const __grid_constant__ Findings net) {
+  __shared__ BySize<double> losses;
+  share(net.bars.losses, losses);
+  Finder finder;
+  if (const std::uint64_t i = thread_index(); i < valued.size()) {
+    const Candidate own = valued[i];
+    net.offer(own.coalition, own.value, net.prices.of(own.coalition), losses, finder);
+  }
+  net.report(finder.inspection);
+}
 
 /// The first of a sorted list that has at least this size.
 __device__ inline std::size_t first_of_size(std::span<const Candidate> sorted, int size) {
@@ -86,18 +113,34 @@ struct Admitted {
 
 class GpuCollector {
  public:
-  GpuCollector(const Stream& stream, const PricingRequest& request, int agents,
-               std::uint64_t length)
-      : stream_(stream),
-        capacity_(std::min<std::uint64_t>(request.capacity, length)),
-        room_(std::min(length, 2 * capacity_ + kSpareRoom)),
-        list_(allocate_gpu<Candidate>(2 * room_ + kMaskBits + 1)),
-        net_{{first_agents(agents), request.ceilings},
-             request.prices,
-             list_.get(),
-             room_,
-             &shared_->counters} {
-    stream_.send<Counters>({&known_, 1}, net_.counters);
+  /// For passes over so many coalitions.
+  GpuCollector(const Stream& stream, int agents, std::uint64_t length)
+      : stream_(stream), all_(first_agents(agents)), length_(length) {}
+
+  /// Begins a pass. The last shortlist, under the new prices, gives it its first bars.
+  void start(const PricingRequest& request) {
+    const std::uint64_t capacity = std::min<std::uint64_t>(request.capacity, length_);
+    const std::span last(sorted(), capacity == capacity_ ? finished_ : 0);
+    capacity_ = capacity;
+    finished_ = 0;
+    room_ = std::min(length_, 2 * capacity_ + kSpareRoom);
+    net_ = {{all_, request.ceilings},
+            request.prices,
+            lists_.reserve(2 * room_ + kMaskBits + 1),
+            room_,
+            &shared_->counters};
+    empty();
+    if (last.empty()) return;
+    take(0, [&](const Findings& net) {
+      offer_kernel<<<blocks_for(last.size()), kScanThreads, 0, stream_.get()>>>(last, net);
+    });
+    lower_bars(known_.count);
+    empty();
+  }
+
+  /// How many times as many coalitions as so far the next `take` can look at, and hardly overflow.
+  [[nodiscard]] double safe_growth() const {
+    return static_cast<double>(room_ - capacity_) / static_cast<double>(2 * capacity_ + kMaskBits);
   }
 
   [[nodiscard]] const BySize<double>& bars() const { return net_.bars.losses; }
@@ -109,7 +152,7 @@ class GpuCollector {
     const double foreseen = static_cast<double>(known_.count) * (1 + 1.25 * growth);
     if (known_.count > capacity_ && foreseen > static_cast<double>(room_)) {
       lower_bars(known_.count);
-      select(list_.get(), known_.count);
+      select(net_.list, known_.count);
     }
     for (bool fitted = false; !fitted;) {
       const std::uint64_t earlier = known_.count;
@@ -119,7 +162,7 @@ class GpuCollector {
       fitted = known_.count <= room_;
       if (known_.count > 2 * capacity_ + kSpareRoom / 8) {
         lower_bars(std::min<std::uint64_t>(known_.count, room_));
-        select(list_.get(), fitted ? known_.count : earlier);
+        select(net_.list, fitted ? known_.count : earlier);
       }
     }
   }
@@ -129,6 +172,7 @@ class GpuCollector {
   Shortlist finish() {
     lower_bars(known_.count);
     select(sorted(), known_.count);
+    finished_ = known_.count;
     return {.candidates = stream_.fetch(sorted(), known_.count),
             .cutoffs = net_.bars.losses,
             .step = known_.fractional != 0 ? 0.0 : 1.0};
@@ -140,23 +184,24 @@ class GpuCollector {
     Thresholds bars;
   };
 
-  Candidate* sorted() const { return list_.get() + room_; }
+  Candidate* sorted() const { return net_.list + room_; }
+
+  void empty() {
+    known_ = {};
+    stream_.send<Counters>({&known_, 1}, net_.counters);
+  }
 
   /// Calls one of CUB's functions, first to learn what workspace it needs.
   template <class Call>
   void with_workspace(Call call) {
     std::size_t bytes = 0;
     check(call(nullptr, bytes));
-    if (bytes > workspace_bytes_) {
-      workspace_bytes_ = std::max(bytes, room_ * (sizeof(Candidate) + 1));
-      workspace_ = allocate_gpu<std::byte>(workspace_bytes_);
-    }
-    check(call(workspace_.get(), bytes));
+    check(call(workspace_.reserve(std::max(bytes, room_ * (sizeof(Candidate) + 1))), bytes));
   }
 
   void lower_bars(std::uint64_t count) {
-    check(cudaMemcpyAsync(sorted(), list_.get(), count * sizeof(Candidate),
-                          cudaMemcpyDeviceToDevice, stream_.get()));
+    check(cudaMemcpyAsync(sorted(), net_.list, count * sizeof(Candidate), cudaMemcpyDeviceToDevice,
+                          stream_.get()));
     with_workspace([&](void* workspace, std::size_t& bytes) {
       return cub::DeviceMergeSort::SortKeys(workspace, bytes, sorted(), static_cast<int>(count),
                                             CandidateOrder{net_.bars.all}, stream_.get());
@@ -181,14 +226,17 @@ class GpuCollector {
   }
 
   const Stream& stream_;
-  std::uint64_t capacity_;
-  std::uint64_t room_;
+  Mask all_;
+  std::uint64_t length_;
+  std::uint64_t capacity_ = 0;
+  std::uint64_t room_ = 0;
+  /// The length of the last pass's shortlist, while the sorted copy holds it.
+  std::uint64_t finished_ = 0;
   /// The list, its sorted copy, and a candidate for each size.
-  Buffer<Candidate> list_;
+  GpuScratch<Candidate> lists_;
   Buffer<Shared> shared_ = allocate_gpu<Shared>(1);
-  Buffer<std::byte> workspace_{nullptr, nullptr};
-  std::size_t workspace_bytes_ = 0;
-  Findings net_;
+  GpuScratch<std::byte> workspace_;
+  Findings net_{};
   Counters known_;
 };
 

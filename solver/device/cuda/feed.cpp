@@ -44,16 +44,8 @@ double Feed::value(Mask coalition) {
   return stream_.fetch(read({coalition, 0}), 1).front();
 }
 
-Mask* Feed::masks(std::uint64_t count) {
-  if (count > mask_room_) {
-    masks_ = allocate_gpu<Mask>(count);
-    mask_room_ = count;
-  }
-  return masks_.get();
-}
-
 Feed::Listed Feed::read(const Enumerable& enumerable, std::uint64_t first, std::uint64_t count) {
-  const std::span coalitions(masks(count), count);
+  const std::span coalitions(masks_.reserve(count), count);
   if (const SmallCoalitions* small = enumerable.small(); small != nullptr && !uploads()) {
     list_on_gpu(*small, first, coalitions, stream_);
     source_.gather_on_gpu({coalitions}, sense_, scratch_.get(), stream_.get());
@@ -69,6 +61,7 @@ Feed::Listed Feed::read(const Enumerable& enumerable, std::uint64_t first, std::
 }
 
 std::vector<double> Feed::gather(std::span<const Mask> coalitions) {
+  if (coalitions.size() == 1) return {value(coalitions.front())};
   std::vector<double> values;
   if (source_.home() != Home::gpu) {
     values.resize(coalitions.size());
@@ -77,9 +70,9 @@ std::vector<double> Feed::gather(std::span<const Mask> coalitions) {
   }
   while (values.size() < coalitions.size()) {
     const std::size_t count = std::min(coalitions.size() - values.size(), bit(chunk_bits_));
-    stream_.send(coalitions.subspan(values.size(), count), masks(count));
-    source_.gather_on_gpu({std::span(masks_.get(), count)}, sense_, scratch_.get(), stream_.get());
-    std::ranges::copy(stream_.fetch(scratch_.get(), count), std::back_inserter(values));
+    const std::span masks(masks_.reserve(count), count);
+    stream_.send(coalitions.subspan(values.size(), count), masks.data());
+    std::ranges::copy(stream_.fetch(read(Runs{masks}), count), std::back_inserter(values));
   }
   return values;
 }

@@ -47,17 +47,13 @@ class Feed {
 
   void upload(Cube cube);
 
-  /// Room for so many masks.
-  Mask* masks(std::uint64_t count);
-
   const Source& source_;
   Sense sense_;
   int threads_;
   const Stream& stream_;
   int chunk_bits_;
   Buffer<double> scratch_;
-  Buffer<Mask> masks_{nullptr, nullptr};
-  std::uint64_t mask_room_ = 0;
+  GpuScratch<Mask> masks_;
   std::unique_ptr<std::array<Stage, 2>> stages_;
   double upload_seconds_ = 0;
 };

@@ -24,6 +24,11 @@ __device__ inline std::uint64_t thread_index() {
   return std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }
 
+/// Counts one more in a list that all threads append to, and returns its place.
+__device__ inline std::uint64_t take_slot(std::uint64_t& count) {
+  return atomicAdd(reinterpret_cast<unsigned long long*>(&count), 1);  // NOLINT(google-runtime-int)
+}
+
 /// Calls visit(index, coalition, price) for this thread's share of the cube. A thread keeps one
 /// subset of the lowest agents, so its price is added up once and neighbours read neighbours.
 /// Launch with scan_blocks(cube.size()) blocks of kScanThreads.

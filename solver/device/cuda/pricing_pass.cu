@@ -24,12 +24,6 @@ constexpr std::uint64_t kLargestGroup = 32;
 
 constexpr int kListedPerThread = 32;
 
-/// Threads of a warp look up different sizes, which shared memory serves at once.
-__device__ void share(const BySize<double>& numbers, BySize<double>& shared) {
-  if (threadIdx.x < shared.size()) shared[threadIdx.x] = numbers[threadIdx.x];
-  __syncthreads();
-}
-
 /// Where a kernel writes its tiles' ratings, if anywhere.
 struct Ratings {
   float* summary = nullptr;
@@ -58,7 +52,7 @@ __global__ void price_kernel(Coalitions coalitions, const double* __restrict__ v
 #pragma unroll
   for (int k = 0; k < kLoads; ++k) inner_prices[k] = net.prices.of(k * kLanes + lane);
 
-  Inspection inspection;
+  Finder finder;
   float own_rating = 0;
   unsigned index = warp.shfl(own_index, 0);
   for (unsigned strip = 0; strip < kLanes && index < count; ++strip, index += bit(kStripBits)) {
@@ -75,12 +69,13 @@ __global__ void price_kernel(Coalitions coalitions, const double* __restrict__ v
     for (int k = 0; k < kLoads; ++k) {
       const Mask coalition = first | (k * kLanes + lane);
       const double rating =
-          net.offer(coalition, loaded[k], price + inner_prices[k], losses, inspection) -
+          net.offer(coalition, loaded[k], price + inner_prices[k], losses, finder) -
           expected[size_of(coalition)];
       least = rating < least ? rating : least;
     }
     const float rating = cg::reduce(warp, __double2float_rd(least), cg::less<float>());
     if (lane == strip) own_rating = rating;
+    if (warp.any(finder.overflowed ? 1 : 0) != 0) break;
   }
   if (ratings.summary != nullptr) {
     const unsigned strips = 1U << (ratings.bits - kStripBits);
@@ -91,7 +86,7 @@ __global__ void price_kernel(Coalitions coalitions, const double* __restrict__ v
       ratings.summary[own_first >> ratings.bits] = own_rating;
     }
   }
-  net.report(inspection);
+  net.report(finder.inspection);
 }
 
 template <class Coalitions>
@@ -119,10 +114,11 @@ struct ChunkGroup {
   }
 
   /// Groups grow as the bars settle.
-  [[nodiscard]] ChunkGroup next(std::uint64_t largest) const {
+  [[nodiscard]] ChunkGroup next(double growth, std::uint64_t largest) const {
     const std::uint64_t end = begin + size;
+    const auto wanted = static_cast<std::uint64_t>(growth * static_cast<double>(end));
     return {chunk_bits, chunks, end,
-            std::min(chunks - end, std::clamp<std::uint64_t>(end / 2, 1, largest))};
+            std::min(chunks - end, std::clamp<std::uint64_t>(wanted, 1, largest))};
   }
 };
 
@@ -148,16 +144,10 @@ __global__ void filter_kernel(ChunkGroup group, const __grid_constant__ TileFilt
   filter.firsts[atomicAdd(filter.count, 1)] = first;
 }
 
-__global__ void price_listed_kernel(Feed::Listed listed, const __grid_constant__ Findings net) {
-  __shared__ BySize<double> losses;
-  share(net.bars.losses, losses);
-  Inspection inspection;
-  if (const std::uint64_t i = thread_index(); i < listed.coalitions.size()) {
-    const Mask coalition = listed.coalitions[i];
-    net.offer(coalition, listed.values[i], net.prices.of(coalition), losses, inspection);
-  }
-  net.report(inspection);
-}
+struct ListedCandidates : Feed::Listed {
+  [[nodiscard]] __device__ std::uint64_t size() const { return coalitions.size(); }
+  __device__ Candidate operator[](std::uint64_t i) const { return {coalitions[i], values[i]}; }
+};
 
 __global__ void list_kernel(SmallCoalitions small, std::uint64_t first, std::span<Mask> out) {
   const std::uint64_t begin = thread_index() * kListedPerThread;
@@ -224,7 +214,10 @@ GpuPricingPass::GpuPricingPass(Feed& feed, const Stream& stream) : feed_(feed), 
 
 GpuPricingPass::~GpuPricingPass() = default;
 
-void GpuPricingPass::forget() { summary_.reset(); }
+void GpuPricingPass::forget() {
+  summary_.reset();
+  collector_.reset();
+}
 
 void GpuPricingPass::price_one_by_one(const Enumerable& enumerable, GpuCollector& collector,
                                       Context& context) {
@@ -237,7 +230,8 @@ void GpuPricingPass::price_one_by_one(const Enumerable& enumerable, GpuCollector
     const std::uint64_t count = std::min(chunk, length - first);
     const Feed::Listed listed = feed_.read(enumerable, first, count);
     collector.take(0, [&](const Findings& net) {
-      price_listed_kernel<<<blocks_for(count), kScanThreads, 0, stream_.get()>>>(listed, net);
+      offer_kernel<<<blocks_for(count), kScanThreads, 0, stream_.get()>>>(ListedCandidates{listed},
+                                                                          net);
     });
     context.advance(static_cast<double>(count));
   }
@@ -256,7 +250,7 @@ void GpuPricingPass::read_all(const PricingRequest& request, GpuCollector& colle
   // A group that overflows the list is read again, and an upload costs far more than a look.
   const std::uint64_t largest = feed_.uploads() ? 1 : kLargestGroup;
   for (ChunkGroup group{chunk_bits, bit(agents - chunk_bits)}; group.size > 0;
-       group = group.next(largest)) {
+       group = group.next(collector.safe_growth(), largest)) {
     const double* values = nullptr;
     collector.take(group.growth(), [&](const Findings& net) {
       for (std::uint64_t i = 0; i < group.size; ++i) {
@@ -282,7 +276,8 @@ bool GpuPricingPass::read_promising(const PricingRequest& request, GpuCollector&
     return false;
   }
 
-  for (ChunkGroup group{chunk_bits, chunks}; group.size > 0; group = group.next(kLargestGroup)) {
+  for (ChunkGroup group{chunk_bits, chunks}; group.size > 0;
+       group = group.next(collector.safe_growth(), kLargestGroup)) {
     collector.take(group.growth(), [&](const Findings& net) {
       std::span<const Mask> firsts = summary_->select(group, bounds, collector.bars(), stream_);
       while (!firsts.empty()) {
@@ -298,7 +293,11 @@ bool GpuPricingPass::read_promising(const PricingRequest& request, GpuCollector&
 
 Shortlist GpuPricingPass::price_columns(const PricingRequest& request, Context& context) {
   const Source& source = feed_.source();
-  GpuCollector collector(stream_, request, source.agents(), pass_length(source));
+  if (!collector_) {
+    collector_ = std::make_unique<GpuCollector>(stream_, source.agents(), pass_length(source));
+  }
+  GpuCollector& collector = *collector_;
+  collector.start(request);
   if (const std::optional<Enumerable> enumerable = Enumerable::of(source)) {
     price_one_by_one(*enumerable, collector, context);
   } else if (read_promising(request, collector, context)) {

@@ -9,7 +9,8 @@ namespace coalix::detail {
 
 class GpuCollector;
 
-/// Backend::price_columns on the GPU. It keeps a summary of the values from pass to pass.
+/// Backend::price_columns on the GPU. It keeps its shortlist and a summary of the values from pass
+/// to pass.
 class GpuPricingPass {
  public:
   GpuPricingPass(Feed& feed, const Stream& stream);
@@ -19,7 +20,7 @@ class GpuPricingPass {
 
   Shortlist price_columns(const PricingRequest& request, Context& context);
 
-  /// Frees the summary.
+  /// Frees what it keeps.
   void forget();
 
  private:
@@ -32,6 +33,7 @@ class GpuPricingPass {
 
   Feed& feed_;
   const Stream& stream_;
+  std::unique_ptr<GpuCollector> collector_;
   std::unique_ptr<Summary> summary_;
 };
 

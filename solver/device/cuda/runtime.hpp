@@ -81,6 +81,26 @@ Buffer<T> allocate_gpu(std::uint64_t count) {
   return {static_cast<T*>(memory), [](void* p) { cudaFree(p); }};
 }
 
+/// GPU memory that is used again and again, since to allocate and free it takes a millisecond.
+template <class T>
+class GpuScratch {
+ public:
+  /// Room for so many. What it held is lost if it has to grow.
+  T* reserve(std::uint64_t count) {
+    if (count > room_) {
+      room_ = 0;
+      memory_.reset();
+      memory_ = allocate_gpu<T>(count);
+      room_ = count;
+    }
+    return memory_.get();
+  }
+
+ private:
+  Buffer<T> memory_{nullptr, nullptr};
+  std::uint64_t room_ = 0;
+};
+
 /// Host memory that the GPU can copy from at the full speed of the bus.
 template <class T>
 Buffer<T> allocate_pinned(std::uint64_t count) {
