@@ -20,6 +20,9 @@ constexpr std::uint64_t kMostCapacity = bit(20);
 constexpr std::uint64_t kMostSampled = bit(18);
 constexpr double kSecondsPerSampled = 1e-7;
 
+/// A quicker pass costs about as much as fitting prices to the sample, and teaches more.
+constexpr double kLeastPassForFit = 0.02;
+
 class PassPricer final : public Pricer {
  public:
   PassPricer(const Source& source, Backend& backend, const PassCosts& costs, Context& context)
@@ -58,6 +61,7 @@ class PassPricer final : public Pricer {
     start.prices = std::ranges::min(
         covering(start.parts, {}), covering(start.parts, on_grid(alone)), {},
         [](const Prices& prices) { return total_above(prices) + kMaskBits * exact_grid(prices); });
+    if (costs_.first.seconds(1) < kLeastPassForFit) return start;
     ColumnPool pool(agents(), incumbents.count(), start, context_);
     pool.reprice();
     if (total_above(start.prices) - pool.total() > agents() * pool.typical_share()) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sparse/disjoint.hpp"
+
 namespace coalix::detail {
 namespace {
 
@@ -26,6 +28,9 @@ class RemainderSearch {
         pricer_(pricer),
         context_(context),
         incumbents_(incumbents),
+        prices_(priced.prices, priced.agents),
+        room_(std::min(kMostHeld, (priced.agents + 1) * survivors.options.size() + 1)),
+        arena_(allocate_host<Survivor>(room_ + kDisjointOverrun, false)),
         limit_(std::min(limit, priced.gauge.limit(incumbents))),
         deadline_(context.work_seconds() + seconds) {
     least_.assign(priced.agents + 2, for_every_size(kInfinity));
@@ -57,18 +62,17 @@ class RemainderSearch {
 
   /// Adds each option that fits to the path, and then each later one. Returns false to give up.
   bool extend(Mask left, double spent, std::span<const Survivor> options, std::size_t held) {
+    Survivor* const kept = arena_.get() + held;
+    const std::size_t disjoint = copy_disjoint(options, ~left, kept, room_ - held);
+    scanned_ += options.size() / 4 + 4 * disjoint + 16;
+    if (!keep_up() || held + disjoint >= room_) return false;
     const BySize<double>& least = least_[path_.size() + 1];
-    std::vector<Survivor> fitting;
-    for (const Survivor& option : options) {
-      if ((option.members & ~left) != 0) continue;
-      if (spent + option.loss + least[size_of(left ^ option.members)] < limit_) {
-        fitting.push_back(option);
-      }
-    }
-    scanned_ += options.size() + 4 * fitting.size() + 16;
-    if (!keep_up() || held + fitting.size() > kMostHeld) return false;
-    for (const Survivor& option :
-         fitting) {  // all of these first, since few coalitions often do best
+    const std::span fitting(
+        kept, std::remove_if(kept, kept + disjoint, [&](const Survivor& option) {
+          return !(spent + option.loss + least[size_of(left ^ option.members)] < limit_);
+        }));
+    // All of these first, since few coalitions often do best.
+    for (const Survivor& option : fitting) {
       path_.push_back(option.members);
       ask(left ^ option.members, spent + option.loss);
       path_.pop_back();
@@ -76,8 +80,8 @@ class RemainderSearch {
     }
     for (std::size_t i = 0; i + 1 < fitting.size(); ++i) {
       path_.push_back(fitting[i].members);
-      if (!extend(left ^ fitting[i].members, spent + fitting[i].loss,
-                  std::span(fitting).subspan(i + 1), held + fitting.size())) {
+      if (!extend(left ^ fitting[i].members, spent + fitting[i].loss, fitting.subspan(i + 1),
+                  held + fitting.size())) {
         return false;
       }
       path_.pop_back();
@@ -105,7 +109,7 @@ class RemainderSearch {
     const std::vector<double> values = pricer_.values(remainders_);
     for (std::size_t i = 0; i < values.size(); ++i) {
       const Completion& completion = completions_[i];
-      const double loss = loss_of(priced_.prices.of(remainders_[i]), values[i]);
+      const double loss = loss_of(prices_.of(remainders_[i]), values[i]);
       if (values[i] == kForbidden || !(completion.spent + loss < limit_)) continue;
       Solution partition{{{remainders_[i], values[i]}}};
       for (std::size_t k = completion.begin; k < completion.end; ++k) {
@@ -126,6 +130,10 @@ class RemainderSearch {
   Pricer& pricer_;
   Context& context_;
   Incumbents& incumbents_;
+  PriceTable prices_;
+  /// For the options that fit at each node of the path.
+  std::size_t room_;
+  Buffer<Survivor> arena_;
   double limit_;
   double deadline_;
   /// What so many agents lose at least after so many coalitions, if one of their coalitions is no
