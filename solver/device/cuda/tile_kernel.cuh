@@ -80,25 +80,29 @@ __global__ __launch_bounds__(Tile::kThreads, Tile::kBlocksPerMultiprocessor) voi
 
   // Work on one pair while the next is on its way.
   loader.start(pairs[0], fixed);
+  loader.arrange(pairs[0]);
   unsigned part = 0;
   int turn = 0;
   do {
-    loader.finish(pairs[turn]);
+    Loader::finish();
     part = next_subset(part, loader.free());
     if (part != 0) loader.start(pairs[turn ^ 1], fixed | part);
     const Pack* first = &pairs[turn].first[lane.first];
     const Pack* second = &pairs[turn].second[lane.second];
     constexpr auto order = register_order<Tile::kOuterBits>();
 #pragma unroll
-    for (int i = 0; i < static_cast<int>(order.size()); ++i) {
+    for (unsigned i = 0; i < order.size(); ++i) {
       const Pack x = first[order[i].first << Tile::kLaneBits];
       const Pack y = second[order[i].second << Tile::kLaneBits];
       convolve_packs(x.words, y.words, best[order[i].both()], one);
+      // By now the next pair is in and registers are free, and the last steps hide the wait.
+      if (i == order.size() * 8 / 9) loader.arrange(pairs[turn ^ 1]);
     }
     turn ^= 1;
   } while (part != 0);
 
-  // Combine the threads' maxima in the pair that is not in use, and merge that into the output.
+  // Combine the threads' maxima in place of a pair, and merge that into the output.
+  __syncthreads();
   auto* tile = reinterpret_cast<typename Loader::Maximum*>(&pairs[turn]);
   for (int i = threadIdx.x; i < 1 << Tile::kBits; i += Tile::kThreads) tile[i] = kWorstScore<Score>;
   __syncthreads();

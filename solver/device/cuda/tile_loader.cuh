@@ -57,8 +57,11 @@ class TileLoader {
     cuda::memcpy_async(block, &pair.second, operands_.second(tile), bytes, arrived());
   }
 
-  /// Afterwards the pair is whole, and no thread is still at work on the one before.
-  __device__ static void finish(typename Tile::Pair& /*pair*/) { arrived().arrive_and_wait(); }
+  /// Readies this thread's part of the pair that was started last.
+  __device__ void arrange(typename Tile::Pair& /*pair*/) const {}
+
+  /// Afterwards that pair is whole, and no thread is still at work on the one before.
+  __device__ static void finish() { arrived().arrive_and_wait(); }
 
   __device__ static Maximum maximum(Score word) { return word; }
 
@@ -102,12 +105,13 @@ class TileLoader<std::int16_t> {
     __pipeline_commit();
   }
 
-  __device__ void finish(Tile::Pair& pair) const {
+  __device__ void arrange(Tile::Pair& pair) const {
     __pipeline_wait_prior(0);
     interleave(pair.first);
     interleave(pair.second);
-    __syncthreads();
   }
+
+  __device__ static void finish() { __syncthreads(); }
 
   __device__ static Maximum maximum(std::uint32_t sums) {
     return static_cast<Maximum>(max(sums >> 16, sums & 0xFFFF)) - 2 * kBias;
