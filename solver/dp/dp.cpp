@@ -20,9 +20,11 @@ constexpr double kWorthwhileRefinement = 1024;
 constexpr int kMaxRoundsOfAWidth = 2;
 
 /// A round in 16 bits that fails has cost at least half as much as the one in 32 that follows. So
-/// where a round takes long, a part of the game is tried first, for a hundredth of that.
-constexpr int kLeastAgentsForTrial = 20;
-constexpr int kAgentsLeftOutOfTrial = 4;
+/// where a round takes long, it is tried on the games of the first agents, which its stages solve
+/// on the way. Near-ties come and go with the number of agents, so there are several trials. The
+/// last comes after a third of the round.
+constexpr int kLeastAgentsForTrials = 20;
+constexpr int kTrials = 4;
 
 constexpr std::string_view kPurpose = "the dynamic program";
 
@@ -62,18 +64,18 @@ class Rounds {
   bool starts_short() {
     if (!job_.may_be_short()) return false;
     if (job_.tuning.first_bits == 16) return true;
-    return backend_.starts_short(job_.scores(), [this] { return short_scores_pass_trial(); });
+    return backend_.starts_short(job_.scores(), [this] {
+      holds_trials_ = job_.agents >= kLeastAgentsForTrials;
+      return true;
+    });
   }
 
-  /// Whether the unit that the game would get settles the game of its first agents.
-  bool short_scores_pass_trial() {
-    const std::optional<Quantiser<std::int16_t>> scoring = quantiser<std::int16_t>();
-    if (!scoring || job_.agents < kLeastAgentsForTrial) return true;
-    const DpJob trial{.agents = job_.agents - kAgentsLeftOutOfTrial, .count = job_.count};
-    context_.plan(round_steps(backend_, trial));
-    Incumbents unused(incumbents_.top(), trial.agents, trial.count);
-    return settle(SubsetTable(backend_.dp_kernels(*scoring), backend_.costs(), trial, context_),
-                  *scoring, trial.agents, unused);
+  /// Whether the table so far settles the game of so many first agents, or need not.
+  template <class Score>
+  bool passes_trial(const SubsetTable<Score>& table, const Quantiser<Score>& scoring, int agents) {
+    if (!kIsShort<Score> || !holds_trials_ || agents + kTrials < job_.agents) return true;
+    Incumbents unused(incumbents_.top(), agents, job_.count);
+    return settle(table, scoring, agents, unused);
   }
 
   /// Returns whether the incumbents are final.
@@ -98,12 +100,14 @@ class Rounds {
   }
 
   template <class Scoring>
-  SubsetTable<typename Scoring::Score> fill(const Scoring& scoring, std::string_view purpose) {
+  SubsetTable<typename Scoring::Score> fill(
+      const Scoring& scoring, std::string_view purpose,
+      const typename SubsetTable<typename Scoring::Score>::Trial& trial = {}) {
     if (const auto why = shortage(backend_, job_, job_.bytes<typename Scoring::Score>(), purpose)) {
       throw OutOfMemory(*why);
     }
     if (rounds_++ > 0) context_.plan(round_steps(backend_, job_));
-    return {backend_.dp_kernels(scoring), backend_.costs(), job_, context_};
+    return {backend_.dp_kernels(scoring), backend_.costs(), job_, context_, trial};
   }
 
   /// Returns whether the incumbents are final.
@@ -114,7 +118,13 @@ class Rounds {
       const std::optional<Quantiser<Score>> scoring = quantiser<Score>();
       if (!scoring || scoring->unit() * kWorthwhileRefinement > last_unit) return false;
       last_unit = scoring->unit();
-      const SubsetTable table = fill(*scoring, rounds_ > 0 ? "settling near-ties" : kPurpose);
+      const SubsetTable table = fill(
+          *scoring, rounds_ > 0 ? "settling near-ties" : kPurpose,
+          [&](const auto& so_far, int agents) { return passes_trial(so_far, *scoring, agents); });
+      if (table.is_abandoned()) {
+        context_.start_over();
+        return false;
+      }
       const bool proved = settle(table, *scoring, job_.agents, incumbents_);
       if (proved || incumbents_.is_settled()) return true;
     }
@@ -134,6 +144,7 @@ class Rounds {
   Context& context_;
   Incumbents& incumbents_;
   int rounds_ = 0;
+  bool holds_trials_ = false;
 };
 
 }  // namespace

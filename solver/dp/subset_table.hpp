@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -22,18 +23,24 @@ namespace coalix::detail {
 template <class Score>
 class SubsetTable {
  public:
+  /// Asked whether to go on, whenever the table has come to serve the game of so many first agents.
+  using Trial = std::function<bool(const SubsetTable&, int agents)>;
+
   /// Fills the table. There is at least one agent.
   SubsetTable(std::unique_ptr<DpKernels<Score>> kernels, Costs costs, const DpJob& job,
-              Context& context)
+              Context& context, const Trial& trial = {})
       : kernels_(std::move(kernels)),
         costs_(costs),
         job_(job),
         table_(kernels_->allocate(
             bit(job.by_levels() || job.is_layered() ? job.agents : job.agents - 1))) {
     const double seconds =
-        job.by_levels() ? fill_by_levels(job, context) : fill_by_stages(job.agents, context);
-    if (!context.splitting_seconds) context.splitting_seconds = seconds;
+        job.by_levels() ? fill_by_levels(job, context) : fill_by_stages(job.agents, context, trial);
+    if (!context.splitting_seconds && !is_abandoned_) context.splitting_seconds = seconds;
   }
+
+  /// Whether it failed a trial, and so is of no use.
+  [[nodiscard]] bool is_abandoned() const { return is_abandoned_; }
 
   /// The score of all agents together, if the table was filled that far.
   [[nodiscard]] std::optional<Score> total() const { return total_; }
@@ -68,7 +75,7 @@ class SubsetTable {
   ///   f(S + k) = max over T ⊆ S of score(T + k) + f(S − T)
   ///
   /// which is one subset convolution from the table so far into its next half.
-  double fill_by_stages(int agents, Context& context) {
+  double fill_by_stages(int agents, Context& context, const Trial& trial) {
     const Buffer<Score> scores = kernels_->allocate((bit(agents) + 3) / 4);
     const bool layered = job_.is_layered();
     const int layers = layered ? std::min(agents, job_.count.most) : 1;
@@ -77,6 +84,8 @@ class SubsetTable {
     }
     double seconds = 0;
     for (int k = 0; k + 1 < agents; ++k) {
+      is_abandoned_ = trial && !trial(*this, k + 1);
+      if (is_abandoned_) break;
       score({bit(k), first_agents(k)}, scores.get(), context);
       for (int taken = 1; taken <= layers && taken + k < agents; ++taken) {
         clear(after(taken) + bit(k), bit(k), context);
@@ -122,6 +131,7 @@ class SubsetTable {
   DpJob job_;
   Buffer<Score> table_;
   std::optional<Score> total_;
+  bool is_abandoned_ = false;
 };
 
 }  // namespace coalix::detail
