@@ -18,10 +18,9 @@ void generated(::benchmark::State& state, int agents) {
   measure_each(state, standard_ten(agents, 1), seconds_on_gpu);
 }
 
+/// One of the standard ten, since each takes minutes.
 void largest(::benchmark::State& state, int agents) {
-  measure_each(state,
-               {{"ndcs", generate("ndcs", agents)}, {"planted", generate("planted", agents)}},
-               seconds_on_gpu);
+  measure_each(state, {standard_ten(agents, 1).at(state.range(1))}, seconds_on_gpu);
 }
 
 void against_dp(::benchmark::State& state, int agents) {
@@ -34,7 +33,11 @@ void against_dp(::benchmark::State& state, int agents) {
 
 BENCHMARK(with_gpu<prune_on_device>)->Name("gpu_prune_table")->Apply(once)->Arg(30);
 BENCHMARK(with_gpu<generated>)->Name("gpu_prune_generated")->Apply(once)->Arg(36);
-BENCHMARK(with_gpu<largest>)->Name("gpu_prune_largest")->Apply(once)->Arg(40);
+BENCHMARK(with_gpu<largest>)
+    ->Name("gpu_prune_largest")
+    ->Apply(once)
+    ->ArgNames({"n", "game"})
+    ->ArgsProduct({{43}, ::benchmark::CreateDenseRange(0, 9, 1)});
 BENCHMARK(with_gpu<against_dp>)->Name("gpu_auto_over_dp")->Apply(once)->Arg(30);
 
 }  // namespace
