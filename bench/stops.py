@@ -40,6 +40,8 @@ RUNS = (
     "solve --generate uniform -n 27 --max-coalitions 1 --payoffs shapley",
     "solve signed.csv --format matrix",
     "solve weights.csv --format matrix --modularity --top 100",
+    "solve crowd.edges --modularity",
+    "solve crowd.edges --max-size 9 --attributes roles.csv --quota role=0:1..2 --random-seed 2",
     "solve table.raw --format raw --dtype int32 --order size --method dp",
     "solve batch.npy --batch --threads 1",
     "solve pairs.csv --top 10000",
@@ -82,6 +84,8 @@ def write_inputs(coalix: str, folder: Path) -> None:
         members = random.choice(900, random.integers(2, 6), replace=False)
         return f"{'+'.join(f'a{i}' for i in members)},{1000 * len(members) + random.integers(99)}"
 
+    write("crowd.edges", (f"{i % 1500} {random.integers(1500)}" for i in range(9000)))
+    write("roles.csv", ["agent,role"], (f"{i},{i % 5}" for i in range(1500)))
     heading = ["coalition,value"]
     write("pairs.csv", heading, pairs(20_000))
     write("million.csv", heading, pairs(500_000))

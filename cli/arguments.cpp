@@ -78,8 +78,10 @@ void check_one_reads_input(std::initializer_list<std::optional<std::string>> pat
 
 /// The library checks these too, but then the game's file would take the blame.
 void check_device(Method method, Device device) {
-  if (method == Method::mip && device == Device::gpu) {
-    throw InputError("--method mip runs on the CPU alone; leave out either it or --device gpu");
+  if (is_for_cpu(method) && device == Device::gpu) {
+    throw InputError(
+        fmt::format("--method {} runs on the CPU alone; leave out either it or --device gpu",
+                    to_string(method)));
   }
 }
 
@@ -126,6 +128,9 @@ void add_solve(CLI::App& root, Command& chosen) {
   add_output_options(app, command->json, command->quiet);
   add_output_file(app, command->output, "agent");
   add_solving_options(app, *command, "partition");
+  add_number(app, "--random-seed", command->options.random_seed, "S",
+             "The seed of the heuristics (default 1)")
+      ->group("Solving");
   add_layout(app, command->options);
   add_rules(app, command->options, command->rules);
   app.add_flag("--maximize", command->options.maximize,
@@ -142,7 +147,8 @@ void add_solve(CLI::App& root, Command& chosen) {
   app.callback([=, &app, &chosen] {
     if (command->batch) check_batch(app, *command);
     game.settle("solve", command->game);
-    check_one_reads_input({command->game.path, command->rules.graph_file, command->start});
+    check_one_reads_input({command->game.path, command->rules.graph_file,
+                           command->rules.attributes_file, command->start});
     check_solving_options(command->options);
     chosen = *command;
   });
@@ -217,7 +223,8 @@ void add_verify_game(CLI::App& app, Command& chosen) {
       path.reset();
     }
     game.settle("verify", command->game);
-    check_one_reads_input({path, command->result, command->rules.graph_file});
+    check_one_reads_input(
+        {path, command->result, command->rules.graph_file, command->rules.attributes_file});
     chosen = *command;
   });
 }

@@ -79,7 +79,15 @@ class Attempt {
     ProgressLine line(quiet_);
     auto watched = outcome_.options;
     watched.time_limit = std::max(0.0, watched.time_limit - outcome_.read_seconds);
-    watched.progress = line.callback();
+    bool may_warn = std::isinf(watched.time_limit);
+    watched.progress = [&, show = line.callback()](const Progress& progress) {
+      if (may_warn && has_no_end_in_sight(progress)) {
+        may_warn = false;
+        line.clear();
+        notes_.add(describe_long_search(progress));
+      }
+      return show(progress);
+    };
     outcome_.result = solver(watched);
   }
 

@@ -88,7 +88,7 @@ void add_solving_options(CLI::App& app, AnyCommand& command, const std::string& 
        {add_device(app, options.device, "auto takes the faster one"),
         add_choice(app, "--method", options.method, detail::kMethodWords,
                    "auto prunes, and turns to the dynamic program when that would be faster; mip "
-                   "is HiGHS"),
+                   "is HiGHS, and evolve a heuristic alone"),
         add_threads(app, options.threads),
         add_number(app, "--time-limit", options.time_limit, "SECONDS",
                    "Then give the best " + answer + " so far, and a bound"),
@@ -208,7 +208,15 @@ void add_rules(CLI::App& app, AnyOptions& options, detail::NamedRules& named) {
         add_groups(app, "--apart", named.apart, "No two of these share one; may be repeated"),
         app.add_option("--connected", named.graph_file,
                        "Each coalition is connected in this file's graph")
-            ->type_name("EDGES")}) {
+            ->type_name("EDGES"),
+        app.add_option("--attributes", named.attributes_file,
+                       "A table with a row for each agent, for --quota")
+            ->type_name("FILE"),
+        app.add_option_function<std::string>(
+               "--quota", [&named](const std::string& quota) { named.quota.push_back(quota); },
+               "Each coalition has so many such members; may be repeated")
+            ->trigger_on_parse()
+            ->type_name("COLUMN=VALUE:MIN..MAX")}) {
     option->group("Rules");
   }
 }

@@ -17,8 +17,9 @@ int run(const SolveCommand& command, Notes& notes) {
   Outcome outcome{.options = command.options};
   Attempt attempt(outcome, command, notes);
   if (command.output) {
-    attempt.also_write(
-        {*command.output, {command.game.path, command.rules.graph_file, command.start}});
+    attempt.also_write({*command.output,
+                        {command.game.path, command.rules.graph_file, command.rules.attributes_file,
+                         command.start}});
   }
   return attempt.run(origin, command.json, [&] {
     const detail::Reading reading =

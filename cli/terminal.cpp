@@ -74,10 +74,24 @@ std::string format_gap(double gap) {
   return gap < 1 ? fmt::format("{:.3g}%", 100 * gap) : fmt::format("{:.0f}%", 100 * gap);
 }
 
+bool has_no_end_in_sight(const Progress& progress) {
+  constexpr double kPatience = 10;
+  return progress.seconds > kPatience && progress.fraction == 0 && !std::isnan(progress.value) &&
+         progress.value != progress.bound;
+}
+
+std::string describe_long_search(const Progress& progress) {
+  const double gap = detail::relative_gap(progress.value, progress.bound);
+  return fmt::format(
+      "no proof is in sight: the best so far is {:.7g}{}. The search goes on until Ctrl-C, which "
+      "gives the best by then; --time-limit or --gap would end it",
+      progress.value, std::isfinite(gap) ? ", with a gap of " + format_gap(gap) : "");
+}
+
 ProgressLine::ProgressLine(bool quiet) : enabled_(!quiet && isatty(STDERR_FILENO) != 0) {}
 
-ProgressLine::~ProgressLine() {
-  if (shown_) std::cerr << "\r\033[K";
+void ProgressLine::clear() {
+  if (std::exchange(shown_, false)) std::cerr << "\r\033[K";
 }
 
 std::function<bool(const Progress&)> ProgressLine::callback() {

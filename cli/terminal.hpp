@@ -37,13 +37,21 @@ std::string format_duration(double seconds);
 /// "1.25%".
 std::string format_gap(double gap);
 
+/// Whether a solve has an answer, and has gone on for a while with no time left to foresee.
+bool has_no_end_in_sight(const Progress& progress);
+
+std::string describe_long_search(const Progress& progress);
+
 /// A progress bar on standard error, if that is a terminal and the work takes long enough to see.
 class ProgressLine {
  public:
   explicit ProgressLine(bool quiet);
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
+  ~ProgressLine() { clear(); }
+
+  /// Until the next progress.
+  void clear();
 
   /// Shows the progress, and cancels once `interrupted`. It must not outlive this line.
   [[nodiscard]] std::function<bool(const Progress&)> callback();

@@ -32,6 +32,7 @@ add_executable(
   solve/batch_test.cpp
   solve/cover_test.cpp
   solve/decimals_test.cpp
+  solve/evolve_test.cpp
   solve/exactness_test.cpp
   solve/gap_test.cpp
   solve/generators_test.cpp

@@ -39,9 +39,11 @@ constexpr double kLongestWarmUp = 0.25;
 
 void check_options(const BenchOptions& options) {
   for (const Game& game : options.games) {
-    if (GameAccess::source(game).wide_list() == nullptr) continue;
-    throw InputError(fmt::format(
-        "a list of {} agents has no table for layouts to hold; solve it instead", game.agents()));
+    const Source& source = GameAccess::source(game);
+    if (source.wide_list() == nullptr && !source.is_wide() && !source.is_costly()) continue;
+    throw InputError(
+        fmt::format("{} of {} agents has no table for layouts to hold; solve it instead",
+                    source.wide_list() != nullptr ? "a list" : "this game", game.agents()));
   }
   const auto require = [](bool valid, const std::string& message) {
     if (!valid) throw InputError(message);

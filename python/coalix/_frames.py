@@ -8,7 +8,8 @@ from typing import Any
 from ._errors import InputError
 
 
-def _is_labelled(array: object) -> bool:
+def is_labelled(array: object) -> bool:
+    """Tell whether it is a Series or a frame."""
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(array, pandas.Series | pandas.DataFrame)
 
@@ -19,7 +20,7 @@ def _only_counts(labels: Iterable[Hashable]) -> bool:
 
 def check_positions(tables: Any) -> None:
     """Refuse tables whose labels say that a value's place may not be its bitmask."""
-    if _is_labelled(tables) and not _only_counts(tables.axes[-1]):
+    if is_labelled(tables) and not _only_counts(tables.axes[-1]):
         raise InputError(
             "a table is read by position, but its labels are not 0, 1, 2 and so on; give "
             "to_numpy() if the values are in order, or a dict from tuples of names to values"
@@ -28,7 +29,7 @@ def check_positions(tables: Any) -> None:
 
 def items(entries: Any) -> Any:
     """Give a dict's or a Series' items, without the NaNs that pad a MultiIndex's short tuples."""
-    if not (_is_labelled(entries) and entries.index.nlevels > 1):
+    if not (is_labelled(entries) and entries.index.nlevels > 1):
         return entries.items()
     is_padding = sys.modules["pandas"].isna
     return (
@@ -39,7 +40,7 @@ def items(entries: Any) -> Any:
 
 def by_columns(matrix: Any, names: tuple[Hashable, ...] | None) -> tuple[Any, Any]:
     """Give a matrix with a column for each agent, and their names, which a frame has itself."""
-    if not _is_labelled(matrix) or matrix.ndim != 2:
+    if not is_labelled(matrix) or matrix.ndim != 2:
         return matrix, names
     own = tuple(matrix.columns)
     if names is None or (_only_counts(own) and set(names) != set(own)):
@@ -51,7 +52,7 @@ def by_columns(matrix: Any, names: tuple[Hashable, ...] | None) -> tuple[Any, An
 
 def rows_as_columns(matrix: Any, given: Any) -> Any:
     """Put the rows of a square frame in its columns' order. `given` had the columns at first."""
-    if not _is_labelled(matrix) or matrix.ndim != 2 or len(matrix) != len(matrix.columns):
+    if not is_labelled(matrix) or matrix.ndim != 2 or len(matrix) != len(matrix.columns):
         return matrix
     # A file's headings are read as text, and the same names down its side as numbers.
     rows, columns = [*map(str, matrix.index)], [*map(str, matrix.columns)]
@@ -64,7 +65,7 @@ def rows_as_columns(matrix: Any, given: Any) -> Any:
 
 def check_same_rows(matrix: Any, values: Any) -> None:
     """Refuse values whose labels would pair them with other rows than their places do."""
-    if _is_labelled(matrix) and _is_labelled(values) and not matrix.index.equals(values.index):
+    if is_labelled(matrix) and is_labelled(values) and not matrix.index.equals(values.index):
         raise InputError("the values' index is not the matrix's; give values.loc[matrix.index]")
 
 

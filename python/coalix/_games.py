@@ -14,7 +14,7 @@ from collections.abc import (
     Sequence,
 )
 from numbers import Integral
-from typing import Any, Literal, NoReturn, cast
+from typing import Any, SupportsFloat, Literal, NoReturn, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +25,17 @@ from ._names import Names, columns, declared, is_group, labels, named, sparse_ro
 from ._options import Format, Missing, Order, Path, encoded
 
 Entries = Mapping[Any, Any] | Iterable[tuple[Collection[Hashable], Any]]
+
+
+def _agents_of(
+    maker: str, agents: int | Iterable[Hashable], function: object
+) -> tuple[tuple[Hashable, ...] | None, int]:
+    """Give their names, if they have any, and their number."""
+    names = declared(agents, "agents") if isinstance(agents, Iterable) else None
+    count: Any = agents if names is None else len(names)
+    if not (isinstance(count, Integral) and 0 <= int(count) < 2**31 and callable(function)):
+        raise InputError(f"{maker} takes the agents or their number, and then a function")
+    return names, int(count)
 
 
 class Game:
@@ -139,7 +150,7 @@ class Game:
         directed: bool = False,
         value_column: str | None = None,
     ) -> Game:
-        """Make a game of up to 64 agents, in which a coalition is worth the pairs within it.
+        """Make a game of up to 5,000 agents, in which a coalition is worth the pairs within it.
 
         `weights` is a graph of NetworkX or igraph, whose edges weigh their attribute "weight", or
         `value_column`, or else 1. Or it is a matrix, dense or sparse, which is taken as a file of
@@ -186,21 +197,41 @@ class Game:
         Unless `threads=1`, it is called on several threads at once. Within one solve it must
         always give a coalition the same value. What it raises passes through `solve`.
         """
-        names = declared(agents, "agents") if isinstance(agents, Iterable) else None
-        count: Any = agents if names is None else len(names)
-        if not (
-            isinstance(count, Integral) and int(count).bit_length() < 32 and callable(function)
-        ):
-            raise InputError("from_function takes the agents or their number, and then a function")
+        names, count = _agents_of("from_function", agents, function)
 
         def evaluate(raw: bytearray) -> NDArray[np.float64]:
             masks = np.frombuffer(raw, np.int64)
             return _arrays.doubles(function(masks), len(masks), "mask that the function gets")
 
         def make() -> _native.Game:
-            return _native.Game.from_function(int(count), evaluate, labels(names))
+            return _native.Game.from_function(count, evaluate, labels(names))
 
         # A native game that was kept would hide the function from the garbage collector.
+        return cls._of(make(), names, make)
+
+    @classmethod
+    def from_callable(
+        cls, agents: int | Iterable[Hashable], function: Callable[[tuple[Any, ...]], float]
+    ) -> Game:
+        """Make a game whose values are costly to find, of a number of agents or of their names.
+
+        `function` gets a tuple of members, in the agents' order, and returns their value. A solve
+        calls it on its own thread, only for coalitions that the rules allow, and once at most for
+        each. What it raises passes through `solve`.
+        """
+        names, count = _agents_of("from_callable", agents, function)
+        everyone = range(count) if names is None else names
+
+        def evaluate(indices: list[int]) -> float:
+            members = tuple(everyone[index] for index in indices)
+            value: Any = function(members)
+            if not isinstance(value, SupportsFloat):
+                raise InputError(f"the function gave {value!r:.80} for {members!r:.80}, not a number")
+            return float(value)
+
+        def make() -> _native.Game:
+            return _native.Game.from_callable(count, evaluate, labels(names))
+
         return cls._of(make(), names, make)
 
     @property

@@ -58,6 +58,10 @@ class Game:
     def from_function(
         agents: int, function: Callable[[bytearray], NDArray[np.float64]], names: list[str], /
     ) -> Game: ...
+    @staticmethod
+    def from_callable(
+        agents: int, function: Callable[[list[int]], float], names: list[str], /
+    ) -> Game: ...
     def add_rules(self, rules: NamedRules, options: Options | VerifyOptions, /) -> list[str]: ...
     def solve(
         self, options: Options, start: list[ClaimedCoalition] | None, report: _Report | None, /

@@ -6,7 +6,7 @@ from typing import Literal
 from ._errors import InputError
 
 Device = Literal["auto", "cpu", "gpu"]
-Method = Literal["auto", "dp", "prune", "mip"]
+Method = Literal["auto", "dp", "prune", "mip", "evolve"]
 Format = Literal[
     "npy",
     "raw",

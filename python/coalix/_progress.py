@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._display import number
-from ._errors import InputError
+from ._errors import InputError, warn_of
 from ._results import known
 
 _SECONDS_BEFORE_SHOWING = 0.5
 _SECONDS_BETWEEN = 0.2
+_SECONDS_BEFORE_WARNING = 10
 _WIDTH = 20
 
 
@@ -46,6 +47,11 @@ def _caption(progress: Progress) -> str:
     if progress.seconds_left is not None:
         parts.append(f"{progress.seconds_left:.0f} s left")
     return ", ".join([f"{int(100 * progress.fraction)}%", *parts])
+
+
+def _has_no_end_in_sight(now: Progress) -> bool:
+    is_open = now.value is not None and now.value != now.bound
+    return is_open and now.fraction == 0 and now.seconds > _SECONDS_BEFORE_WARNING
 
 
 class _TerminalBar:
@@ -104,26 +110,33 @@ def _for_native(callback: Callback) -> Callable[..., bool]:
 
 
 @contextlib.contextmanager
-def reporting(progress: Callback | bool | None) -> Iterator[Callable[..., bool] | None]:
+def reporting(
+    progress: Callback | bool | None, *, is_endless: bool = False
+) -> Iterator[Callable[..., bool] | None]:
     """Give what the C++ code is to call, if anything, for the keyword `progress`."""
     if callable(progress):
         yield _for_native(progress)
         return
     if progress not in (True, False, None):
         raise InputError(f"`progress` takes a function, True or False, not {progress!r:.80}")
-    bar = _bar() if progress or progress is None else None
-    if bar is None:
+    is_shown = progress or progress is None
+    bar = _bar() if is_shown else None
+    if bar is None and not (is_shown and is_endless):
         yield None
         return
     due = _SECONDS_BEFORE_SHOWING
 
     def show(now: Progress) -> None:
-        nonlocal due
-        if now.seconds >= due:
+        nonlocal due, is_endless
+        if is_endless and _has_no_end_in_sight(now):
+            is_endless = False
+            warn_of([f"no proof is in sight ({_caption(now)}); it goes on until Ctrl-C"])
+        if bar and now.seconds >= due:
             due = now.seconds + _SECONDS_BETWEEN
             bar.show(now)
 
     try:
         yield _for_native(show)
     finally:
-        bar.clear()
+        if bar:
+            bar.clear()

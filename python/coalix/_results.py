@@ -101,7 +101,7 @@ class Result(_Ending):
     bound: float | None
     agents: int
     coalitions: list[Coalition]
-    method: Literal["dp", "prune", "mip"] | None
+    method: Literal["dp", "prune", "mip", "evolve"] | None
     layout: str | None
     prices: dict[Any, float] | None
     alternatives: list[Alternative]

@@ -1,16 +1,39 @@
 """The rules that name agents."""
 
 import os
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any
 
-from . import _graphs, _native
+from . import _frames, _graphs, _native
 from ._errors import InputError, warn_of
 from ._games import Game
 from ._names import is_group, labels
 from ._options import Path, encoded
 
 Groups = Iterable[Collection[Hashable]]
+# A file, a frame of pandas, or for each agent a dict from columns to values.
+Attributes = Any
+
+
+def _attribute_rows(attributes: Any, label: Callable[[Hashable], str]) -> list[list[str]]:
+    """Give the headings, and then a row for each agent."""
+    if _frames.is_labelled(attributes) and attributes.ndim == 2:
+        key = next((c for c in attributes.columns if str(c).lower() in ("agent", "name")), None)
+        by_name = attributes if key is None else attributes.set_index(key)
+        records = list(zip(by_name.index, by_name.to_dict("records"), strict=True))
+    elif isinstance(attributes, Mapping):
+        records = list(attributes.items())
+    else:
+        records = [(None, None)]
+    if not all(isinstance(row, Mapping) for _, row in records):
+        raise InputError("`attributes` takes a path, a frame, or a dict like {'a': {'role': 'lead'}}")
+
+    def text(value: Any) -> str:
+        return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+    columns = list(dict.fromkeys(column for _, row in records for column in row))
+    rows = [[label(name), *(text(row.get(c, "")) for c in columns)] for name, row in records]
+    return [["agent", *map(str, columns)], *rows]
 
 
 def add_rules(
@@ -19,9 +42,11 @@ def add_rules(
     together: Groups | None,
     apart: Groups | None,
     connected: Groups | Path | None,
+    attributes: Attributes,
+    quota: str | Iterable[str] | None,
 ) -> None:
     """Put them into the options."""
-    if together is None and apart is None and connected is None:
+    if all(rule is None for rule in (together, apart, connected, attributes, quota)):
         return
     native = game._make()
     label_of: dict[Hashable, str] = dict(zip(game.names, native.names, strict=True))
@@ -54,7 +79,16 @@ def add_rules(
         edges = labelled("connected", [edge[:2] for edge in _graphs.Graph.of(connected).edges])
     else:
         edges = labelled("connected", getattr(connected, "edges", connected))
+    attributes_file, rows = None, None
+    if isinstance(attributes, str | os.PathLike):
+        attributes_file = encoded(attributes)
+    elif attributes is not None:
+        rows = _attribute_rows(attributes, lambda name: label("attributes", name))
+    quotas = [*quota] if isinstance(quota, Iterable) and not isinstance(quota, str) else [quota]
     rules = _native.NamedRules(
+        quota=None if quota is None else [*map(str, quotas)],
+        attributes_file=attributes_file,
+        attributes=rows,
         together=labelled("together", together),
         apart=labelled("apart", apart),
         graph_file=graph_file,

@@ -14,7 +14,7 @@ from ._names import Names
 from ._options import Device, Method, Missing, Order, Path
 from ._progress import Callback, reporting
 from ._results import Alternative, Coalition, Result, ending, known
-from ._rules import Groups, add_rules
+from ._rules import Attributes, Groups, add_rules
 from ._start import Partition, claimed_coalitions
 
 
@@ -68,6 +68,8 @@ def solve(
     together: Groups | None = None,
     apart: Groups | None = None,
     connected: Groups | Path | None = None,
+    attributes: Attributes = None,
+    quota: str | Iterable[str] | None = None,
     top: int | None = None,
     payoffs: Literal["core", "shapley"] | None = None,
     device: Device = "auto",
@@ -77,6 +79,7 @@ def solve(
     time_limit: float | None = None,
     gap: float | None = None,
     start: Partition | None = None,
+    random_seed: int | None = None,
     progress: Callback | bool | None = None,
     names: Iterable[Hashable] | None = None,
     order: Order | None = None,
@@ -101,16 +104,20 @@ def solve(
         apart: Groups of names. No two of a group share a coalition.
         connected: A graph in which each coalition must be connected: pairs of names, an object
             whose `edges` are those, or the path of a list of edges.
+        attributes: What `quota` goes by: the path of a table with a row for each agent, a frame, or
+            a dict such as {"Ada": {"role": "lead"}}.
+        quota: Such as "role=lead:1..2", or several: each coalition has so many such members.
         top: List this many of the best partitions, as `alternatives`.
         payoffs: Share out each coalition's value, by the least core or by Shapley values.
         device: "auto" takes the faster one.
         method: "auto" prunes, and turns to the dynamic program when that would be faster.
-            "mip" is HiGHS.
+            "mip" is HiGHS, and "evolve" a heuristic alone.
         layout: Run the dynamic program on this memory layout.
         threads: CPU threads. By default, one for each core.
         time_limit: After this many seconds, give the best partition so far and a bound.
         gap: Stop once the bound is this near to the value: 0.01 is 1%.
         start: An earlier result, or a list of groups of names. The result is never worse.
+        random_seed: For the heuristics. The optimum does not depend on it.
         progress: A function that gets a `Progress` now and then, and may return False to stop. By
             default a long solve shows a bar on a terminal or in a notebook. False hides it.
         names: For a table or a dict: every agent's name.
@@ -127,6 +134,7 @@ def solve(
     Raises:
         InputError: A value or an option is not valid.
         DeviceError: The GPU failed.
+        KeyboardInterrupt: Its attribute `result` holds the best partition so far.
     """
     game = as_game(
         game,
@@ -153,12 +161,18 @@ def solve(
         threads=threads,
         time_limit=time_limit,
         gap=gap,
+        random_seed=random_seed,
     )
-    add_rules(options, game, together, apart, connected)
+    add_rules(options, game, together, apart, connected, attributes, quota)
     native = game._make()
     claimed = None if start is None else claimed_coalitions(start, game.names, native.names)
-    with reporting(progress) as report:
-        return _result(native.solve(options, claimed, report), game.names, payoffs)
+    with reporting(progress, is_endless=time_limit is None) as report:
+        fields = native.solve(options, claimed, report)
+    result = _result(fields, game.names, payoffs)
+    if interrupt := fields["interrupt"]:
+        interrupt.result = result
+        raise interrupt
+    return result
 
 
 def superadditive_cover(
@@ -171,6 +185,8 @@ def superadditive_cover(
     together: Groups | None = None,
     apart: Groups | None = None,
     connected: Groups | Path | None = None,
+    attributes: Attributes = None,
+    quota: str | Iterable[str] | None = None,
     device: Device = "auto",
     layout: str | None = None,
     threads: int | None = None,
@@ -208,7 +224,7 @@ def superadditive_cover(
         threads=threads,
         time_limit=time_limit,
     )
-    add_rules(options, game, together, apart, connected)
+    add_rules(options, game, together, apart, connected, attributes, quota)
     status, message, values = game._make().cover(options)
     if status != "optimal":
         raise LimitError(f"{status}: {message}")

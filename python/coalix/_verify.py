@@ -12,7 +12,7 @@ from ._games import Entries, Game, as_game
 from ._names import Namer, namer
 from ._options import Bids, Missing, Order, Path
 from ._results import AuctionResult, Coalition, Result, Verdict, Winner
-from ._rules import Groups, add_rules
+from ._rules import Attributes, Groups, add_rules
 
 
 def _amounts(by_name: dict[Any, float] | None, text: Namer) -> list[tuple[str, float]] | None:
@@ -53,6 +53,8 @@ def verify(
     together: Groups | None = None,
     apart: Groups | None = None,
     connected: Groups | Path | None = None,
+    attributes: Attributes = None,
+    quota: str | Iterable[str] | None = None,
     threads: int | None = None,
     names: Iterable[Hashable] | None = None,
     order: Order | None = None,
@@ -83,7 +85,7 @@ def verify(
         max_coalitions=max_coalitions,
         threads=0 if threads is None else threads,
     )
-    add_rules(options, game, together, apart, connected)
+    add_rules(options, game, together, apart, connected, attributes, quota)
     native = game._make()
     return Verdict(*native.verify(_claim(result, namer(game.names, native.names)), options))
 

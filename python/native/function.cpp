@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "arrays.hpp"
+#include "model/callable.hpp"
 
 namespace coalix::python {
 namespace {
@@ -139,6 +140,20 @@ std::shared_ptr<const Source> vectorised_source(int agents, nb::callable functio
     std::copy_n(nb::cast<HostVector<double>>(values).data(), coalitions.size(), out);
   };
   return std::make_shared<VectorisedSource>(agents, std::move(evaluate));
+}
+
+std::shared_ptr<const Source> costly_source(int agents, nb::callable function) {
+  return callable_source(agents, [function = std::move(function)](std::span<const int> members) {
+    return KeptInterrupt::as_stop([&] {
+      const WithGil held;
+      nb::list listed;
+      for (const int agent : members) listed.append(agent);
+      const nb::object value =
+          nb::steal(take_gil(PyObject_CallFunctionObjArgs, function.ptr(), listed.ptr(), nullptr));
+      if (!value.is_valid()) throw nb::python_error();
+      return nb::cast<double>(value);
+    });
+  });
 }
 
 }  // namespace coalix::python

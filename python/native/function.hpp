@@ -11,4 +11,7 @@ namespace coalix::python {
 /// as many doubles. What it raises passes through. Throws InputError for too many agents.
 std::shared_ptr<const detail::Source> vectorised_source(int agents, nb::callable function);
 
+/// The same for a function that gets a list of members, and returns a float.
+std::shared_ptr<const detail::Source> costly_source(int agents, nb::callable function);
+
 }  // namespace coalix::python

@@ -93,6 +93,12 @@ Reading from_function(int agents, nb::callable function, Labels names) {
           {}};
 }
 
+Reading from_callable(int agents, nb::callable function, Labels names) {
+  return {GameAccess::make(costly_source(agents, std::move(function)), std::move(names)),
+          "a callable",
+          {}};
+}
+
 /// Returns notes.
 template <class AnyOptions>
 std::vector<std::string> add_rules(const Reading& reading, const NamedRules& rules,
@@ -116,14 +122,26 @@ nb::dict solve_game(const Reading& reading, Options options,
                     nb::handle report) {
   if (start) options.start = find_start(*start, reading.game);
   options.minimize = reading.minimizes(options.minimize, options.maximize);
-  const Result result =
-      on_unchanged(reading, [&] { return interruptibly(solve, reading.game, options, report); });
+  KeptInterrupt kept;
+  const auto solve_to_stop = [](const Game& game, Options watched) {
+    watched.progress = [tell = watched.progress](const Progress& now) {
+      try {
+        return KeptInterrupt::as_stop([&] { return tell(now); });
+      } catch (const Stopped&) {
+        return false;
+      }
+    };
+    return solve(game, watched);
+  };
+  const Result result = on_unchanged(
+      reading, [&] { return interruptibly(solve_to_stop, reading.game, options, report); });
   nb::list alternatives;
   for (const Alternative& alternative : result.alternatives) {
     check_signals();
     alternatives.append(nb::make_tuple(alternative.value, coalition_list(alternative.coalitions)));
   }
   nb::dict fields = ending_of(result);
+  fields["interrupt"] = kept.interrupt;
   fields["minimize"] = options.minimize;
   fields["value"] = result.value;
   fields["bound"] = result.bound;
@@ -190,6 +208,7 @@ void bind_games(nb::module_& module) {
       .def_static("from_list", from_list)
       .def_static("from_pairs", from_pairs)
       .def_static("from_function", from_function)
+      .def_static("from_callable", from_callable)
       .def_prop_ro("agents", [](const Reading& self) { return self.game.agents(); })
       .def_prop_ro("names", [](const Reading& self) { return self.game.names(); })
       .def_prop_ro("description", [](const Reading& self) { return printable(self.description); })

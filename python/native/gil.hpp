@@ -7,6 +7,7 @@
 
 #include <coalix/solve.hpp>
 #include <functional>
+#include <utility>
 
 #include "base/context.hpp"
 
@@ -50,6 +51,33 @@ inline void check_signals() {
   const WithGil held;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
+
+/// While it lives, Ctrl-C on this thread ends a solve as a stop, so that its result is not lost.
+class KeptInterrupt {
+ public:
+  KeptInterrupt() = default;
+  KeptInterrupt(const KeptInterrupt&) = delete;
+  KeptInterrupt& operator=(const KeptInterrupt&) = delete;
+  ~KeptInterrupt() { current() = outer_; }
+
+  /// Runs work that calls Python, and turns its KeyboardInterrupt into Stopped if one is alive.
+  static auto as_stop(auto work) try { return work(); } catch (const nb::python_error& error) {
+    const WithGil held;
+    if (current() == nullptr || !error.matches(PyExc_KeyboardInterrupt)) throw;
+    current()->interrupt = nb::borrow(error.value());
+    throw detail::Stopped(Status::interrupted);
+  }
+
+  nb::object interrupt = nb::none();
+
+ private:
+  static KeptInterrupt*& current() {
+    thread_local KeptInterrupt* innermost = nullptr;  // NOLINT(*-non-const-global-variables)
+    return innermost;
+  }
+
+  KeptInterrupt* outer_ = std::exchange(current(), this);
+};
 
 using Poll = std::function<void()>;
 

@@ -83,15 +83,19 @@ void bind_options(nb::module_& module) {
                           {{"together", &NamedRules::together, as<std::vector<Labels>>},
                            {"apart", &NamedRules::apart, as<std::vector<Labels>>},
                            {"graph_file", &NamedRules::graph_file, as_path},
+                           {"quota", &NamedRules::quota, as<Labels>},
+                           {"attributes_file", &NamedRules::attributes_file, as_path},
+                           {"attributes", &NamedRules::attributes, as<std::vector<Labels>>},
                            {"edges", &NamedRules::edges, as<decltype(NamedRules::edges)>}});
-  bind_struct(
-      module, "Options",
-      for_solving(with_rules<Options>({{"method", &Options::method, as_word(kMethodWords)},
-                                       {"layout", &Options::layout, as_layout},
-                                       {"gap", &Options::gap, as_number<double>()},
-                                       {"maximize", &Options::maximize, as_switch},
-                                       {"top", &Options::top, as_number(kTopRange)},
-                                       {"payoffs", &Options::payoffs, as_word(kPayoffsWords)}})));
+  bind_struct(module, "Options",
+              for_solving(with_rules<Options>(
+                  {{"method", &Options::method, as_word(kMethodWords)},
+                   {"layout", &Options::layout, as_layout},
+                   {"gap", &Options::gap, as_number<double>()},
+                   {"maximize", &Options::maximize, as_switch},
+                   {"random_seed", &Options::random_seed, as_number<std::uint64_t>()},
+                   {"top", &Options::top, as_number(kTopRange)},
+                   {"payoffs", &Options::payoffs, as_word(kPayoffsWords)}})));
   bind_struct(module, "BatchOptions",
               for_solving<BatchOptions>({{"minimize", &BatchOptions::minimize, as_switch}}));
   bind_struct(module, "AuctionOptions",

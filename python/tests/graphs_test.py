@@ -44,7 +44,7 @@ def test_another_number_on_the_edges_is_asked_about():
 
 
 def test_a_large_graph_is_refused_before_it_is_made_dense():
-    with pytest.raises(coalix.InputError, match="more than 64 agents"):
+    with pytest.raises(coalix.InputError, match="more than 5000 agents"):
         coalix.solve(scipy.sparse.eye(10**6))
 
 

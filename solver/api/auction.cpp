@@ -27,6 +27,9 @@ using namespace detail;
 void validate(const Book& book, const AuctionOptions& options) {
   validate_how(
       {.method = options.method, .device = options.device, .top = options.top, .gap = options.gap});
+  if (options.method == Method::evolve) {
+    throw InputError("the method evolve is for games; the method auto has local search for bids");
+  }
   if (!(options.reserve >= 0) || options.reserve > kLargestValue) {
     throw InputError(fmt::format("the reserve must be from 0 to {}", kLargestValue));
   }

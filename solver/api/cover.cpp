@@ -7,6 +7,7 @@
 #include <coalix/error.hpp>
 #include <new>
 
+#include "api/listing.hpp"
 #include "api/report.hpp"
 #include "api/validate.hpp"
 #include "base/limits.hpp"
@@ -31,8 +32,8 @@ void refuse_what_has_no_cover(const Options& options) {
   }
   if (rules_out_dp(options.method)) {
     throw InputError(
-        fmt::format("{} finds one optimum, not every subset's; choose the method dp or auto",
-                    options.method == Method::mip ? "HiGHS" : "pruning"));
+        fmt::format("the method {} finds one optimum, not every subset's; choose dp or auto",
+                    to_string(options.method)));
   }
 }
 
@@ -54,13 +55,18 @@ Cover superadditive_cover(const Game& game, const Options& options) {
         throw OutOfMemory(
             fmt::format("the cover of {0} agents has 2^{0} values, which no memory holds", agents));
       }
-      const RuledView view(source, rules_of(options, agents), context);
+      const auto poll = [&] { context.poll(); };
+      const Game stored =
+          source.is_costly() ? listed_game(game, *source.watched(poll), options, poll) : game;
+      const RuledView view(GameAccess::source(stored), rules_of(options, agents), context);
       cover.values = GamePlan(view.source(), sense_of(options), {}, planner).cover();
       for (double& value : cover.values) value = as_given(value, sense_of(options));
       context.finish();
     });
   } catch (const InvalidValue& invalid) {
     throw InputError(describe_invalid(game, sense_of(options), invalid.part));
+  } catch (const InvalidCoalition& invalid) {
+    throw InputError(describe_invalid(game, sense_of(options), invalid));
   } catch (const SumOverflow&) {
     throw InputError("for some of the agents, " + describe_overflow(sense_of(options)));
   }

@@ -52,6 +52,28 @@ std::optional<std::string> sizes_against_counts(int agents, const Options& optio
   return std::nullopt;
 }
 
+/// Each quota, like the sizes, allows only so many coalitions.
+std::optional<std::string> quotas_against_counts(const Game& game, const Options& options) {
+  const WideRules rules(game.agents(), options);
+  CountRange count{std::max(rules.count.least, (rules.agents - 1) / rules.max_size + 1),
+                   std::min(rules.count.most, rules.agents / rules.min_size)};
+  for (std::size_t i = 0; const auto& [counts, range] : rules.quotas) {
+    const auto load = static_cast<int>(std::ranges::count(counts, true));
+    const CountRange others = count;
+    if (load > 0)
+      count.least =
+          std::max(count.least, range.most > 0 ? (load - 1) / range.most + 1 : rules.agents + 1);
+    if (range.least > 0) count.most = std::min(count.most, load / range.least);
+    if (count.least > count.most) {
+      return fmt::format("the {} counts {}, who cannot be shared out among {} to {}",
+                         format_quota(options.quota[i], game), format_count(load, "agent"),
+                         others.least, format_count(others.most, "coalition"));
+    }
+    ++i;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> why_no_place(const Game& game, const Rules& rules, int agent) {
   const auto show = [&](Mask agents) { return format_coalition(agents, game.names()); };
   const Mask group = rules.partners[agent] | bit(agent);
@@ -150,6 +172,9 @@ std::vector<std::pair<std::string, Options>> single_rules(const Game& game,
   for (const std::vector<int>& group : options.apart) {
     rules.emplace_back("apart " + format_members(group, game), Options{.apart = {group}});
   }
+  for (const Quota& quota : options.quota) {
+    rules.emplace_back(format_quota(quota, game), Options{.quota = {quota}});
+  }
   for (auto& rule : rules) rule.second.minimize = options.minimize;
   return rules;
 }
@@ -162,6 +187,8 @@ std::optional<std::string> find_contradiction(const Game& game, const Options& o
     return "min-coalitions needs agents, and there are none";
   }
   if (auto reason = sizes_against_counts(game.agents(), options)) return reason;
+  if (auto reason = quotas_against_counts(game, options)) return reason;
+  if (game.agents() > kMaskBits) return std::nullopt;
   const Rules rules = rules_of(options, game.agents());
   for (int agent = 0; agent < game.agents(); ++agent) {
     if (auto reason = why_no_place(game, rules, agent)) return reason;
@@ -176,7 +203,7 @@ std::string explain_infeasible(const Game& game, const Options& options,
   const auto stranded_under = [&](const Options& rules) {
     return all ^ placeable(source, rules_of(rules, game.agents()), sense_of(options));
   };
-  std::string message = "no partition of all the agents uses only allowed coalitions";
+  std::string message = kNoPartition;
   const Mask stranded = stranded_under(options);
   if (stranded != 0) {
     message += fmt::format(": agent {} is in none", quote(game.names()[lowest_agent(stranded)]));

@@ -21,6 +21,9 @@ std::optional<std::string> describe_stranded(const Game& game, const Columns& co
 std::optional<std::string> describe_breach(const Game& game, const Columns& columns,
                                            const Options& options);
 
+/// "quota role=lead:1..2".
+std::string format_quota(const Quota& quota, const Game& game);
+
 /// "{Ada, Ben}".
 std::string format_members(std::span<const int> members, const Game& game);
 

@@ -7,8 +7,17 @@
 
 #include "model/columns.hpp"
 #include "model/source.hpp"
+#include "model/wide_rules.hpp"
 
 namespace coalix::detail {
+
+/// Whether those of the allowed sizes are few enough to list.
+bool has_few_coalitions(const WideRules& rules);
+
+/// The game as a list of the coalitions that the rules allow, with the values of `source`. It asks
+/// for no others. Throws InputError if they are too many, and InvalidCoalition.
+Game listed_game(const Game& game, const Source& source, const Options& options,
+                 const std::function<void()>& poll);
 
 /// One for each coalition of a list, with its value to maximise and its line for an id. Of any
 /// other game, one for each coalition up to the options' size; `poll` is called as those are read.

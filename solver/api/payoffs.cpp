@@ -70,6 +70,10 @@ class Sharing {
     if (!wants_core() && source_.pair_weights() != nullptr) {
       return shapley_of(*source_.pair_weights());
     }
+    if (game_.agents() > kMaskBits) {
+      throw NoPayoffs(
+          fmt::format("the core of pair weights is found for up to {} agents", kMaskBits));
+    }
     const RuledView view(source_, wants_core() ? rules_of(options_, game_.agents()) : kNoRules,
                          context_);
     Planner planner({.device = options_.device}, context_);

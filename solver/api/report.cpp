@@ -14,24 +14,25 @@ namespace coalix {
 namespace detail {
 namespace {
 
-void check_is_partition(const Solution& partition, int agents) {
-  Mask covered = 0;
-  int members = 0;
-  for (const Part& part : partition.parts) {
-    covered |= part.id;
-    members += size_of(part.id);
+void check_is_partition(std::span<const Coalition> coalitions, int agents) {
+  std::vector<int> places(agents);
+  for (const Coalition& coalition : coalitions) {
+    for (const int agent : coalition.members) ++places.at(agent);
   }
-  if (covered != first_agents(agents) || members != agents) {
+  if (std::ranges::count(places, 1) != agents) {
     throw std::logic_error("the coalitions that were found do not partition the agents");
   }
 }
 
-Alternative as_given(const Solution& partition, const Source& source, Sense sense) {
-  check_is_partition(partition, source.agents());
+Alternative as_given(const Solution& partition, const Source& source, Sense sense,
+                     const MembersOf& members) {
   Alternative given;
   for (const Part& part : partition.parts) {
-    given.coalitions.push_back(detail::as_given(part, source, sense));
+    given.coalitions.push_back(members
+                                   ? Coalition{members(part), detail::as_given(part.value, sense)}
+                                   : detail::as_given(part, source, sense));
   }
+  check_is_partition(given.coalitions, source.agents());
   std::ranges::sort(given.coalitions, {}, &Coalition::members);
   given.value = total_of(given.coalitions);
   return given;
@@ -50,14 +51,14 @@ Coalition as_given(const Part& part, const Source& source, Sense sense) {
 }
 
 void report(const Incumbents& incumbents, const Source& source, const Options& options,
-            Result& result) {
+            Result& result, const MembersOf& members) {
   const bool has_begun = result.method != Method::automatic || !incumbents.empty();
   if (result.status == Status::infeasible || !has_begun) return;
   const Sense sense = sense_of(options);
   for (const double price : incumbents.prices) result.prices.push_back(as_given(price, sense));
   double bound = incumbents.bound();
   if (!incumbents.empty()) {
-    Alternative best = as_given(incumbents.best(), source, sense);
+    Alternative best = as_given(incumbents.best(), source, sense, members);
     result.value = best.value;
     result.coalitions = std::move(best.coalitions);
     const double value = sign_of(sense) * best.value;
@@ -66,7 +67,7 @@ void report(const Incumbents& incumbents, const Source& source, const Options& o
   if (std::isfinite(bound)) result.bound = as_given(bound, sense);
   if (!options.top) return;
   for (const Solution& ranked : incumbents.ranked()) {
-    result.alternatives.push_back(as_given(ranked, source, sense));
+    result.alternatives.push_back(as_given(ranked, source, sense, members));
   }
 }
 
@@ -93,6 +94,11 @@ std::string describe_invalid(const Game& game, Sense sense, Part part) {
                           GameAccess::source(game).line(part.id, sense), sense, part.value);
 }
 
+std::string describe_invalid(const Game& game, Sense sense, const InvalidCoalition& invalid) {
+  return describe_invalid(format_some_agents(invalid.members, game.names()), {}, sense,
+                          invalid.value);
+}
+
 std::string describe_overflow(Sense sense) {
   return fmt::format(
       "the best partition's sum overflows a double; scale the values down, or write {} to forbid a "
@@ -117,6 +123,7 @@ std::string_view to_string(Method method) {
     case Method::dp: return "dp";
     case Method::prune: return "prune";
     case Method::mip: return "mip";
+    case Method::evolve: return "evolve";
   }
   return {};
 }

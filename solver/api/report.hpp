@@ -2,6 +2,7 @@
 #pragma once
 
 #include <coalix/solve.hpp>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,10 +21,13 @@ void report_work(const Planner& planner, AnyResult& result) {
   result.seconds = {planner.context.seconds(), planner.record.upload_seconds};
 }
 
+/// Needed where the ids of parts are not masks.
+using MembersOf = std::function<std::vector<int>(const Part&)>;
+
 /// Fills in the value, bound and coalitions of a result whose status is set.
 /// Throws std::logic_error if the incumbents hold something that is no partition.
 void report(const Incumbents& incumbents, const Source& source, const Options& options,
-            Result& result);
+            Result& result, const MembersOf& members = {});
 
 inline std::string_view forbidding_value(Sense sense) {
   return sense == Sense::maximize ? "-inf" : "inf";
@@ -35,6 +39,7 @@ double total_of(std::span<const Coalition> coalitions);
 Coalition as_given(const Part& part, const Source& source, Sense sense);
 
 std::string describe_invalid(const Game& game, Sense sense, Part part);
+std::string describe_invalid(const Game& game, Sense sense, const InvalidCoalition& invalid);
 std::string describe_invalid(std::string_view coalition, std::optional<std::size_t> line,
                              Sense sense, double value);
 std::string describe_overflow(Sense sense);

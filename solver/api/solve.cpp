@@ -3,6 +3,7 @@
 
 #include <coalix/error.hpp>
 
+#include "api/evolve.hpp"
 #include "api/infeasible.hpp"
 #include "api/list.hpp"
 #include "api/payoffs.hpp"
@@ -33,7 +34,12 @@ Result solve_whole(const Game& game, const Options& options, Planner& planner) {
   within_limits(result, "optimum was proved", without_gpu(planner.wishes.layout), [&] {
     if (!options.start.empty()) incumbents.offer(start_of_game(game, options, planner));
     const RuledView view(source, rules_of(options, source.agents()), planner.context);
-    GamePlan(view.source(), sense, incumbents.count(), planner).run(incumbents);
+    const WideRules rules(source.agents(), options);
+    Evolution evolution(view.source(), sense, rules, options.random_seed, planner, incumbents);
+    const bool can_evolve = source.agents() > 0 && source.home() != Home::gpu &&
+                            (source.pair_weights() == nullptr || std::isfinite(incumbents.bound()));
+    GamePlan(view.source(), sense, incumbents.count(), planner)
+        .run(incumbents, can_evolve ? &evolution : nullptr);
     result.status = incumbents.empty() ? Status::infeasible : Status::optimal;
   });
   report_work(planner, result);
@@ -47,13 +53,7 @@ bool is_feasible(const Game& game, const Options& rules) {
   return solve_whole(game, rules, planner).status == Status::optimal;
 }
 
-}  // namespace
-
-Result solve_within(const Game& game, const Options& options, const Tuning& tuning,
-                    Context& context) try {
-  validate(GameAccess::source(game), options);
-  validate_start(game, options);
-  Planner planner(preferences_of(options, tuning), context);
+Result solve_stored(const Game& game, const Options& options, Planner& planner) {
   Result result = is_better_as_list(GameAccess::source(game),
                                     options.min_coalitions || options.max_coalitions, planner)
                       ? solve_list(game, options, planner)
@@ -62,15 +62,46 @@ Result solve_within(const Game& game, const Options& options, const Tuning& tuni
     result.message = explain_infeasible(
         game, options, [&](const Options& rules) { return is_feasible(game, rules); });
   }
+  return result;
+}
+
+/// A listed game's lines are of no file.
+void drop_lines(Result& result) {
+  for (Coalition& coalition : result.coalitions) coalition.line.reset();
+  for (Alternative& alternative : result.alternatives) {
+    for (Coalition& coalition : alternative.coalitions) coalition.line.reset();
+  }
+  if (result.blocking) result.blocking->line.reset();
+}
+
+}  // namespace
+
+Result solve_within(const Game& game, const Options& options, const Tuning& tuning,
+                    Context& context) try {
+  validate(GameAccess::source(game), options);
+  validate_start(game, options);
+  Planner planner(preferences_of(options, tuning), context);
+  const Source& source = GameAccess::source(game);
+  std::optional<Game> listed;
+  const auto solve_listed = [&](const Game& list, const Options& started) {
+    return solve_stored(listed.emplace(list), started, planner);
+  };
+  Result result = begins_by_evolving(source, options)
+                      ? solve_by_evolving(game, options, planner, solve_listed)
+                      : solve_stored(game, options, planner);
   if (result.status == Status::optimal && options.payoffs != Payoffs::none) {
     context.conclude(result.value);
-    add_payoffs(game, options, context, result);
+    const bool by_formula = source.pair_weights() != nullptr && options.payoffs == Payoffs::shapley;
+    add_payoffs(by_formula ? game : listed.value_or(game), options, context, result);
   }
+  if (listed) drop_lines(result);
   result.gap = relative_gap(result.value, result.bound);
   result.seconds.solve = context.seconds();
   return result;
 } catch (const InvalidValue& invalid) {
   throw InputError(describe_invalid(game, sense_of(options), invalid.part));
+} catch (const InvalidCoalition& invalid) {
+  throw InputError(describe_invalid(game, sense_of(options), invalid));
 } catch (const SumOverflow&) {
   throw InputError(describe_overflow(sense_of(options)));
 }

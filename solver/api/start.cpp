@@ -127,6 +127,15 @@ Solution start_of_game(const Game& game, const Options& options, Planner& planne
   return start;
 }
 
+Labelling start_by_members(const Game& game, const Source& source, const Options& options) {
+  Labelling labels = labels_of(game, options.start);
+  for (std::size_t i = 0; const std::vector<int>& members : groups_of(labels)) {
+    const Coalition& given = options.start[i++];
+    if (source.value_of(members, sense_of(options)) == kForbidden) refuse_as_forbidden(given, game);
+  }
+  return labels;
+}
+
 Solution start_of_list(const Game& game, const Options& options, const Columns& listed) {
   const std::vector<int> labels = labels_of(game, options.start);
   std::vector<bool> is_listed(options.start.size());

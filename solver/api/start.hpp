@@ -8,6 +8,7 @@
 #include "auction/market.hpp"
 #include "model/book.hpp"
 #include "model/columns.hpp"
+#include "model/wide_rules.hpp"
 #include "plan/planner.hpp"
 
 namespace coalix::detail {
@@ -17,6 +18,9 @@ void validate_start(const Game& game, const Options& options);
 
 /// With masks for ids. Throws InvalidValue and NoGpu too.
 Solution start_of_game(const Game& game, const Options& options, Planner& planner);
+
+/// With the values of `source`, which the host can read.
+Labelling start_by_members(const Game& game, const Source& source, const Options& options);
 
 /// With indices into a list's distinct columns for ids, in rising order.
 Solution start_of_list(const Game& game, const Options& options, const Columns& listed);

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "device/ruled_view.hpp"
+#include "model/pair_weights.hpp"
 #include "plan/layouts.hpp"
 
 namespace coalix::detail {
@@ -30,6 +31,15 @@ void validate_rules(const Options& options, int agents) {
   for (const std::vector<int>& group : options.apart) {
     for (const int agent : group) check("apart", agent);
   }
+  if (options.quota.size() > kMostQuotas) {
+    throw InputError(fmt::format("there can be at most {} quotas", kMostQuotas));
+  }
+  for (const Quota& quota : options.quota) {
+    for (const int agent : quota.agents) check("quota", agent);
+    if (quota.least < 0 || quota.most < quota.least) {
+      throw InputError("a quota's least must be from 0 to its most");
+    }
+  }
   if (!options.connected) return;
   for (const auto& [a, b] : *options.connected) {
     check("connected", a);
@@ -40,8 +50,10 @@ void validate_rules(const Options& options, int agents) {
 }  // namespace
 
 void validate_how(const Options& options) {
-  if (options.method == Method::mip && options.device == Device::gpu) {
-    throw InputError("the method mip runs on the CPU alone; choose the device cpu or auto");
+  if (is_for_cpu(options.method) && options.device == Device::gpu) {
+    throw InputError(
+        fmt::format("the method {} runs on the CPU alone; choose the device cpu or auto",
+                    to_string(options.method)));
   }
   if (!(options.gap >= 0)) throw InputError("the gap must be 0 or more");
   if (options.top.value_or(1) < 1) throw InputError("top must be 1 or more");
@@ -69,6 +81,17 @@ void validate(const Source& source, const Options& options) {
   }
   if (rules_out_dp(options.method) && job.layout != nullptr) {
     throw InputError("a layout is for the dynamic program; choose the method dp or auto");
+  }
+  const PairWeights* weights = source.pair_weights();
+  if (options.method == Method::evolve &&
+      (source.wide_list() != nullptr || source.home() == Home::gpu)) {
+    throw InputError(
+        "the method evolve takes neither a wide list nor a table on a GPU; choose auto");
+  }
+  if (options.device == Device::gpu && weights != nullptr && weights->is_wide()) {
+    throw InputError(fmt::format(
+        "pair weights of more than {} agents are solved on the CPU; choose the device cpu or auto",
+        kMaskBits));
   }
   require_readable(source, options.device);
   if (options.device == Device::cpu) require_kernels(job.layout, Device::cpu);

@@ -34,11 +34,11 @@ Rules rules_of(const Options& options, int agents) {
     rules.connected = true;
     for (const auto& [a, b] : *options.connected) link(bit(a) | bit(b), rules.neighbours);
   }
+  for (const Quota& quota : options.quota) {
+    rules.counted[rules.quotas] = mask_of(quota.agents);
+    rules.ranges[rules.quotas++] = {quota.least, quota.most};
+  }
   return rules;
-}
-
-CountRange count_of(const Options& options) {
-  return {options.min_coalitions.value_or(0), options.max_coalitions.value_or(kMaskBits)};
 }
 
 RuledView::RuledView(const Source& source, const Rules& rules, Context& context)

@@ -7,6 +7,7 @@
 
 #include "base/context.hpp"
 #include "model/source.hpp"
+#include "model/wide_rules.hpp"
 
 namespace coalix::detail {
 
@@ -17,7 +18,6 @@ inline Sense sense_of(const Options& options) {
 /// The options' rules for a game of up to kMaskBits agents. Those that rule nothing out are
 /// dropped.
 Rules rules_of(const Options& options, int agents);
-CountRange count_of(const Options& options);
 
 /// A game's values as one solve sees them: under its rules, and open to being stopped.
 class RuledView {

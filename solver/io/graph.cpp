@@ -57,12 +57,12 @@ void drop_loops(WeightedGraph& graph) {
 /// A symmetric matrix, with the loops on its diagonal.
 std::vector<double> weights_of(const WeightedGraph& graph) {
   const std::size_t agents = graph.names.size();
-  std::vector<Total> sums(agents * agents);
+  std::vector<double> weights(agents * agents);
   for (const Edge& edge : graph.edges) {
-    sums[edge.b * agents + edge.a] = sums[edge.a * agents + edge.b] += edge.weight;
+    double& weight = weights[edge.a * agents + edge.b];
+    weight = weight == 0 ? edge.weight : (Total(weight) += edge.weight).rounded();
+    weights[edge.b * agents + edge.a] = weight;
   }
-  std::vector<double> weights(sums.size());
-  std::ranges::transform(sums, weights.begin(), &Total::rounded);
   return weights;
 }
 
@@ -92,7 +92,9 @@ std::shared_ptr<const Source> modularity(int agents, std::vector<double> terms, 
         (i / agents == i % agents ? 1 : 2) * (degrees[i / agents] * degrees[i % agents]);
     terms[i] = scale * (2 * total * std::ldexp(terms[i], shift)) - scaled * chance;
   }
-  return std::make_shared<PairWeights>(agents, std::move(terms), scale * total * total);
+  for (double& degree : degrees) degree *= std::sqrt(2 * scaled);
+  return std::make_shared<PairWeights>(agents, std::move(terms), scale * total * total,
+                                       std::move(degrees));
 }
 
 }  // namespace
@@ -105,15 +107,21 @@ void WeightedGraph::name_by(const NameIndex& index) {
 }
 
 void WeightedGraph::drop_repeats(bool parallel) {
-  boost::unordered_flat_map<std::tuple<int, int, bool>, Edge> first_of;
+  const auto key_of = [](const Edge& edge) {
+    const bool is_turned = !edge.is_arc && edge.a > edge.b;
+    return std::tuple(is_turned ? edge.b : edge.a, is_turned ? edge.a : edge.b, edge.is_arc);
+  };
+  boost::unordered_flat_map<std::tuple<int, int, bool>, std::pair<Edge, int>> listings;
+  for (const Edge& edge : edges) ++listings.try_emplace(key_of(edge), edge, 0).first->second.second;
+  // Where every pair comes twice, that is the file's way of listing them.
+  const bool is_doubled =
+      listings.size() > 1 &&
+      std::ranges::all_of(listings, [](const auto& pair) { return pair.second.second == 2; });
   std::optional<Edge> repeat;
   const std::size_t repeats = std::erase_if(edges, [&](const Edge& edge) {
-    const bool is_turned = !edge.is_arc && edge.a > edge.b;
-    const auto [known, is_new] = first_of.try_emplace(
-        {is_turned ? edge.b : edge.a, is_turned ? edge.a : edge.b, edge.is_arc}, edge);
-    const Edge& first = known->second;
-    if (is_new) return false;
-    if (first.weight != edge.weight || (parallel && first.a == edge.a)) {
+    auto& [first, count] = listings.at(key_of(edge));
+    if (std::exchange(count, 0) > 0) return false;
+    if (first.weight != edge.weight || (parallel && !is_doubled && first.a == edge.a)) {
       throw InputError(fmt::format(
           "line {}: {} has the weight {}, {} {} on line {}; give each pair one weight{}", edge.line,
           spell_pair(edge, names), edge.weight, first.weight != edge.weight ? "but" : "and",

@@ -28,7 +28,8 @@ struct WeightedGraph {
   void name_by(const NameIndex& index);
 
   /// Leaves one of the edges that repeat each other. Throws InputError if their weights differ, or
-  /// if the format lets them be `parallel`, and they might add.
+  /// if the format lets them be `parallel`, and they might add. They do not if
+  /// every pair is listed twice.
   void drop_repeats(bool parallel);
 };
 

@@ -13,6 +13,7 @@
 #include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/graph.hpp"
+#include "model/pair_weights.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -23,17 +24,26 @@ struct Mirrored {
   Edge back;
 };
 
-std::vector<Mirrored> pairs_of(const Matrix& matrix) {
+void for_each_pair(const Matrix& matrix, const ReadOptions& options, auto visit) {
   const int agents = static_cast<int>(matrix.names.size());
   const auto cell = [&](int a, int b) {
     return Edge{a, b, matrix.cells[a * agents + b], matrix.lines[a]};
   };
-  std::vector<Mirrored> pairs;
   for (int a = 0; a < agents; ++a) {
-    for (int b = a + 1; b < agents; ++b) pairs.push_back({cell(a, b), cell(b, a)});
+    if (options.poll) options.poll();
+    for (int b = a + 1; b < agents; ++b) visit(Mirrored{cell(a, b), cell(b, a)});
   }
-  return pairs;
 }
+
+/// How the two directions of the pairs compare.
+struct Symmetry {
+  static constexpr std::size_t kMostNamed = 5;
+
+  std::size_t weighted = 0;
+  std::size_t uneven = 0;
+  std::vector<Mirrored> first_uneven;
+  bool is_one_way = true;
+};
 
 bool agree(double x, double y, double rounding) {
   if (x == std::floor(x) && y == std::floor(y)) return x == y;
@@ -71,60 +81,63 @@ void check_no_margin(const Matrix& matrix) {
 }
 
 /// Where most pairs agree, the others are more likely slips than directions.
-void review_asymmetry(Matrix& matrix, std::span<const Mirrored> pairs,
-                      std::span<const Mirrored> uneven) {
-  constexpr std::size_t kMostNamed = 5;
+void review_asymmetry(Matrix& matrix, const Symmetry& symmetry) {
   std::vector<std::string> examples;
-  for (const auto& [there, back] : uneven.first(std::min(uneven.size(), kMostNamed))) {
+  for (const auto& [there, back] : symmetry.first_uneven) {
     examples.push_back(fmt::format("{} gives {} {} and gets {}", quote(matrix.names[there.a]),
                                    quote(matrix.names[there.b]), there.weight, back.weight));
   }
-  const auto weighted = std::ranges::count_if(
-      pairs, [](const Mirrored& pair) { return pair.there.weight != 0 || pair.back.weight != 0; });
-  if (4 * std::ssize(uneven) > weighted) {
+  if (4 * symmetry.uneven > symmetry.weighted) {
     matrix.notes.push_back(
         "the matrix is not symmetric, so both directions of each pair were added: " +
         examples.front());
     return;
   }
-  const std::size_t line = uneven.front().there.line;
+  const std::size_t line = symmetry.first_uneven.front().there.line;
   throw InputError(fmt::format(
       "{}the matrix is symmetric but for {}: {}; make them agree, or add the two directions of "
       "every pair with {}",
-      line > 0 ? fmt::format("line {}: ", line) : "", format_count(uneven.size(), "pair"),
+      line > 0 ? fmt::format("line {}: ", line) : "", format_count(symmetry.uneven, "pair"),
       fmt::join(examples, ", "), option_name("directed")));
 }
 
 }  // namespace
 
 void check_matrix_size(std::size_t rows) {
-  if (rows > kMaskBits) {
+  if (rows > kMostPairAgents) {
     throw InputError(
-        fmt::format("the matrix has more than {} agents, which is the limit", kMaskBits));
+        fmt::format("the matrix has more than {} agents, which is the limit", kMostPairAgents));
   }
 }
 
 Reading read_matrix(Matrix matrix, const ReadOptions& options) {
-  const std::vector<Mirrored> pairs = pairs_of(matrix);
-  std::vector<Mirrored> uneven;
-  for (const Mirrored& pair : pairs) {
-    check_weight(pair.there, matrix.names, options);
-    check_weight(pair.back, matrix.names, options);
-    if (!agree(pair.there.weight, pair.back.weight, matrix.rounding)) uneven.push_back(pair);
-  }
+  Symmetry symmetry;
+  for_each_pair(matrix, options, [&](const Mirrored& pair) {
+    const auto& [there, back] = pair;
+    check_weight(there, matrix.names, options);
+    check_weight(back, matrix.names, options);
+    symmetry.weighted += there.weight != 0 || back.weight != 0 ? 1 : 0;
+    symmetry.is_one_way = symmetry.is_one_way && (there.weight == 0 || back.weight == 0);
+    if (!agree(there.weight, back.weight, matrix.rounding) &&
+        symmetry.uneven++ < Symmetry::kMostNamed) {
+      symmetry.first_uneven.push_back(pair);
+    }
+  });
   if (options.names.empty() && matrix.may_have_margins) check_no_margin(matrix);
-  const bool one_way = std::ranges::all_of(
-      pairs, [](const Mirrored& pair) { return pair.there.weight == 0 || pair.back.weight == 0; });
   WeightedGraph graph{.edges = read_diagonal(matrix, options)};
-  if (!uneven.empty() && !one_way && !options.directed) review_asymmetry(matrix, pairs, uneven);
-  for (Mirrored pair : pairs) {
-    pair.there.is_arc = options.directed;
-    graph.edges.push_back(pair.there);
-    if (!uneven.empty() || options.directed) graph.edges.push_back(pair.back);
-  }
-  const std::string_view kind = one_way ? "a triangular" : "an asymmetric";
-  graph.description =
-      fmt::format("{} matrix {}", uneven.empty() ? "a symmetric" : kind, matrix.origin);
+  const bool is_even = symmetry.uneven == 0;
+  if (!is_even && !symmetry.is_one_way && !options.directed) review_asymmetry(matrix, symmetry);
+  graph.edges.reserve(graph.edges.size() + symmetry.weighted + 1);
+  for_each_pair(matrix, options, [&](Mirrored pair) {
+    if (is_even && !options.directed) pair.back.weight = 0;
+    pair.there.is_arc = pair.back.is_arc = options.directed;
+    for (const Edge& edge : {pair.there, pair.back}) {
+      if (edge.weight != 0) graph.edges.push_back(edge);
+    }
+  });
+  matrix.cells = std::vector<double>();
+  const std::string_view kind = symmetry.is_one_way ? "a triangular" : "an asymmetric";
+  graph.description = fmt::format("{} matrix {}", is_even ? "a symmetric" : kind, matrix.origin);
   graph.names = std::move(matrix.names);
   graph.notes = std::move(matrix.notes);
   return graph_game(std::move(graph), options);

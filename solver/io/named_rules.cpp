@@ -8,6 +8,7 @@
 
 #include "base/option_names.hpp"
 #include "base/text.hpp"
+#include "io/attributes.hpp"
 #include "io/cells/names.hpp"
 #include "io/graph.hpp"
 #include "verify/verify.hpp"
@@ -71,6 +72,22 @@ std::vector<std::pair<int, int>> links_of(WeightedGraph& graph) {
   return links;
 }
 
+/// Adds to the notes.
+std::vector<Quota> quotas_of(const NamedRules& rules, const Game& game,
+                             const std::function<void()>& poll, std::vector<std::string>& notes) {
+  if (rules.quota.empty() == (rules.attributes_file || rules.attributes)) {
+    throw InputError(fmt::format("{} and {} go together; give both", option_name("attributes"),
+                                 option_name("quota")));
+  }
+  if (rules.attributes) return find_quotas(rules.quota, {*rules.attributes}, game);
+  if (!rules.attributes_file) return {};
+  const std::string& path = *rules.attributes_file;
+  const std::string label = fmt::format("{} {}", option_name("attributes"), file_label(path));
+  const AttributeTable table = blaming(label, [&] { return read_attributes(path, poll, notes); });
+  for (std::string& note : notes) note = fmt::format("{}: {}", label, note);
+  return find_quotas(rules.quota, table, game);
+}
+
 }  // namespace
 
 template <class AnyOptions>
@@ -79,14 +96,16 @@ std::vector<std::string> add_named_rules(const NamedRules& rules, const Game& ga
   options.together = find_groups("together", rules.together, game);
   options.apart = find_groups("apart", rules.apart, game);
   if (rules.edges) options.connected = find_links(*rules.edges, game);
-  if (!rules.graph_file) return {};
+  std::vector<std::string> notes;
+  options.quota = quotas_of(rules, game, poll, notes);
+  if (!rules.graph_file) return notes;
   const std::string& path = *rules.graph_file;
   const std::string label = fmt::format("{} {}", option_name("connected"), file_label(path));
   WeightedGraph graph =
       blaming(label, [&] { return read_links(path, {.names = game.names(), .poll = poll}); });
   options.connected = links_of(graph);
-  for (std::string& note : graph.notes) note = fmt::format("{}: {}", label, note);
-  return std::move(graph.notes);
+  for (const std::string& note : graph.notes) notes.push_back(fmt::format("{}: {}", label, note));
+  return notes;
 }
 
 template std::vector<std::string> add_named_rules(const NamedRules&, const Game&,

@@ -69,7 +69,8 @@ constexpr auto kDeviceWords = std::to_array<OptionWord<Device>>(
 constexpr auto kMethodWords = std::to_array<OptionWord<Method>>({{"auto", Method::automatic},
                                                                  {"dp", Method::dp},
                                                                  {"prune", Method::prune},
-                                                                 {"mip", Method::mip}});
+                                                                 {"mip", Method::mip},
+                                                                 {"evolve", Method::evolve}});
 constexpr auto kPayoffsWords =
     std::to_array<OptionWord<Payoffs>>({{"core", Payoffs::core}, {"shapley", Payoffs::shapley}});
 constexpr auto kPaymentsWords =

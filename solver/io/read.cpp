@@ -14,6 +14,7 @@
 #include "io/file_names.hpp"
 #include "io/formats/formats.hpp"
 #include "io/list_draft.hpp"
+#include "model/pair_weights.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -121,7 +122,7 @@ void check_options(Format format, const ReadOptions& options) {
   allow(options.resolution.has_value(), "resolution", options.modularity,
         option_name("modularity"));
   allow(options.encoding.has_value(), "encoding", !is_one_of(format, {npy, raw}), "text");
-  if (const std::size_t most = has_pairs(format) ? kMaskBits : kMaxListedAgents;
+  if (const std::size_t most = has_pairs(format) ? kMostPairAgents : kMaxListedAgents;
       options.names.size() > most) {
     throw InputError(fmt::format("{} has more than {} {}s, which is the limit",
                                  option_name("names"), most, options.noun()));
@@ -188,8 +189,8 @@ Reading parse_game(const FileBytes& file, Format format, ReadOptions options) {
     case Format::lp: return read_partitioning(text, options);
     case Format::cats: throw InputError("this is an auction, and no game");
     default:
-      return graph_game(parse_graph(text, format, NameIndex(options.names, kMaskBits), options),
-                        options);
+      return graph_game(
+          parse_graph(text, format, NameIndex(options.names, kMostPairAgents), options), options);
   }
 }
 

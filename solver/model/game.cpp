@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "model/callable.hpp"
 #include "model/function.hpp"
 #include "model/pair_weights.hpp"
 #include "model/table.hpp"
@@ -36,12 +37,18 @@ Game Game::from_function(int agents, Function function) {
   return {detail::function_source(agents, std::move(function)), {}};
 }
 
+Game Game::from_callable(int agents, Callable function) {
+  if (agents < 0) throw InputError(fmt::format("a game has 0 or more agents, not {}", agents));
+  if (!function) throw InputError("the game's function is empty");
+  return {detail::callable_source(agents, std::move(function)), {}};
+}
+
 Game Game::from_pair_weights(std::span<const double> weights) {
   const auto agents = static_cast<std::size_t>(std::sqrt(weights.size()));
-  if (agents * agents != weights.size() || agents > detail::kMaskBits) {
+  if (agents * agents != weights.size() || agents > detail::kMostPairAgents) {
     throw InputError(
         fmt::format("there are {} pair weights, but n agents need n * n, for n up to {}",
-                    weights.size(), detail::kMaskBits));
+                    weights.size(), detail::kMostPairAgents));
   }
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const std::size_t a = i / agents;

@@ -29,6 +29,14 @@ struct InvalidValue : std::exception {
   Part part;
 };
 
+/// The same for a coalition of any width.
+struct InvalidCoalition : std::exception {
+  InvalidCoalition(std::vector<int> whose, double invalid)
+      : members(std::move(whose)), value(invalid) {}
+  std::vector<int> members;
+  double value;
+};
+
 /// The best solution's value is too far below zero for a double.
 struct SumOverflow : std::exception {};
 

@@ -10,17 +10,45 @@
 
 namespace coalix::detail {
 
-PairWeights::PairWeights(int agents, std::vector<double> weights, double divisor)
-    : Source(agents), weights_(std::move(weights)), divisor_(divisor) {
+PairWeights::PairWeights(int agents, std::vector<double> weights, double divisor,
+                         std::vector<double> masses)
+    : Source(agents), weights_(std::move(weights)), divisor_(divisor), masses_(std::move(masses)) {
+  if (divisor_ != 1) return;
   constexpr double kLeastPenalty = 1e12;
   DecimalUnits magnitude;
   for (const double weight : weights_) {
     const bool is_penalty = std::abs(weight) >= kLeastPenalty && weight == std::floor(weight);
     if (!is_penalty) magnitude.add(std::abs(weight));
   }
-  if (divisor_ != 1 || !magnitude.is_exact()) return;
+  if (!magnitude.is_exact()) return;
   divisor_ = magnitude.scale();
   for (double& weight : weights_) weight = std::rint(weight * divisor_);
+}
+
+double PairWeights::value_of(std::span<const int> members, Sense sense) const {
+  if (!is_wide()) return value(mask_of(members), sense);
+  Sum sum;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    for (const int b : members.first(i + 1)) sum += weight(members[i], b);
+  }
+  return sum.rounded() / (sign_of(sense) * divisor_);
+}
+
+double PairWeights::divided_up(double weight) const {
+  const double value = weight / divisor_;
+  return Sum(value).times(divisor_) < Sum(weight) ? next_above(value) : value;
+}
+
+double PairWeights::step(Sense sense) const {
+  double magnitude = 0;
+  for (int a = 0; a < agents(); ++a) {
+    for (int b = 0; b <= a; ++b) {
+      const double own = sign_of(sense) * weight(a, b);
+      if (own != std::floor(own)) return 0;
+      magnitude += a == b && own > kForbidden ? std::abs(own) : std::max(0.0, own);
+    }
+  }
+  return divisor_ == 1 || magnitude < 0x1p28 ? 1 / divisor_ : 0;
 }
 
 double PairWeights::most_per_member(Sense sense) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <coalix/layouts/mask.hpp>
 #include <cstddef>
@@ -7,6 +8,26 @@
 #include <utility>
 
 namespace coalix::detail {
+
+/// How many coalitions a partition may have, or how many of some agents a coalition may.
+struct CountRange {
+  int least = 0;
+  int most = std::numeric_limits<int>::max();
+
+  [[nodiscard]] bool holds(std::size_t count) const {
+    return std::cmp_greater_equal(count, least) && std::cmp_less_equal(count, most);
+  }
+
+  /// By how many a count misses it.
+  [[nodiscard]] int distance(int count) const { return std::max({0, least - count, count - most}); }
+
+  bool operator==(const CountRange&) const = default;
+
+  /// Whether it rules out any partition of one or more agents.
+  [[nodiscard]] bool binds(int agents) const { return least > 1 || most < agents; }
+};
+
+constexpr int kMostQuotas = 64;
 
 /// What a coalition has to be like, whatever its value.
 struct Rules {
@@ -21,6 +42,10 @@ struct Rules {
   ByAgent rivals{};
   bool connected = false;
   ByAgent neighbours{};
+  /// Whom each quota counts, and how many of them it allows.
+  int quotas = 0;
+  std::array<Mask, kMostQuotas> counted{};
+  std::array<CountRange, kMostQuotas> ranges{};
 
   bool operator==(const Rules&) const = default;
 
@@ -41,23 +66,14 @@ struct Rules {
       const int agent = lowest_agent(rest);
       if (((partners[agent] & ~coalition) | (rivals[agent] & coalition)) != 0) return false;
     }
+    for (int i = 0; i < quotas; ++i) {
+      const int load = size_of(coalition & counted[i]);
+      if (load < ranges[i].least || load > ranges[i].most) return false;
+    }
     return !connected || reach(coalition & -coalition, coalition) == coalition;
   }
 };
 
 inline constexpr Rules kNoRules;
-
-/// How many coalitions a partition may have.
-struct CountRange {
-  int least = 0;
-  int most = std::numeric_limits<int>::max();
-
-  [[nodiscard]] bool holds(std::size_t count) const {
-    return std::cmp_greater_equal(count, least) && std::cmp_less_equal(count, most);
-  }
-
-  /// Whether it rules out any partition of one or more agents.
-  [[nodiscard]] bool binds(int agents) const { return least > 1 || most < agents; }
-};
 
 }  // namespace coalix::detail

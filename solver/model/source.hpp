@@ -54,6 +54,12 @@ class Source {
   [[nodiscard]] int agents() const { return agents_; }
   [[nodiscard]] virtual Home home() const { return Home::host; }
 
+  /// Whether there are too many agents for masks, so that it cannot be read by the cube.
+  [[nodiscard]] bool is_wide() const { return agents_ > kMaskBits; }
+
+  /// Whether values should be asked for one by one, on one thread, and only if the rules allow it.
+  [[nodiscard]] virtual bool is_costly() const { return false; }
+
   /// The GPU that holds the values, if one does.
   [[nodiscard]] virtual std::optional<int> gpu() const { return std::nullopt; }
 
@@ -113,6 +119,11 @@ class Source {
   [[nodiscard]] double value(Mask coalition, Sense sense) const {
     double scratch = 0;
     return *read({coalition, 0}, sense, &scratch);
+  }
+
+  /// The same by members, in rising order. That serves any width, but for a wide list.
+  [[nodiscard]] virtual double value_of(std::span<const int> members, Sense sense) const {
+    return value(mask_of(members), sense);
   }
 
  private:

@@ -20,6 +20,17 @@ constexpr int kLongestPassBits = 44;
 /// Under rules, up to so many coalitions, passes beat branch and bound on pair weights.
 constexpr std::uint64_t kMostPairsToPass = bit(22);
 
+/// Pair weights with structure are pruned in this time, and then the result has prices.
+constexpr double kHeadStartOfPruning = 0.3;
+
+/// Before a pass that takes so long, this share of its time goes to evolution.
+constexpr double kLeastPassToEvolve = 3;
+constexpr double kEvolutionShare = 0.03;
+
+/// A game that no method can prove is evolved up to the time limit, or for so long if there is
+/// none.
+constexpr double kSecondsWithoutProof = 0.2;
+
 /// Below this, a few cores are done with the DP before CUDA has started: it is 24 agents when
 /// tiled, and 20 by levels.
 constexpr double kLeastStepsForGpu = 4e10;
@@ -35,7 +46,7 @@ GamePlan::GamePlan(const Source& source, Sense sense, CountRange count, Planner&
       job_{source.agents(), planner.wishes.layout, planner.wishes.tuning, count},
       most_pruning_(most_pruning) {}
 
-void GamePlan::run(Incumbents& incumbents) {
+void GamePlan::run(Incumbents& incumbents, Evolution* evolution) {
   const Watch watch(context_, [&](const Standing& inner) { return incumbents.standing(inner); });
   if (planner_.wishes.method == Method::dp || job_.layout != nullptr) {
     run_dp(incumbents);
@@ -55,6 +66,7 @@ void GamePlan::run(Incumbents& incumbents) {
     }
   }
 
+  if (evolution != nullptr && planner_.is_free()) evolve_first(*evolution, incumbents);
   std::string setback = obstacle.value_or("");
   if (!obstacle && kPruningShare * least_dp_seconds() >= kLeastPruningSeconds) {
     try {
@@ -70,10 +82,27 @@ void GamePlan::run(Incumbents& incumbents) {
     has_pruned_ = true;
     context_.start_over();
   }
+  if (pairs_ && pairs_->run(dp_site().shortage ? kInfinity : 0)) return;
   if (const auto& shortage = dp_site().shortage; shortage && !setback.empty()) {
     throw OutOfMemory(fmt::format("{}; {}", *shortage, setback));
   }
   run_dp(incumbents);
+}
+
+/// Pair weights have a plan of their own, which takes turns with pruning.
+void GamePlan::evolve_first(Evolution& evolution, Incumbents& incumbents) {
+  if (walks_pairs()) {
+    pairs_.emplace(evolution, context_, incumbents);
+    return;
+  }
+  double seconds = std::isfinite(context_.seconds_to_limit()) ? kInfinity : kSecondsWithoutProof;
+  if (!why_not_prune()) {
+    const double pass = planner_.pruning_seconds(pass_costs(source_, pruning_device()).first);
+    if (pass < kLeastPassToEvolve) return;
+    seconds = kEvolutionShare * pass;
+  }
+  planner_.note(Method::evolve, Device::cpu);
+  evolution.run(seconds);
 }
 
 /// Whether pruning would price by branch and bound.
@@ -153,7 +182,12 @@ void GamePlan::prune(Incumbents& incumbents) {
   const double free =
       walks_pairs() ? 0 : planner_.pruning_seconds(pass_costs(source_, device).first);
   const Budget budget(context_, [&](const Work& spent) {
-    return is_worth_pruning(planner_.pruning_seconds(spent) - free);
+    const double seconds = planner_.pruning_seconds(spent) - free;
+    if (!pairs_) return is_worth_pruning(seconds);
+    // Branch and cut is mostly the faster, but it knows nothing of paths and counts.
+    const double lead = source_.rules().connected || job_.is_layered() ? 0.3 : 4;
+    const double theirs = lead * std::max(0.0, seconds - kHeadStartOfPruning);
+    return is_worth_pruning(seconds + theirs) && !pairs_->run(theirs);
   });
   const std::unique_ptr<Pricer> chosen = pricer();
   planner_.note(Method::prune, device);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "plan/pairs.hpp"
 #include "plan/planner.hpp"
 #include "prune/pricer.hpp"
 
@@ -17,7 +18,8 @@ class GamePlan {
            double most_pruning = kInfinity);
 
   /// Throws what `solve_by_dp` and `solve_by_pruning` do, and NoGpu, but never OverBudget.
-  void run(Incumbents& incumbents);
+  /// Where a proof is not quick, `evolution` finds good partitions for the same incumbents.
+  void run(Incumbents& incumbents, Evolution* evolution = nullptr);
 
   /// On the device that suits pruning. It must not outlive the plan.
   std::unique_ptr<Pricer> pricer();
@@ -40,6 +42,7 @@ class GamePlan {
   const DpSite& dp_site();
   bool is_worth_pruning(double seconds);
   Backend& backend(Device device);
+  void evolve_first(Evolution& evolution, Incumbents& incumbents);
   void prune(Incumbents& incumbents);
   void run_dp(Incumbents& incumbents);
   bool replan_for_32_bits();
@@ -54,6 +57,7 @@ class GamePlan {
   std::shared_ptr<Backend> gpu_;
   std::optional<DpSite> dp_site_;
   bool has_pruned_ = false;
+  std::optional<PairPlan> pairs_;
 };
 
 }  // namespace coalix::detail

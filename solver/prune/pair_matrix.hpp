@@ -37,7 +37,7 @@ struct PairMatrix {
   /// the rules allow those, this forbids it, which spares the ties that weights of zero would make.
   void require_cohesion() {
     const auto has_partners = [](Mask partners) { return partners != 0; };
-    if (rules.connected || rules.min_size > 1 ||
+    if (rules.connected || rules.min_size > 1 || rules.quotas > 0 ||
         std::ranges::any_of(rules.partners, has_partners)) {
       return;
     }

@@ -82,7 +82,7 @@ class PairPricer final : public Pricer {
 
   Shortlist price_columns(const PricingRequest& request) override {
     Shortlist shortlist = price_pairs(matrix_, source_, sense_, request, threads_, context_);
-    shortlist.step = step();
+    shortlist.step = source_.pair_weights()->step(sense_);
     return shortlist;
   }
 
@@ -104,18 +104,6 @@ class PairPricer final : public Pricer {
       for (int b = 0; b < agents(); ++b) bound += matrix_.half_attractions[a][b];
     }
     return bound + 0x1p-39 * matrix_.magnitude;
-  }
-
-  /// Whole weights make values multiples of one over the divisor, but for the division's rounding.
-  [[nodiscard]] double step() const {
-    const PairWeights& weights = *source_.pair_weights();
-    for (int a = 0; a < agents(); ++a) {
-      for (int b = 0; b <= a; ++b) {
-        if (weights.weight(a, b) != std::floor(weights.weight(a, b))) return 0;
-      }
-    }
-    const bool clear = weights.divisor() == 1 || matrix_.magnitude * weights.divisor() < 0x1p28;
-    return clear ? 1 / weights.divisor() : 0;
   }
 
   void propose(Mask coalition) {

@@ -70,6 +70,11 @@ class Descent {
     for (Mask rest = possible & rules.constrained; rest != 0; rest &= rest - 1) {
       if ((rules.partners[lowest_agent(rest)] & ~possible) != 0) possible ^= rest & -rest;
     }
+    for (int i = 0; i < rules.quotas; ++i) {
+      const int room = rules.ranges[i].most - size_of(node.members & rules.counted[i]);
+      if (room <= 0) possible &= ~(node.undecided & rules.counted[i]);
+      if (size_of(possible & rules.counted[i]) < rules.ranges[i].least) return false;
+    }
     for (Mask rest = node.undecided & ~possible; rest != 0; rest &= rest - 1) {
       decide(node, lowest_agent(rest));
     }

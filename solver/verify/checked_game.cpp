@@ -37,8 +37,11 @@ double CheckedGame::checked(std::span<const int> coalition, double given,
 }
 
 double CheckedGame::value(const MemberList& coalition) const {
-  if (source_.wide_list() == nullptr) return value(mask_of(coalition));
+  if (source_.wide_list() == nullptr && !goes_by_members()) return value(mask_of(coalition));
   if (rules_.objection(coalition)) return kForbidden;
+  if (goes_by_members()) {
+    return checked(coalition, source_.value_of(coalition, detail::Sense::maximize));
+  }
   const auto rows = source_.wide_list()->columns().all();
   double best = kForbidden;
   for (const detail::Column row :
@@ -66,6 +69,10 @@ Wide CheckedGame::magnitude(const MemberList& coalition) const {
     }
   }
   return sum;
+}
+
+bool CheckedGame::goes_by_members() const {
+  return source_.wide_list() == nullptr && (source_.is_wide() || source_.is_costly());
 }
 
 bool CheckedGame::has_whole_weights() const {

@@ -68,7 +68,7 @@ class CheckedGame {
   /// kForbidden for a coalition that is not allowed. Throws InputError for NaN and +infinity.
   [[nodiscard]] double value(const MemberList& coalition) const;
 
-  /// The same, for any game but a wide list.
+  /// The same, for a game that fits masks.
   [[nodiscard]] double value(Mask coalition) const;
 
   /// A value as the user gave it, turned to maximise. Throws InputError for NaN and +infinity.
@@ -77,6 +77,9 @@ class CheckedGame {
 
   /// The sizes of the terms that the coalition's value is a sum of.
   [[nodiscard]] Wide magnitude(const MemberList& coalition) const;
+
+  /// Whether it is no list, and yet cannot be read by the cube.
+  [[nodiscard]] bool goes_by_members() const;
 
   /// Whether the game is of pair weights, and all are whole numbers.
   [[nodiscard]] bool has_whole_weights() const;

@@ -47,6 +47,12 @@ LossSummary summary_of(const CheckedGame& game, std::span<const double> prices,
 
 LossSummary summarise_losses(const CheckedGame& game, std::span<const double> prices, Aim aim) {
   if (game.source().wide_list() != nullptr) return pass_over_wide_list(game, prices);
+  if (game.goes_by_members()) {
+    throw PastLimits(
+        game.source().is_costly()
+            ? "its function is costly to call"
+            : fmt::format("pair weights are searched for up to {} agents", detail::kMaskBits));
+  }
   const CheckLimits& limits = game.options().limits;
   const double cost = pass_cost(game);
   const bool search =

@@ -15,12 +15,14 @@ using detail::bit, detail::format_count, detail::lowest_agent, detail::quote, de
 
 Rulebook::Rulebook(const std::vector<std::string>& names, const VerifyOptions& options)
     : names_(names),
+      quotas_(options.quota),
       min_size_(options.min_size.value_or(1)),
       max_size_(static_cast<int>(names.size())),
       min_coalitions_(options.min_coalitions.value_or(0)),
       max_coalitions_(max_size_),
       connected_(options.connected.has_value()),
-      only_sizes_(!connected_ && options.together.empty() && options.apart.empty()),
+      only_sizes_(!connected_ && options.together.empty() && options.apart.empty() &&
+                  quotas_.empty()),
       bonds_(only_sizes_ ? 0 : names.size()) {
   max_size_ = std::min(max_size_, options.max_size.value_or(max_size_));
   max_coalitions_ = std::min(max_coalitions_, options.max_coalitions.value_or(max_coalitions_));
@@ -40,7 +42,9 @@ Rulebook::Rulebook(const std::vector<std::string>& names, const VerifyOptions& o
     }
     for (AgentBonds& bonds : bonds_) std::ranges::sort(bonds.neighbours);
   }
+  for (Quota& quota : quotas_) std::ranges::sort(quota.agents);
   if (names.size() > detail::kMaskBits) return;
+  for (const Quota& quota : quotas_) counted_.push_back(mask_of(quota.agents));
   for (const std::vector<int>& group : options.together) together_.push_back(mask_of(group));
   for (const std::vector<int>& group : options.apart) apart_.push_back(mask_of(group));
   for (const AgentBonds& bonds : bonds_) neighbours_.push_back(mask_of(bonds.neighbours));
@@ -52,6 +56,10 @@ bool Rulebook::keeps_company(Mask coalition) const {
   };
   const auto joined = [&](Mask group) { return size_of(group & coalition) > 1; };
   if (std::ranges::any_of(together_, split) || std::ranges::any_of(apart_, joined)) return false;
+  for (std::size_t i = 0; i < quotas_.size(); ++i) {
+    const int count = size_of(counted_[i] & coalition);
+    if (count < quotas_[i].least || count > quotas_[i].most) return false;
+  }
   if (!connected_) return true;
   Mask reached = bit(lowest_agent(coalition));
   for (Mask visited = 0; visited != reached;) {
@@ -82,6 +90,17 @@ std::optional<int> Rulebook::unreached(std::span<const int> members) const {
   return first != reached.end() ? std::optional(members[first - reached.begin()]) : std::nullopt;
 }
 
+std::optional<std::string> Rulebook::missed_quota(std::span<const int> members) const {
+  for (const Quota& quota : quotas_) {
+    const auto count = std::ranges::count_if(
+        members, [&](int agent) { return std::ranges::binary_search(quota.agents, agent); });
+    if (count >= quota.least && count <= quota.most) continue;
+    return fmt::format("has {} with {}, against {}", format_count(count, "member"),
+                       detail::printable(quota.name), detail::option_name("quota"));
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> Rulebook::objection(std::span<const int> members) const {
   if (std::cmp_less(members.size(), min_size_)) {
     return fmt::format("has {}, and {} is {}", format_count(members.size(), "member"),
@@ -110,7 +129,7 @@ std::optional<std::string> Rulebook::objection(std::span<const int> members) con
     return fmt::format("has no path from {} to {}, against {}", quote(names_[members.front()]),
                        quote(names_[*agent]), detail::option_name("connected"));
   }
-  return std::nullopt;
+  return missed_quota(members);
 }
 
 std::optional<std::string> Rulebook::objection_to_count(std::size_t coalitions) const {

@@ -53,9 +53,11 @@ class Rulebook {
   };
 
   [[nodiscard]] bool keeps_company(Mask coalition) const;
+  [[nodiscard]] std::optional<std::string> missed_quota(std::span<const int> members) const;
   [[nodiscard]] std::optional<int> unreached(std::span<const int> members) const;
 
   const std::vector<std::string>& names_;
+  std::vector<Quota> quotas_;
   int min_size_;
   int max_size_;
   int min_coalitions_;
@@ -67,6 +69,7 @@ class Rulebook {
   std::vector<Mask> together_;
   std::vector<Mask> apart_;
   std::vector<Mask> neighbours_;
+  std::vector<Mask> counted_;
 };
 
 }  // namespace coalix::reference

@@ -55,7 +55,7 @@ class Check {
       use_prices();
     } else if (!small && claim_.kind == ClaimKind::infeasible) {
       count_sizes();
-    } else if (!small) {
+    } else if (!small && !game_.goes_by_members()) {
       find(fmt::format("It has no prices, which {} would give.",
                        detail::option_with("method", "prune")));
     }

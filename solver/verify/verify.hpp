@@ -2,7 +2,7 @@
 // through its values.
 #pragma once
 
-#include <coalix/game.hpp>
+#include <coalix/solve.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -37,6 +37,7 @@ struct VerifyOptions {
   std::vector<std::vector<int>> together = {};
   std::vector<std::vector<int>> apart = {};
   std::optional<std::vector<std::pair<int, int>>> connected = {};
+  std::vector<Quota> quota = {};
   int threads = 1;
   CheckLimits limits = {};
   /// Called often, on the calling thread, with the share of the present step that is done. It may

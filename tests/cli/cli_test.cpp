@@ -265,7 +265,8 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
   table << std::ifstream(folder / "expected.tsv").rdbuf();
   std::ifstream wanted(folder / "wanted.tsv");
   for (std::string row; std::getline(wanted, row);) {
-    if (row.starts_with("faults\t") || (row.starts_with("files\t") && device == Device::cpu)) {
+    const bool is_quick = row.starts_with("files\t") || row.starts_with("large\tsolve graphs/");
+    if (row.starts_with("faults\t") || (is_quick && device == Device::cpu)) {
       table << row << '\n';
     }
   }
@@ -287,7 +288,8 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
         Json::parse(run_on(Device::cpu).out).at("agents") > 20) {
       continue;
     }
-    check_field(run_on(device), field, expected, group == "files" ? 1e-6 : 1e-9);
+    check_field(run_on(device), field, expected,
+                group == "files" || group == "large" ? 1e-6 : 1e-9);
     ++checked;
   }
   CHECK(checked > 0);

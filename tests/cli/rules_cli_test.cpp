@@ -24,6 +24,8 @@ Run run_beside_files(const std::string& command) {
   folder.write("path.edges", "source,target\nAda,\"Lee, Ben\"\n\"Lee, Ben\",Cy\n");
   folder.write("short.edges", "Ada;Lee, Ben;0\n");
   folder.write("stranger.edges", "Ada Cy\nCy Zed\n");
+  folder.write("roles.csv", "Staff\r\nRole ;Who\r\nLead;Cy\r\n;Lee, Ben\r\nlead;Ada\r\n");
+  folder.write("some.csv", "who,role\nAda,lead\nCy,lead\n");
   folder.write("squares.txt", "0 1 1 4 1 4 4 9");
   folder.write("majority.txt", "0 0 0 6 0 6 6 6");
   folder.write("routes.spp", "2 3\n2 1 1\n3 1 2\n4 2 1 2\n");
@@ -34,8 +36,25 @@ Json solved(const std::string& arguments) {
   return Json::parse(run_beside_files("coalix solve --json " + arguments).out);
 }
 
+TEST_CASE("A quota that cannot be read or met gets a message that names the cause") {
+  for (const auto& [rules, cause] :
+       {std::pair{"--quota role=lead:1..", "go together"},
+        {"--attributes roles.csv --quota role=lead:2", "COLUMN=VALUE:MIN..MAX"},
+        {"--attributes roles.csv --quota role=lead:2..1", "COLUMN=VALUE:MIN..MAX"},
+        {"--attributes roles.csv --quota job=lead:1..", "has no column 'job'"},
+        {"--attributes roles.csv --quota role=laed:1..", "nobody whose 'role' is 'laed'"},
+        {"--attributes some.csv --quota role=lead:1..", "no row for {Lee, Ben}"},
+        {"--attributes roles.csv --quota role=lead:3..", "the quota role=lead:3.. counts 2 agents"},
+        {"--attributes roles.csv --quota role=lead:1.. -o roles.csv", "roles.csv"}}) {
+    const Run run = run_beside_files(std::string("coalix solve trio.csv ") + rules);
+    CHECK(run.exit != 0);
+    CHECK_THAT(run.err, ContainsSubstring(cause));
+  }
+}
+
 TEST_CASE("solve follows each rule, and verify proves the result under it") {
   for (const auto& [rules, value] : {std::pair{"--min-size 2", 2},
+                                     {"--attributes roles.csv --quota role=lead:..1", 6},
                                      {"--min-coalitions 3", 6},
                                      {"--max-coalitions 1", 2},
                                      {R"(--together 'Ada,"Lee, Ben"')", 5},

@@ -199,7 +199,7 @@ TEST_CASE("A square .npy is a matrix") {
              ContainsSubstring("the weight of {0, 1} is nan"));
 }
 
-TEST_CASE("Pair weights take 64 agents and no more") {
+TEST_CASE("Pair weights take 5,000 agents and no more") {
   const auto path = [](int agents) {
     std::string text;
     for (int i = 1; i < agents; ++i) text += fmt::format("{} {}\n", i - 1, i);
@@ -212,11 +212,19 @@ TEST_CASE("Pair weights take 64 agents and no more") {
   CHECK(weights_of(read_bytes("a.edges", path(64)).game).value(~Mask{0}, Sense::maximize) == 63);
   CHECK(weights_of(read_bytes("a.csv", ones(64), kMatrix).game).value(~Mask{0}, Sense::maximize) ==
         2016);
-  CHECK_THAT(refusal("a.edges", path(65)),
-             ContainsSubstring("line 64: '63 64' brings the agents to more than 64"));
-  CHECK_THAT(refusal("a.csv", ones(65), kMatrix), ContainsSubstring("more than 64 agents"));
+  CHECK(weights_of(read_bytes("a.csv", ones(130), kMatrix).game)
+            .value_of(std::vector{0, 70, 129}, Sense::maximize) == 3);
+  CHECK_THAT(refusal("a.edges", path(5001)),
+             ContainsSubstring("line 5000: '4999 5000' brings the agents to more than 5000"));
   CHECK_THAT(refusal("a.npy", npy_file("<f8", "(4294967296, 4294967296)", ""), kMatrix),
-             ContainsSubstring("more than 64 agents"));
+             ContainsSubstring("more than 5000 agents"));
+}
+
+TEST_CASE("Parallel edges could add, unless every edge is listed twice") {
+  const std::string once = "*Vertices 3\n*Edges\n1 2 4\n2 3 1\n";
+  CHECK_THAT(refusal("a.net", once + "1 2 4\n"), ContainsSubstring("give each pair one weight"));
+  CHECK(weights_of(read_bytes("a.net", once + "1 2 4\n2 3 1\n").game).value(7, Sense::maximize) ==
+        5);
 }
 
 TEST_CASE("A long edge list can be stopped while it is read") {

@@ -224,8 +224,8 @@ TEST_CASE("The walk back finds the best of many partitions that 16 bits cannot r
   }
 }
 
-TEST_CASE("A small trial spares a large game a round in 16 bits that would fail") {
-  CHECK(rounds_of(generate("uniform", 20)) == "ss");
+TEST_CASE("A large game passes the trials of 16 bits, or goes on to wider scores") {
+  CHECK(rounds_of(generate("uniform", 20)) == "s");
   CHECK(rounds_of(Game::from_table(nasty_game("near-ties under a wide gap", 21, 1))) == "sid");
 }
 

@@ -77,12 +77,14 @@ TEST_CASE("A value that cannot be added up is refused, with its coalition") {
                     ContainsSubstring("overflow"));
 }
 
-TEST_ON_EACH_DEVICE(too_large, "A game too large for memory is refused before any work") {
+TEST_ON_EACH_DEVICE(too_large, "The DP refuses a game too large for memory before any work") {
   bool worked = false;
-  const Result result = solve(generate("uniform", 50), {.device = device, .progress = [&](auto&) {
-                                                          worked = true;
-                                                          return false;
-                                                        }});
+  const auto note_work = [&](const Progress&) {
+    worked = true;
+    return false;
+  };
+  const Result result = solve(generate("uniform", 50),
+                              {.method = Method::dp, .device = device, .progress = note_work});
   CHECK(result.status == Status::memory_limit);
   CHECK_THAT(result.message, ContainsSubstring("needs 1.5 PiB") && ContainsSubstring("free"));
   CHECK_FALSE(worked);

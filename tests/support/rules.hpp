@@ -25,6 +25,10 @@ inline Options random_rules(int agents, std::mt19937_64& random) {
       edges.emplace_back(first, below(agents));
     }
   }
+  while (below(5) == 0) {
+    Quota& quota = options.quota.emplace_back(Quota{.least = below(3) / 2, .most = 1 + below(2)});
+    while (std::ssize(quota.agents) < agents) quota.agents.push_back(below(agents));
+  }
   return options;
 }
 
@@ -43,6 +47,11 @@ inline bool obeys(Mask coalition, const Options& options) {
     for (const int agent : group) inside |= coalition & bit(agent);
     return size_of(inside) > 1;
   };
+  const auto misses = [&](const Quota& quota) {
+    Mask inside = 0;
+    for (const int agent : quota.agents) inside |= coalition & bit(agent);
+    return size_of(inside) < quota.least || size_of(inside) > quota.most;
+  };
   Mask reached = options.connected ? coalition & -coalition : coalition;
   for (int step = 0; options.connected && step < size_of(coalition); ++step) {
     for (const auto& [a, b] : *options.connected) {
@@ -52,7 +61,8 @@ inline bool obeys(Mask coalition, const Options& options) {
   return size_of(coalition) >= options.min_size.value_or(1) &&
          size_of(coalition) <= options.max_size.value_or(64) &&
          std::ranges::none_of(options.together, splits) &&
-         std::ranges::none_of(options.apart, joins) && reached == coalition;
+         std::ranges::none_of(options.apart, joins) &&
+         std::ranges::none_of(options.quota, misses) && reached == coalition;
 }
 
 inline Values allowed_values(const Game& game, const Options& options) {

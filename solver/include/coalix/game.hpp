@@ -90,7 +90,15 @@ class COALIX_API Game {
   /// What it throws passes through `solve`.
   static Game from_function(int agents, Function function);
 
-  /// A game of up to 64 agents in which a coalition is worth the weights of the pairs within it.
+  /// Gives the value of the coalition with these members, who are in increasing order.
+  using Callable = std::function<double(std::span<const int> members)>;
+
+  /// A game of any number of agents whose values are costly to find. A solve calls the function on
+  /// its own thread, only for coalitions that the rules allow, and once at most for each. What it
+  /// throws passes through `solve`.
+  static Game from_callable(int agents, Callable function);
+
+  /// A game of up to 5,000 agents in which a coalition is worth the weights of the pairs within it.
   /// `weights` is a symmetric matrix, row by row, and is copied. Each pair counts once, and the
   /// diagonal holds what each agent adds to any coalition. Throws InputError for any other shape.
   static Game from_pair_weights(std::span<const double> weights);

@@ -22,6 +22,7 @@ enum class Method : std::uint8_t {
   dp,         ///< The dynamic program over all subsets.
   prune,      ///< Prices the agents, and searches the coalitions that prices cannot rule out.
   mip,        ///< HiGHS's branch and cut, on a list of coalitions or bids.
+  evolve,     ///< A heuristic alone. It goes on until a limit, or until it meets the bound.
 };
 
 /// How to share out the optimum among the agents.
@@ -49,6 +50,15 @@ struct Progress {
   /// The best so far and the bound, as a result would have them. NaN while they are unknown.
   double value = std::numeric_limits<double>::quiet_NaN();
   double bound = std::numeric_limits<double>::quiet_NaN();
+};
+
+/// Each coalition has from `least` to `most` of these agents.
+struct Quota {
+  std::vector<int> agents = {};
+  int least = 0;
+  int most = std::numeric_limits<int>::max();
+  /// For messages, such as "role=lead".
+  std::string name = {};
 };
 
 struct Options {
@@ -86,6 +96,10 @@ struct Options {
   /// A partition to begin from, such as an earlier result's `coalitions`. Only their members count.
   /// The result is never worse.
   std::vector<Coalition> start = {};
+  /// For the heuristics. The optimum does not depend on it.
+  std::uint64_t random_seed = 1;
+  /// Up to 64.
+  std::vector<Quota> quota = {};
 };
 
 struct Alternative {

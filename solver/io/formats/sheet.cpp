@@ -15,6 +15,7 @@
 #include "io/formats/formats.hpp"
 #include "io/formats/sheet_parts.hpp"
 #include "io/matrix.hpp"
+#include "model/pair_weights.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -41,7 +42,7 @@ void check_rows_match(const Owners& owners, const Sheet& sheet) {
 }
 
 Owners named_owners(const Sheet& sheet, const ReadOptions& options) {
-  NameIndex index(options.names, kMaskBits);
+  NameIndex index(options.names, kMostPairAgents);
   const auto enrol = [&](std::vector<int>& agents, std::string_view name, const Record& row) {
     const int agent = index.agent(unquote(name), {row.text, row.line});
     const KeyText key{name, row.line};

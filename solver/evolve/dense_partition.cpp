@@ -1,0 +1,228 @@
+#include "evolve/dense_partition.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace coalix::detail {
+namespace {
+
+constexpr double kSecondsPerLane = 1e-10;
+constexpr double kSecondsPerRuledTarget = 5e-9;
+constexpr double kSecondsPerMove = 4e-8;
+
+}  // namespace
+
+DensePartition::DensePartition(const PairGraph& graph, const Labelling& labels,
+                               SearchEffort& effort)
+    : graph_(graph),
+      rules_(graph.rules()),
+      effort_(effort),
+      labels_(labels),
+      sizes_(std::ranges::max(labels) + 1),
+      loads_((sizes_.size() + 1) * rules_.quotas.size()),
+      pulls_(sizes_.size() * graph.stride()),
+      own_(graph.stride(), HUGE_VALF) {
+  labels_.resize(graph.stride(), -1);
+  for (int unit = 0; unit < graph.units(); ++unit) {
+    count_in(unit, 1);
+  }
+  effort_.seconds += 2 * kSecondsPerLane * graph.units() * graph.stride();
+  if (rules_.neighbours) agents_ = groups_of(graph.unit_of_agent());
+}
+
+PullTable DensePartition::table() {
+  return {pulls_.data(), own_.data(), labels_.data(), count(), graph_.stride()};
+}
+
+bool DensePartition::sweep(const Tolerance& tolerance) {
+  if (!rules_.limits_shapes()) return sweep_moves(tolerance);
+  const bool moved = sweep_ruled_moves(tolerance);
+  return sweep_swaps(tolerance) || moved;
+}
+
+DensePartition::Target DensePartition::best_target(int unit, auto penalty_of) const {
+  const int home = labels_[unit];
+  Target best;
+  if (sizes_[home] > graph_.size(unit)) best = {count(), -penalty_of(count())};
+  for (int coalition = 0; coalition < count(); ++coalition) {
+    const float gain = pull(coalition, unit) - penalty_of(coalition);
+    if (coalition != home && gain > best.gain) best = {coalition, gain};
+  }
+  best.gain -= own_[unit];
+  return best;
+}
+
+bool DensePartition::sweep_moves(const Tolerance& tolerance) {
+  bool changed = false;
+  for (int unit = -1; (unit = next_move(table(), unit + 1, tolerance)) < graph_.units();) {
+    const Target target = best_target(unit, [](int) { return 0.F; });
+    effort_.seconds += 2 * kSecondsPerLane * kPullLanes * count();
+    if (!(-target.gain < tolerance.heat * tolerance.noise[unit])) continue;
+    const int home = labels_[unit];
+    move(unit, target.coalition);
+    drop_if_empty(home);
+    changed = true;
+  }
+  effort_.seconds += kSecondsPerLane * (count() + 2) * graph_.stride();
+  return changed;
+}
+
+/// Of a coalition's size and quotas, once a unit has joined it and another has left.
+int DensePartition::breaches(int coalition, int added, int removed) const {
+  const int size = (coalition < count() ? sizes_[coalition] : 0) +
+                   (added != kNobody ? graph_.size(added) : 0) -
+                   (removed != kNobody ? graph_.size(removed) : 0);
+  int sum = rules_.size_breaches(size);
+  for (std::size_t q = 0; q < rules_.quotas.size() && size > 0; ++q) {
+    sum += rules_.quotas[q].range.distance(loads_[coalition * rules_.quotas.size() + q] +
+                                           (added != kNobody ? graph_.loads(added)[q] : 0) -
+                                           (removed != kNobody ? graph_.loads(removed)[q] : 0));
+  }
+  return sum;
+}
+
+/// How many more breaches there are if the unit moves, and its partner takes its place.
+int DensePartition::cost_of(int unit, int to, int partner) const {
+  const int from = labels_[unit];
+  const bool empties = partner == kNobody && sizes_[from] == graph_.size(unit);
+  const int count_after = count() - (empties ? 1 : 0) + (to == count() ? 1 : 0);
+  return breaches(from, partner, unit) - breaches(from, kNobody, kNobody) +
+         breaches(to, unit, partner) - breaches(to, kNobody, kNobody) +
+         rules_.count.distance(count_after) - rules_.count.distance(count());
+}
+
+/// Those that the unit may join without starting another piece.
+std::vector<bool> DensePartition::coalitions_beside(int unit) const {
+  const auto& neighbours = rules_.neighbours;
+  std::vector<bool> beside(count() + 1, !neighbours);
+  beside.back() = true;
+  if (!neighbours) return beside;
+  for (const int agent : agents_[unit]) {
+    for (const int other : (*neighbours)[agent]) {
+      beside[labels_[graph_.unit_of_agent()[other]]] = true;
+    }
+  }
+  return beside;
+}
+
+/// Whether no pieces are added if the unit moves, and its partner takes its place.
+bool DensePartition::stays_connected(int unit, int to, int partner) {
+  if (agents_.empty()) return true;
+  const int from = labels_[unit];
+  const auto excess = [&] {
+    std::array<std::vector<int>, 2> members;
+    for (int other = 0; other < graph_.units(); ++other) {
+      if (labels_[other] != from && labels_[other] != to) continue;
+      std::ranges::copy(agents_[other], std::back_inserter(members[labels_[other] == to ? 1 : 0]));
+    }
+    effort_.seconds += 2e-7 + 1e-9 * graph_.units() +
+                       1e-7 * static_cast<double>(members[0].size() + members[1].size());
+    for (std::vector<int>& side : members) std::ranges::sort(side);
+    return rules_.extra_pieces(members[0]) + rules_.extra_pieces(members[1]);
+  };
+  labels_[unit] = to;
+  if (partner != kNobody) labels_[partner] = from;
+  const int after = excess();
+  labels_[unit] = from;
+  if (partner != kNobody) labels_[partner] = to;
+  return after == 0 || after <= excess();
+}
+
+bool DensePartition::sweep_ruled_moves(const Tolerance& tolerance) {
+  bool changed = false;
+  for (int unit = 0; unit < graph_.units(); ++unit) {
+    const int home = labels_[unit];
+    const std::vector<bool> beside = coalitions_beside(unit);
+    const Target target = best_target(unit, [&](int to) {
+      if (!beside[to]) return HUGE_VALF;
+      return graph_.penalty() * static_cast<float>(cost_of(unit, to, kNobody));
+    });
+    effort_.seconds +=
+        kSecondsPerRuledTarget * (count() + 8) * static_cast<double>(1 + rules_.quotas.size());
+    if (!(-target.gain < tolerance.heat * tolerance.noise[unit]) ||
+        !stays_connected(unit, target.coalition, kNobody)) {
+      continue;
+    }
+    move(unit, target.coalition);
+    drop_if_empty(home);
+    changed = true;
+  }
+  return changed;
+}
+
+/// Swaps it with each unit from `first` on that passes, at a cost in breaches of up to `most_cost`.
+bool DensePartition::swap_with_any(int unit, int first, const Tolerance& tolerance, int most_cost) {
+  bool changed = false;
+  for (int partner = first - 1; (partner = next_swap(table(), unit, graph_.row(unit), partner + 1,
+                                                     tolerance)) < graph_.units();) {
+    const int from = labels_[unit];
+    const int to = labels_[partner];
+    effort_.seconds += kSecondsPerMove / 2;
+    if (cost_of(unit, to, partner) > most_cost || !stays_connected(unit, to, partner)) continue;
+    move(unit, to);
+    move(partner, from);
+    changed = true;
+  }
+  effort_.seconds += kSecondsPerMove / 2 + 6 * kSecondsPerLane * (graph_.stride() - first);
+  return changed;
+}
+
+// Each unit meets those after it, so each pair meets once. A swap that mends a rule may lose any
+// weight. A large graph's sweep is cut short, and so begins anywhere.
+bool DensePartition::sweep_swaps(const Tolerance& tolerance) {
+  const double end = effort_.seconds + kLongestSearch / 8;
+  const int first = effort_.dice.below(graph_.units());
+  bool changed = false;
+  for (int i = 0; i < graph_.units() && effort_.seconds < end; ++i) {
+    const int unit = (first + i) % graph_.units();
+    const float* noise = tolerance.noise + effort_.dice.below(kSpareNoise);
+    if (breaches(labels_[unit], kNobody, kNobody) > 0) {
+      changed = swap_with_any(unit, 0, {HUGE_VALF, noise}, -1) || changed;
+    }
+    changed = swap_with_any(unit, unit + 1, {tolerance.heat, noise}, 0) || changed;
+  }
+  return changed;
+}
+
+/// Adds it to its coalition, or takes it away.
+void DensePartition::count_in(int unit, int sign) {
+  const int coalition = labels_[unit];
+  sizes_[coalition] += sign * graph_.size(unit);
+  for (std::size_t q = coalition * rules_.quotas.size(); const int load : graph_.loads(unit)) {
+    loads_[q++] += sign * load;
+  }
+  add_pulls(table(), coalition, graph_.row(unit), static_cast<float>(sign));
+}
+
+void DensePartition::move(int unit, int to) {
+  if (to == count()) resize(count() + 1);
+  count_in(unit, -1);
+  labels_[unit] = to;
+  count_in(unit, 1);
+  effort_.seconds += kSecondsPerMove + 2 * kSecondsPerLane * graph_.stride();
+}
+
+void DensePartition::resize(int coalitions) {
+  sizes_.resize(coalitions);
+  loads_.resize(sizes_.size() * rules_.quotas.size());
+  loads_.resize(loads_.size() + rules_.quotas.size());
+  pulls_.resize(sizes_.size() * graph_.stride());
+}
+
+/// The last coalition takes its number.
+void DensePartition::drop_if_empty(int coalition) {
+  if (sizes_[coalition] > 0) return;
+  const std::ptrdiff_t stride = graph_.stride();
+  if (coalition < count() - 1) {
+    std::copy(pulls_.end() - stride, pulls_.end(), pulls_.begin() + coalition * stride);
+    std::ranges::replace(labels_, count() - 1, coalition);
+    sizes_[coalition] = sizes_.back();
+    const auto quotas = std::ssize(rules_.quotas);
+    std::copy_n(loads_.end() - 2 * quotas, quotas, loads_.begin() + coalition * quotas);
+  }
+  resize(count() - 1);
+  effort_.seconds += 4 * kSecondsPerLane * graph_.stride();
+}
+
+}  // namespace coalix::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "evolve/population.hpp"
+#include "plan/planner.hpp"
+
+namespace coalix::detail {
+
+/// Runs the heuristic on a game, and offers what it finds to the incumbents.
+class Evolution {
+ public:
+  /// The game has agents, and the host can read it. All must outlive this.
+  Evolution(const Source& values, Sense direction, const WideRules& obeyed, std::uint64_t seed,
+            Planner& planner, Incumbents& incumbents)
+      : source(values),
+        sense(direction),
+        rules(obeyed),
+        seed_(seed),
+        planner_(planner),
+        incumbents_(incumbents) {}
+
+  /// A partition that obeys the rules.
+  void start_from(const Labelling& labels);
+
+  /// Offers any partition with no skipped numbers. Returns whether it is allowed.
+  bool offer(const Labelling& labels);
+
+  /// Breeds a generation. Throws Stopped and InvalidCoalition.
+  void breed();
+
+  /// Breeds until it has done so much work in all, or the incumbents are settled.
+  void run(double most_seconds);
+
+  /// Its work in the model machine's seconds: so far, and up to its last gain.
+  [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] double seconds_to_last_gain() const { return seconds_to_last_gain_; }
+
+  /// Of one of the incumbents' parts. Its id is its mask if there can be one.
+  [[nodiscard]] std::vector<int> members(const Part& part) const;
+
+  const Source& source;
+  const Sense sense;
+  const WideRules& rules;
+
+ private:
+  std::uint64_t id_of(const std::vector<int>& members);
+
+  std::uint64_t seed_;
+  Planner& planner_;
+  Incumbents& incumbents_;
+  std::optional<Labelling> start_;
+  std::optional<Population> population_;
+  /// Past kMaskBits agents: every coalition that has been among the incumbents, and its id.
+  std::map<std::vector<int>, std::uint64_t> ids_;
+  std::vector<const std::vector<int>*> coalitions_;
+  Fitness fittest_;
+  double seconds_ = 0;
+  double seconds_to_last_gain_ = 0;
+};
+
+}  // namespace coalix::detail

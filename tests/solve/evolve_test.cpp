@@ -1,0 +1,213 @@
+// The heuristic, branch and cut on pair weights, and the games that only they can take.
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <chrono>
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "device/ruled_view.hpp"
+#include "plan/pairs.hpp"
+#include "support/rules.hpp"
+
+namespace coalix::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+Game pairs_game(int agents, auto weight) {
+  Values matrix(static_cast<std::size_t>(agents) * agents);
+  for (int a = 0; a < agents; ++a) {
+    for (int b = 0; b < a; ++b) matrix[a * agents + b] = matrix[b * agents + a] = weight(a, b);
+  }
+  return Game::from_pair_weights(matrix);
+}
+
+/// Whole weights, fractions, mostly zeros, or with penalties and forbidden pairs.
+Game random_pairs(int agents, int kind, std::mt19937_64& random) {
+  return pairs_game(agents, [&](int, int) {
+    const double whole = static_cast<double>(random() % 21) - 10;
+    if (kind == 1) return whole + static_cast<double>(random() % 1000) / 997;
+    if (kind == 2) return random() % 4 == 0 ? whole / 7 : 0;
+    if (kind == 3 && random() % 6 == 0) return random() % 2 == 0 ? -1e18 : detail::kForbidden;
+    return whole;
+  });
+}
+
+/// What a solve is made of, so that its parts can be run alone.
+struct Workshop {
+  Workshop(const Game& game, const Options& options)
+      : context(options),
+        planner({}, context),
+        rules(game.agents(), options),
+        view(detail::GameAccess::source(game), detail::rules_of(options, game.agents()), context),
+        incumbents(options.top.value_or(1), game.agents(), rules.count),
+        evolution(view.source(), detail::sense_of(options), rules, options.random_seed, planner,
+                  incumbents) {}
+
+  detail::Context context;
+  detail::Planner planner;
+  detail::WideRules rules;
+  detail::RuledView view;
+  detail::Incumbents incumbents;
+  detail::Evolution evolution;
+};
+
+bool is_close(double a, double b) { return std::abs(a - b) <= 1e-13 * std::max(1.0, std::abs(b)); }
+
+TEST_CASE("Branch and cut alone agrees with the DP, and its bound always holds") {
+  for (int seed = 0; seed < (kSanitized ? 24 : 300); ++seed) {
+    CAPTURE(seed);
+    std::mt19937_64 random(seed);
+    const int agents = 1 + static_cast<int>(random() % (seed % 2 == 0 ? 7 : 13));
+    const Game game = random_pairs(agents, seed / 2 % 4, random);
+    Options options = seed % 2 == 0 ? random_rules(agents, random) : Options();
+    options.minimize = seed / 2 % 4 != 3 && seed % 5 == 0;
+    options.top = seed % 3 == 0 ? 4 : 1;
+    options.method = Method::dp;
+    const Result exact = solve(game, options);
+    const double sign = options.minimize ? -1 : 1;
+
+    Workshop shop(game, options);
+    const detail::PairWeights& weights = *shop.view.source().pair_weights();
+    const detail::PairProblem problem{weights, detail::sense_of(options), shop.rules};
+    shop.incumbents.step = weights.step(problem.sense);
+    REQUIRE_FALSE(problem.easy_bound() < sign * exact.value - 1e-12);
+    detail::CliqueTree tree(problem, shop.incumbents,
+                            [&](const auto& labels) { return shop.evolution.offer(labels); });
+    while (!tree.is_done()) {
+      tree.advance(shop.context);
+      REQUIRE_FALSE(shop.incumbents.standing().bound.rounded() < sign * exact.value - 1e-12);
+    }
+    REQUIRE(std::ranges::equal(shop.incumbents.ranked(), exact.alternatives,
+                               [&](const detail::Solution& found, const Alternative& wanted) {
+                                 return is_close(sign * found.value().rounded(), wanted.value);
+                               }));
+  }
+}
+
+TEST_CASE("Evolution obeys any mix of rules, and finds the optimum of a small game") {
+  for (int seed = 0; seed < (kSanitized ? 8 : 80); ++seed) {
+    CAPTURE(seed);
+    std::mt19937_64 random(seed);
+    const int agents = 1 + static_cast<int>(random() % 10);
+    const Game game = seed % 2 == 0 ? random_pairs(agents, seed / 2 % 3, random)
+                                    : generate(generator_names()[seed / 2 % 10], agents, seed);
+    Options options = random_rules(agents, random);
+    options.minimize = seed % 5 == 0;
+    options.threads = 1;
+    const Result exact = solve(game, options);
+    const double optimum = options.minimize ? -exact.value : exact.value;
+
+    Workshop shop(game, options);
+    const auto is_found = [&] {
+      return !shop.incumbents.empty() &&
+             is_close(shop.incumbents.best().value().rounded(), optimum);
+    };
+    const bool is_feasible = exact.status == Status::optimal;
+    for (int left = is_feasible ? 200 : 2; left > 0 && !is_found(); --left) shop.evolution.breed();
+    REQUIRE((is_feasible ? is_found() : shop.incumbents.empty()));
+    if (!is_feasible) continue;
+    for (const detail::Part& part : shop.incumbents.best().parts) REQUIRE(obeys(part.id, options));
+  }
+}
+
+TEST_CASE("Evolution repeats on any number of threads, and its seed matters") {
+  std::mt19937_64 random(1);
+  for (const Game& game : {random_pairs(60, 1, random), generate("ndcs", 30)}) {
+    const auto partitions = [&](int threads, std::uint64_t seed) {
+      Workshop shop(game, {.threads = threads, .top = 20, .random_seed = seed});
+      for (int generation = 0; generation < 2; ++generation) shop.evolution.breed();
+      std::vector<Mask> masks;
+      for (const detail::Solution& partition : shop.incumbents.ranked()) {
+        for (const detail::Part& part : partition.parts) masks.push_back(part.id);
+      }
+      return masks;
+    };
+    const std::vector<Mask> alone = partitions(1, 1);
+    CHECK(partitions(3, 1) == alone);
+    CHECK(partitions(3, 2) != alone);
+  }
+}
+
+/// Friends are in the same nine, or next to each other.
+Game nines() {
+  return pairs_game(72, [](int a, int b) { return a / 9 == b / 9 || a == b + 1 ? 1.0 : -1.0; });
+}
+
+TEST_CASE("Pair weights past 64 agents are proved, under rules too") {
+  const Result result = solve(nines(), {.payoffs = Payoffs::shapley});
+  CHECK((result.status == Status::optimal && result.value == 8 * 36 && result.bound == 8 * 36));
+  CHECK(result.coalitions.back().members == std::vector{63, 64, 65, 66, 67, 68, 69, 70, 71});
+  CHECK(result.payoffs == Values(72, 4));
+  CHECK(solve(nines(), {.apart = {{66, 67}}}).value == 8 * 36 - 8);
+  CHECK(solve(nines(), {.together = {{66, 67}}, .apart = {{66, 67}}}).status == Status::infeasible);
+  for (const Method method : {Method::automatic, Method::mip}) {
+    CHECK(solve(nines(), {.method = method, .max_size = 2}).value == 36);
+  }
+  CHECK_THAT(solve(nines(), {.payoffs = Payoffs::core}).notes.at(0), ContainsSubstring("up to 64"));
+  CHECK(solve(nines(), {.method = Method::dp}).status == Status::memory_limit);
+  CHECK(solve(nines(), {.time_limit = 0, .start = result.coalitions}).value == result.value);
+}
+
+TEST_CASE("The method evolve ends at the bound or a limit, and claims no more than it has") {
+  const Game cliques = pairs_game(70, [](int a, int b) { return a / 7 == b / 7 ? 1.0 : -1.0; });
+  const Result met = solve(cliques, {.method = Method::evolve});
+  CHECK((met.status == Status::optimal && met.method == Method::evolve && met.value == 210));
+  const Result near = solve(nines(), {.method = Method::evolve, .gap = 0.03});
+  CHECK((near.status == Status::gap_limit && near.value == 8 * 36 && near.bound == 8 * 36 + 7));
+}
+
+TEST_CASE("A game that is too large to prove still gets a partition and a bound") {
+  const Result result = solve(generate("ndcs", 60), {.gap = 9});
+  CHECK((result.status == Status::gap_limit && result.value >= 60 && result.bound == 600));
+}
+
+TEST_CASE("A costly function is asked once for each allowed coalition, and for no other") {
+  std::multiset<std::vector<int>> asked;
+  const Game game = Game::from_callable(20, [&](std::span<const int> members) {
+    asked.emplace(members.begin(), members.end());
+    return members.back() - members.front() + 1.0 == static_cast<double>(members.size())
+               ? std::pow(members.size(), 2)
+               : 0;
+  });
+  const Result result = solve(game, {.max_size = 3});
+  CHECK((result.status == Status::optimal && result.value == 6 * 9 + 4));
+  CHECK_FALSE(result.coalitions.front().line);
+  CHECK(asked.size() == 1350);
+  CHECK(std::ranges::adjacent_find(asked) == asked.end());
+
+  asked.clear();
+  CHECK(solve(game, {.max_size = 2, .min_size = 2, .apart = {{0, 1}}}).value == 9 * 4);
+  CHECK(asked.size() == 189);
+}
+
+TEST_CASE("A costly function of many agents is evolved, with no bound, until a call is too late") {
+  int calls = 0;
+  bool is_stopped = false;
+  const Game game = Game::from_callable(100, [&](std::span<const int> members) {
+    REQUIRE((!is_stopped && members.size() <= 10));
+    if (++calls == 400) std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    return std::pow(members.size(), 2);
+  });
+  const auto go_on = [&](const Progress&) { return !(is_stopped = calls >= 400); };
+  const Result result = solve(game, {.progress = go_on, .max_size = 10});
+  CHECK((result.status == Status::interrupted && result.method == Method::evolve && calls == 400));
+  CHECK((result.value > 100 && std::isnan(result.bound)));
+}
+
+TEST_CASE("A value that cannot be used is named, whatever the width") {
+  const Game broken = Game::from_callable(70, [](std::span<const int> members) {
+    return members.size() == 1 && members[0] == 69 ? NAN : 1.0;
+  });
+  CHECK_THROWS_WITH(solve(broken, {.max_size = 2}), ContainsSubstring("{69} is NaN"));
+  const Game forbidding =
+      pairs_game(70, [](int a, int b) { return a == 69 && b == 2 ? detail::kForbidden : 1; });
+  CHECK_THROWS_WITH(solve(forbidding, {.minimize = true}), ContainsSubstring("{2, 69} is -inf"));
+}
+
+}  // namespace
+}  // namespace coalix::test
