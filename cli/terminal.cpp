@@ -76,16 +76,19 @@ std::string format_gap(double gap) {
 
 bool has_no_end_in_sight(const Progress& progress) {
   constexpr double kPatience = 10;
-  return progress.seconds > kPatience && progress.fraction == 0 && !std::isnan(progress.value) &&
-         progress.value != progress.bound;
+  return progress.seconds > kPatience && progress.fraction == 0 && progress.value != progress.bound;
 }
 
 std::string describe_long_search(const Progress& progress) {
   const double gap = detail::relative_gap(progress.value, progress.bound);
+  std::string state = std::isnan(progress.value)
+                          ? "nothing that obeys the rules has been found"
+                          : fmt::format("the best so far is {:.7g}", progress.value);
+  if (std::isfinite(gap)) state += ", with a gap of " + format_gap(gap);
   return fmt::format(
-      "no proof is in sight: the best so far is {:.7g}{}. The search goes on until Ctrl-C, which "
-      "gives the best by then; --time-limit or --gap would end it",
-      progress.value, std::isfinite(gap) ? ", with a gap of " + format_gap(gap) : "");
+      "no proof is in sight: {}. The search goes on until Ctrl-C, which gives the best by then; "
+      "--time-limit or --gap would end it",
+      state);
 }
 
 ProgressLine::ProgressLine(bool quiet) : enabled_(!quiet && isatty(STDERR_FILENO) != 0) {}

@@ -37,7 +37,7 @@ std::string format_duration(double seconds);
 /// "1.25%".
 std::string format_gap(double gap);
 
-/// Whether a solve has an answer, and has gone on for a while with no time left to foresee.
+/// Whether a solve has gone on for a while, at work whose end cannot be foreseen.
 bool has_no_end_in_sight(const Progress& progress);
 
 std::string describe_long_search(const Progress& progress);

@@ -14,7 +14,7 @@ from collections.abc import (
     Sequence,
 )
 from numbers import Integral
-from typing import Any, SupportsFloat, Literal, NoReturn, cast
+from typing import Any, Literal, NoReturn, SupportsFloat, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -226,7 +226,9 @@ class Game:
             members = tuple(everyone[index] for index in indices)
             value: Any = function(members)
             if not isinstance(value, SupportsFloat):
-                raise InputError(f"the function gave {value!r:.80} for {members!r:.80}, not a number")
+                raise InputError(
+                    f"the function gave {value!r:.80} for {members!r:.80}, not a number"
+                )
             return float(value)
 
         def make() -> _native.Game:

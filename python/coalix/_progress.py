@@ -50,7 +50,7 @@ def _caption(progress: Progress) -> str:
 
 
 def _has_no_end_in_sight(now: Progress) -> bool:
-    is_open = now.value is not None and now.value != now.bound
+    is_open = now.value is None or now.value != now.bound
     return is_open and now.fraction == 0 and now.seconds > _SECONDS_BEFORE_WARNING
 
 

@@ -26,7 +26,9 @@ def _attribute_rows(attributes: Any, label: Callable[[Hashable], str]) -> list[l
     else:
         records = [(None, None)]
     if not all(isinstance(row, Mapping) for _, row in records):
-        raise InputError("`attributes` takes a path, a frame, or a dict like {'a': {'role': 'lead'}}")
+        raise InputError(
+            "`attributes` takes a path, a frame, or a dict like {'a': {'role': 'lead'}}"
+        )
 
     def text(value: Any) -> str:
         return str(int(value) if isinstance(value, float) and value.is_integer() else value)

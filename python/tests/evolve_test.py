@@ -3,9 +3,10 @@
 import os
 import signal
 
-import coalix
 import numpy as np
 import pytest
+
+import coalix
 
 ROLES = {"Ada": {"role": "lead"}, "Ben": {"role": "Lead"}, "Cy": {"role": "dev"}, "Di": {}}
 FRIENDS = np.array([[0, 9, 2, 1], [9, 0, 1, 3], [2, 1, 0, 9], [1, 3, 9, 0]])
@@ -18,7 +19,7 @@ def test_a_callable_gets_names_and_is_asked_only_what_the_rules_allow():
         asked.append(members)
         return 5 if members == ("a", "c") else 1
 
-    game = coalix.Game.from_callable("a b c".split(), worth)
+    game = coalix.Game.from_callable(["a", "b", "c"], worth)
     best = coalix.solve(game, max_size=2, apart=[("a", "b")])
     assert best.value == 6
     assert sorted(asked) == [("a",), ("a", "c"), ("b",), ("b", "c"), ("c",)]

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <coalix/error.hpp>
+#include <set>
 
 #include "api/infeasible.hpp"
 #include "api/listing.hpp"
@@ -32,6 +34,26 @@ void check_weights(const PairProblem& problem) {
   }
 }
 
+/// A solve that is cut short may lack the bound and the runners-up of the one before it.
+Result with_earlier(Result result, const Result& earlier, const Options& options) {
+  if (result.status == Status::optimal || result.status == Status::infeasible) return result;
+  const double sign = sign_of(sense_of(options));
+  const double bound = std::fmin(sign * result.bound, sign * earlier.bound);
+  if (!std::isnan(bound)) result.bound = sign * std::fmax(bound, sign * result.value) + 0.0;
+  std::vector<Alternative>& ranked = result.alternatives;
+  std::set<std::vector<std::vector<int>>> known;
+  ranked.insert(ranked.end(), earlier.alternatives.begin(), earlier.alternatives.end());
+  std::erase_if(ranked, [&](const Alternative& partition) {
+    std::vector<std::vector<int>> members;
+    std::ranges::transform(partition.coalitions, std::back_inserter(members), &Coalition::members);
+    return !known.insert(std::move(members)).second;
+  });
+  std::ranges::stable_sort(ranked, {},
+                           [&](const Alternative& partition) { return -sign * partition.value; });
+  ranked.resize(std::min<std::size_t>(ranked.size(), options.top.value_or(0)));
+  return result;
+}
+
 class EvolvingSolve {
  public:
   EvolvingSolve(const Game& game, const Options& options, Planner& planner)
@@ -56,12 +78,15 @@ class EvolvingSolve {
         listed = listed_game(game_, source_, options_, [&] { planner_.context.poll(); });
       }
     });
-    if (listed) return finish(*listed, solve_listed);
+    if (listed) result.status = Status::time_limit;  // so far
     if (result.status == Status::infeasible) result.message = kNoPartition;
     report_work(planner_, result);
     report(incumbents_, source_, options_, result,
            [&](const Part& part) { return evolution_.members(part); });
-    return result;
+    if (!listed) return result;
+    Options started = options_;
+    if (!result.coalitions.empty()) started.start = result.coalitions;
+    return with_earlier(solve_listed(*listed, started), result, options_);
   }
 
  private:
@@ -77,7 +102,10 @@ class EvolvingSolve {
     const Sense sense = sense_of(options_);
     const PairWeights* weights = source_.pair_weights();
     if (weights != nullptr) check_weights({*weights, sense, rules_});
-    if (!options_.start.empty()) evolution_.start_from(start_by_members(game_, source_, options_));
+    if (!options_.start.empty()) {
+      view_.without_stops(
+          [&] { evolution_.start_from(start_by_members(game_, source_, options_)); });
+    }
     const bool is_alone = options_.method == Method::evolve;
     const bool is_listable = !is_alone && has_few_coalitions(rules_);
     if (!is_listable && (options_.method == Method::dp || options_.layout)) {
@@ -96,24 +124,6 @@ class EvolvingSolve {
     if (!plan.run(is_listable ? kSecondsBeforeListing : kInfinity)) return false;
     planner_.note(Method::prune, Device::cpu);
     return true;
-  }
-
-  Result finish(const Game& listed,
-                const std::function<Result(const Game&, const Options&)>& solve_listed) const {
-    Options options = options_;
-    if (!incumbents_.empty()) {
-      options.start.clear();
-      for (const Part& part : incumbents_.best().parts) {
-        options.start.push_back({evolution_.members(part)});
-      }
-    }
-    Result result = solve_listed(listed, options);
-    const double sign = sign_of(sense_of(options));
-    if (result.status != Status::infeasible && std::isfinite(incumbents_.bound()) &&
-        !(sign * result.bound <= incumbents_.bound())) {
-      result.bound = sign * std::fmax(incumbents_.bound(), sign * result.value) + 0.0;
-    }
-    return result;
   }
 
   const Game& game_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -53,72 +54,80 @@ std::optional<std::string> sizes_against_counts(int agents, const Options& optio
 }
 
 /// Each quota, like the sizes, allows only so many coalitions.
-std::optional<std::string> quotas_against_counts(const Game& game, const Options& options) {
-  const WideRules rules(game.agents(), options);
-  CountRange count{std::max(rules.count.least, (rules.agents - 1) / rules.max_size + 1),
-                   std::min(rules.count.most, rules.agents / rules.min_size)};
-  for (std::size_t i = 0; const auto& [counts, range] : rules.quotas) {
-    const auto load = static_cast<int>(std::ranges::count(counts, true));
-    const CountRange others = count;
-    if (load > 0)
-      count.least =
-          std::max(count.least, range.most > 0 ? (load - 1) / range.most + 1 : rules.agents + 1);
-    if (range.least > 0) count.most = std::min(count.most, load / range.least);
-    if (count.least > count.most) {
-      return fmt::format("the {} counts {}, who cannot be shared out among {} to {}",
-                         format_quota(options.quota[i], game), format_count(load, "agent"),
-                         others.least, format_count(others.most, "coalition"));
-    }
-    ++i;
+std::optional<std::string> quotas_against_counts(const Game& game, const WideRules& rules,
+                                                 const Options& options) {
+  for (std::size_t i = 0; i < rules.quotas.size(); ++i) {
+    if (const auto [least, most] = rules.possible_counts(i + 1); least <= most) continue;
+    const auto [least, most] = rules.possible_counts(i);
+    return fmt::format("the {} counts {}, who cannot be shared out among {}{}",
+                       format_quota(options.quota[i], game),
+                       format_count(std::ranges::count(rules.quotas[i].counts, true), "agent"),
+                       least < most ? fmt::format("{} to ", least) : "",
+                       format_count(most, "coalition"));
   }
   return std::nullopt;
 }
 
-std::optional<std::string> why_no_place(const Game& game, const Rules& rules, int agent) {
-  const auto show = [&](Mask agents) { return format_coalition(agents, game.names()); };
-  const Mask group = rules.partners[agent] | bit(agent);
-  if (const Mask both = rules.rivals[agent] & group; both != 0) {
-    return fmt::format("{} must be both together and apart", show(bit(agent) | (both & -both)));
+std::optional<std::string> rivals_against_others(const Game& game, const WideRules& rules) {
+  std::map<int, std::vector<const std::vector<int>*>> groups_of_agent;
+  for (const std::vector<int>& rivals : rules.apart) {
+    std::map<int, int> first_of_group;
+    for (const int agent : rivals) {
+      groups_of_agent[agent].push_back(&rivals);
+      const int other = first_of_group.try_emplace(rules.together[agent], agent).first->second;
+      if (other == agent) continue;
+      return fmt::format(
+          "{} must be both together and apart",
+          format_members(std::array{std::min(agent, other), std::max(agent, other)}, game));
+    }
+    if (rules.count.most == 1 && first_of_group.size() > 1) {
+      return "max-coalitions 1 leaves no way to keep agents apart";
+    }
   }
-  if (size_of(group) > rules.max_size) {
-    return fmt::format("{} must be together, but max-size is {}", show(group), rules.max_size);
-  }
-  Mask welcome = first_agents(game.agents()) & ~rules.rivals[agent];
-  if (size_of(welcome) < rules.min_size) {
+  if (rules.min_size == 1) return std::nullopt;
+  for (const auto& [agent, groups] : groups_of_agent) {
+    std::vector<bool> is_welcome(rules.agents, true);
+    for (const std::vector<int>* rivals : groups) {
+      for (const int rival : *rivals) is_welcome[rival] = rival == agent;
+    }
+    if (std::ranges::count(is_welcome, true) >= rules.min_size) continue;
     return fmt::format("agent {} must be apart from too many to reach min-size {}",
                        quote(game.names()[agent]), rules.min_size);
   }
-  if (!rules.connected) return std::nullopt;
-  welcome = rules.reach(bit(agent), first_agents(game.agents()));
-  if ((group & ~welcome) != 0) {
-    return fmt::format("{} must be together, but are not connected in the graph", show(group));
-  }
-  if (size_of(welcome) >= rules.min_size) return std::nullopt;
-  return fmt::format("agent {} is connected to too few to reach min-size {}",
-                     quote(game.names()[agent]), rules.min_size);
+  return std::nullopt;
 }
 
-std::optional<std::string> too_many_groups(const Game& game, const Rules& rules,
-                                           const Options& options) {
-  const CountRange count = count_of(options);
-  int groups = 0;
-  int islands = 0;
-  for (int agent = 0; agent < game.agents(); ++agent) {
-    const Mask lower = first_agents(agent);
-    groups += (rules.partners[agent] & lower) == 0 ? 1 : 0;
-    islands += (rules.reach(bit(agent), first_agents(game.agents())) & lower) == 0 ? 1 : 0;
-    const int rivals = size_of(rules.rivals[agent]);
-    if (count.most == 1 && rivals > 0) return "max-coalitions 1 leaves no way to keep agents apart";
+std::optional<std::string> why_no_place(const Game& game, const WideRules& rules) {
+  const Labelling islands = rules.islands();
+  for (const std::vector<int>& group : groups_of(rules.together)) {
+    const auto show = [&] { return format_some_agents(group, game.names()); };
+    if (std::ssize(group) > rules.max_size) {
+      return fmt::format("{} must be together, but max-size is {}", show(), rules.max_size);
+    }
+    if (std::ranges::any_of(group,
+                            [&](int agent) { return islands[agent] != islands[group[0]]; })) {
+      return fmt::format("{} must be together, but are not connected in the graph", show());
+    }
   }
-  if (groups < count.least) {
+  for (const std::vector<int>& island : groups_of(islands)) {
+    if (std::ssize(island) >= rules.min_size) continue;
+    return fmt::format("agent {} is connected to too few to reach min-size {}",
+                       quote(game.names()[island.front()]), rules.min_size);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> too_many_groups(const Game& game, const WideRules& rules) {
+  const CountRange count = rules.count;
+  if (const int groups = std::ranges::max(rules.together) + 1; groups < count.least) {
     return fmt::format("those who must be together leave {}, fewer than min-coalitions {}",
                        format_count(groups, "group"), count.least);
   }
-  if (rules.connected && islands > count.most) {
+  if (const int islands = std::ranges::max(rules.islands()) + 1; islands > count.most) {
     return fmt::format("the graph has {} connected parts, more than max-coalitions {}", islands,
                        count.most);
   }
-  for (std::vector<int> group : options.apart) {
+  for (std::vector<int> group : rules.apart) {
     std::ranges::sort(group);
     group.erase(std::ranges::unique(group).begin(), group.end());
     if (std::ssize(group) <= count.most) continue;
@@ -187,13 +196,11 @@ std::optional<std::string> find_contradiction(const Game& game, const Options& o
     return "min-coalitions needs agents, and there are none";
   }
   if (auto reason = sizes_against_counts(game.agents(), options)) return reason;
-  if (auto reason = quotas_against_counts(game, options)) return reason;
-  if (game.agents() > kMaskBits) return std::nullopt;
-  const Rules rules = rules_of(options, game.agents());
-  for (int agent = 0; agent < game.agents(); ++agent) {
-    if (auto reason = why_no_place(game, rules, agent)) return reason;
-  }
-  return too_many_groups(game, rules, options);
+  const WideRules rules(game.agents(), options);
+  if (auto reason = quotas_against_counts(game, rules, options)) return reason;
+  if (auto reason = rivals_against_others(game, rules)) return reason;
+  if (auto reason = why_no_place(game, rules)) return reason;
+  return too_many_groups(game, rules);
 }
 
 std::string explain_infeasible(const Game& game, const Options& options,

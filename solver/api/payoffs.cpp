@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/list_rules.hpp"
+#include "api/listing.hpp"
 #include "api/report.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -70,10 +71,7 @@ class Sharing {
     if (!wants_core() && source_.pair_weights() != nullptr) {
       return shapley_of(*source_.pair_weights());
     }
-    if (game_.agents() > kMaskBits) {
-      throw NoPayoffs(
-          fmt::format("the core of pair weights is found for up to {} agents", kMaskBits));
-    }
+    if (source_.is_wide()) return core_of_wide_pairs();
     const RuledView view(source_, wants_core() ? rules_of(options_, game_.agents()) : kNoRules,
                          context_);
     Planner planner({.device = options_.device}, context_);
@@ -94,6 +92,19 @@ class Sharing {
                           column.id};
     }
     return std::move(core.payoffs);
+  }
+
+  std::vector<double> core_of_wide_pairs() {
+    if (!has_few_coalitions(WideRules(game_.agents(), options_))) {
+      throw NoPayoffs(fmt::format(
+          "the core of pair weights is found for up to {} agents, or for more in small coalitions",
+          kMaskBits));
+    }
+    const Game listed = listed_game(game_, source_, options_, [this] { context_.poll(); });
+    std::vector<double> payoffs =
+        core_of(GameAccess::source(listed).wide_list()->best_columns(sense_));
+    if (result_.blocking) result_.blocking->line.reset();
+    return payoffs;
   }
 
   std::vector<double> core_of(Pricer& pricer) {

@@ -91,8 +91,11 @@ Result solve_within(const Game& game, const Options& options, const Tuning& tuni
                       : solve_stored(game, options, planner);
   if (result.status == Status::optimal && options.payoffs != Payoffs::none) {
     context.conclude(result.value);
-    const bool by_formula = source.pair_weights() != nullptr && options.payoffs == Payoffs::shapley;
-    add_payoffs(by_formula ? game : listed.value_or(game), options, context, result);
+    add_payoffs(source.is_costly() ? listed.value_or(game) : game, options, context, result);
+    if (source.is_costly() && options.payoffs == Payoffs::shapley && !result.notes.empty()) {
+      result.notes.emplace_back(
+          "a costly function is not asked for a coalition that the rules forbid");
+    }
   }
   if (listed) drop_lines(result);
   result.gap = relative_gap(result.value, result.bound);

@@ -53,7 +53,7 @@ RuledView::RuledView(const Source& source, const Rules& rules, Context& context)
 /// Only the caller's thread may use the context. The others stop once it has.
 void RuledView::poll(Context& context) {
   if (const Status status = stop_; status != Status::optimal) throw Stopped(status);
-  if (std::this_thread::get_id() != caller_) return;
+  if (std::this_thread::get_id() != caller_ || !may_stop_) return;
   try {
     context.poll();
   } catch (const Stopped& stop) {

@@ -26,11 +26,19 @@ class RuledView {
 
   [[nodiscard]] const Source& source() const { return *source_; }
 
+  /// For work on the caller's thread that no limit may cut short.
+  void without_stops(auto work) {
+    may_stop_ = false;
+    work();
+    may_stop_ = true;
+  }
+
  private:
   void poll(Context& context);
 
   std::thread::id caller_ = std::this_thread::get_id();
   std::atomic<Status> stop_ = Status::optimal;
+  bool may_stop_ = true;
   const Source* source_;
   std::unique_ptr<const Source> watched_;
   std::unique_ptr<const Source> ruled_;

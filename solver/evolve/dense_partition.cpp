@@ -8,8 +8,9 @@ namespace coalix::detail {
 namespace {
 
 constexpr double kSecondsPerLane = 1e-10;
-constexpr double kSecondsPerRuledTarget = 5e-9;
+constexpr double kSecondsPerRuledTarget = 8e-9;
 constexpr double kSecondsPerMove = 4e-8;
+constexpr std::size_t kCachedPulls = 1 << 20;
 
 }  // namespace
 
@@ -35,10 +36,18 @@ PullTable DensePartition::table() {
   return {pulls_.data(), own_.data(), labels_.data(), count(), graph_.stride()};
 }
 
+// Under rules a large graph's sweep is cut short, and so begins anywhere.
 bool DensePartition::sweep(const Tolerance& tolerance) {
   if (!rules_.limits_shapes()) return sweep_moves(tolerance);
-  const bool moved = sweep_ruled_moves(tolerance);
-  return sweep_swaps(tolerance) || moved;
+  end_of_sweep_ = effort_.seconds + kLongestSearch / 8;
+  const int first = effort_.dice.below(graph_.units());
+  bool changed = false;
+  for (int i = 0; i < graph_.units() && effort_.seconds < end_of_sweep_; ++i) {
+    const int unit = (first + i) % graph_.units();
+    changed = try_ruled_move(unit, tolerance) || changed;
+    changed = try_swaps(unit, tolerance) || changed;
+  }
+  return changed;
 }
 
 DensePartition::Target DensePartition::best_target(int unit, auto penalty_of) const {
@@ -46,8 +55,10 @@ DensePartition::Target DensePartition::best_target(int unit, auto penalty_of) co
   Target best;
   if (sizes_[home] > graph_.size(unit)) best = {count(), -penalty_of(count())};
   for (int coalition = 0; coalition < count(); ++coalition) {
-    const float gain = pull(coalition, unit) - penalty_of(coalition);
-    if (coalition != home && gain > best.gain) best = {coalition, gain};
+    const float penalty = coalition != home ? penalty_of(coalition) : HUGE_VALF;
+    if (penalty == HUGE_VALF) continue;
+    const float gain = pull(coalition, unit) - penalty;
+    if (gain > best.gain) best = {coalition, gain};
   }
   best.gain -= own_[unit];
   return best;
@@ -109,6 +120,7 @@ std::vector<bool> DensePartition::coalitions_beside(int unit) const {
 /// Whether no pieces are added if the unit moves, and its partner takes its place.
 bool DensePartition::stays_connected(int unit, int to, int partner) {
   if (agents_.empty()) return true;
+  if (partner != kNobody && !coalitions_beside(unit)[to]) return false;
   const int from = labels_[unit];
   const auto excess = [&] {
     std::array<std::vector<int>, 2> members;
@@ -129,26 +141,25 @@ bool DensePartition::stays_connected(int unit, int to, int partner) {
   return after == 0 || after <= excess();
 }
 
-bool DensePartition::sweep_ruled_moves(const Tolerance& tolerance) {
-  bool changed = false;
-  for (int unit = 0; unit < graph_.units(); ++unit) {
-    const int home = labels_[unit];
-    const std::vector<bool> beside = coalitions_beside(unit);
-    const Target target = best_target(unit, [&](int to) {
-      if (!beside[to]) return HUGE_VALF;
-      return graph_.penalty() * static_cast<float>(cost_of(unit, to, kNobody));
-    });
-    effort_.seconds +=
-        kSecondsPerRuledTarget * (count() + 8) * static_cast<double>(1 + rules_.quotas.size());
-    if (!(-target.gain < tolerance.heat * tolerance.noise[unit]) ||
-        !stays_connected(unit, target.coalition, kNobody)) {
-      continue;
-    }
-    move(unit, target.coalition);
-    drop_if_empty(home);
-    changed = true;
+bool DensePartition::try_ruled_move(int unit, const Tolerance& tolerance) {
+  const int home = labels_[unit];
+  const bool may_mend = breaches(home, kNobody, kNobody) > 0 || !rules_.count.holds(sizes_.size());
+  // Where all coalitions have the one size that is allowed, only swaps can serve.
+  if (!may_mend && rules_.min_size == rules_.max_size) return false;
+  const std::vector<bool> beside = coalitions_beside(unit);
+  const Target target = best_target(unit, [&](int to) {
+    const int cost = beside[to] ? cost_of(unit, to, kNobody) : 1;
+    return cost > 0 ? HUGE_VALF : graph_.penalty() * static_cast<float>(cost);
+  });
+  effort_.seconds +=
+      kSecondsPerRuledTarget * (count() + 8) * static_cast<double>(1 + rules_.quotas.size());
+  if (!(-target.gain < tolerance.heat * tolerance.noise[unit]) ||
+      !stays_connected(unit, target.coalition, kNobody)) {
+    return false;
   }
-  return changed;
+  move(unit, target.coalition);
+  drop_if_empty(home);
+  return true;
 }
 
 /// Swaps it with each unit from `first` on that passes, at a cost in breaches of up to `most_cost`.
@@ -156,6 +167,7 @@ bool DensePartition::swap_with_any(int unit, int first, const Tolerance& toleran
   bool changed = false;
   for (int partner = first - 1; (partner = next_swap(table(), unit, graph_.row(unit), partner + 1,
                                                      tolerance)) < graph_.units();) {
+    if (effort_.seconds > end_of_sweep_) break;
     const int from = labels_[unit];
     const int to = labels_[partner];
     effort_.seconds += kSecondsPerMove / 2;
@@ -164,25 +176,18 @@ bool DensePartition::swap_with_any(int unit, int first, const Tolerance& toleran
     move(partner, from);
     changed = true;
   }
-  effort_.seconds += kSecondsPerMove / 2 + 6 * kSecondsPerLane * (graph_.stride() - first);
+  const double lanes = (pulls_.size() > kCachedPulls ? 30 : 6) * (graph_.stride() - first);
+  effort_.seconds += kSecondsPerMove / 2 + kSecondsPerLane * lanes;
   return changed;
 }
 
-// Each unit meets those after it, so each pair meets once. A swap that mends a rule may lose any
-// weight. A large graph's sweep is cut short, and so begins anywhere.
-bool DensePartition::sweep_swaps(const Tolerance& tolerance) {
-  const double end = effort_.seconds + kLongestSearch / 8;
-  const int first = effort_.dice.below(graph_.units());
-  bool changed = false;
-  for (int i = 0; i < graph_.units() && effort_.seconds < end; ++i) {
-    const int unit = (first + i) % graph_.units();
-    const float* noise = tolerance.noise + effort_.dice.below(kSpareNoise);
-    if (breaches(labels_[unit], kNobody, kNobody) > 0) {
-      changed = swap_with_any(unit, 0, {HUGE_VALF, noise}, -1) || changed;
-    }
-    changed = swap_with_any(unit, unit + 1, {tolerance.heat, noise}, 0) || changed;
-  }
-  return changed;
+// It meets those after it, so that in a sweep each pair meets once. A swap that mends a rule may
+// lose any weight.
+bool DensePartition::try_swaps(int unit, const Tolerance& tolerance) {
+  const float* noise = tolerance.noise + effort_.dice.below(kSpareNoise);
+  const bool mended = breaches(labels_[unit], kNobody, kNobody) > 0 &&
+                      swap_with_any(unit, 0, {HUGE_VALF, noise}, -1);
+  return swap_with_any(unit, unit + 1, {tolerance.heat, noise}, 0) || mended;
 }
 
 /// Adds it to its coalition, or takes it away.

@@ -38,8 +38,8 @@ class DensePartition {
   PullTable table();
 
   bool sweep_moves(const Tolerance& tolerance);
-  bool sweep_ruled_moves(const Tolerance& tolerance);
-  bool sweep_swaps(const Tolerance& tolerance);
+  bool try_ruled_move(int unit, const Tolerance& tolerance);
+  bool try_swaps(int unit, const Tolerance& tolerance);
   bool swap_with_any(int unit, int first, const Tolerance& tolerance, int most_cost);
 
   [[nodiscard]] Target best_target(int unit, auto penalty_of) const;
@@ -58,6 +58,7 @@ class DensePartition {
   const PairGraph& graph_;
   const WideRules& rules_;
   SearchEffort& effort_;
+  double end_of_sweep_ = 0;
   Labelling labels_;
   std::vector<int> sizes_;
   /// For each coalition and each quota, and then for an empty coalition.

@@ -3,22 +3,57 @@
 #include <algorithm>
 
 namespace coalix::detail {
+namespace {
 
-// Paths grow from single units. Under a least size, hardly any move changes the count.
-Labelling scattered_units(const WideRules& rules, int units, int wanted, Dice& dice) {
-  Labelling labels = dice.order(units);
-  if (rules.neighbours) return labels;
-  int least = std::max(rules.count.least, (rules.agents - 1) / rules.max_size + 1);
-  int most = std::min(rules.count.most, rules.agents / rules.min_size);
-  for (const WideRules::WideQuota& quota : rules.quotas) {
-    const auto load = static_cast<int>(std::ranges::count(quota.counts, true));
-    if (quota.range.most > 0) least = std::max(least, (load - 1) / quota.range.most + 1);
-    if (quota.range.least > 0) most = std::min(most, load / quota.range.least);
+/// Grows connected coalitions from the first so many units, a ring at a time, and from further ones
+/// where those cannot reach.
+Labelling grown(const WideRules& rules, const std::vector<std::vector<int>>& units,
+                std::span<const int> order, int seeds) {
+  Labelling labels(units.size(), -1);
+  std::vector<int> reached;
+  std::size_t next = 0;
+  for (int count = 0; const int seed : order) {
+    if (labels[seed] >= 0) continue;
+    labels[seed] = count++;
+    reached.push_back(seed);
+    for (; count >= seeds && next < reached.size(); ++next) {
+      for (const int agent : units[reached[next]]) {
+        for (const int other : (*rules.neighbours)[agent]) {
+          const int unit = rules.together[other];
+          if (labels[unit] >= 0) continue;
+          labels[unit] = labels[reached[next]];
+          reached.push_back(unit);
+        }
+      }
+    }
   }
-  if (wanted == 0 || rules.min_size > 1 || !rules.quotas.empty()) {
+  return labels;
+}
+
+/// In turn, with those whom the same quotas count one after another.
+Labelling dealt(const WideRules& rules, const std::vector<std::vector<int>>& units,
+                std::vector<int> order, int count) {
+  for (const WideRules::WideQuota& quota : rules.quotas) {
+    std::ranges::stable_partition(order, [&](int unit) { return quota.counts[units[unit][0]]; });
+  }
+  Labelling labels(units.size());
+  for (int turn = 0; const int unit : order) labels[unit] = turn++ % count;
+  return labels;
+}
+
+}  // namespace
+
+// Under rules on shapes, moves may hardly change the count. So each start has another.
+Labelling scattered_units(const WideRules& rules, int wanted, Dice& dice) {
+  const std::vector<std::vector<int>> units = groups_of(rules.together);
+  const std::vector<int> order = dice.order(static_cast<int>(units.size()));
+  const auto [least, most] = rules.possible_counts(rules.quotas.size());
+  if (wanted == 0 || rules.min_size > 1 || rules.neighbours || !rules.quotas.empty()) {
     wanted = static_cast<int>(dice.between(least, std::max(least, most) + 1));
   }
-  for (int& label : labels) label %= std::max(1, std::min(std::max(least, wanted), most));
+  const int count = std::max(1, std::min(std::max(least, wanted), most));
+  Labelling labels =
+      rules.neighbours ? grown(rules, units, order, count) : dealt(rules, units, order, count);
   renumber(labels);
   return labels;
 }

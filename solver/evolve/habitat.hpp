@@ -57,9 +57,9 @@ struct Birth {
   Individual child = {};
 };
 
-/// Deals units out at random, into about `wanted` coalitions if the rules leave that open. With 0,
-/// into any number.
-Labelling scattered_units(const WideRules& rules, int units, int wanted, Dice& dice);
+/// A random partition of the units, which are the groups that must be together, into about `wanted`
+/// coalitions if the rules leave that open. With 0, into any number.
+Labelling scattered_units(const WideRules& rules, int wanted, Dice& dice);
 
 class Habitat {
  public:

@@ -108,7 +108,7 @@ Labelling Breeder::regroup(const PairGraph& graph, Labelling labels) {
 Labelling Breeder::founder() {
   constexpr int kFewCoalitions = 4;
   const int wanted = graph_.is_dense() ? kFewCoalitions : graph_.units();
-  Labelling start = scattered_units(graph_.rules(), graph_.units(), wanted, effort_.dice);
+  Labelling start = scattered_units(graph_.rules(), wanted, effort_.dice);
   if (graph_.is_dense()) return reheat(std::move(start), kWarm, kHot, 1);
   return reheat(regroup(graph_, anneal(graph_, std::move(start), {}, effort_)), kWarm, kHot, 0.5);
 }

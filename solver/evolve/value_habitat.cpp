@@ -75,8 +75,7 @@ class ValueHabitat final : public Habitat {
   [[nodiscard]] Labelling start_of(Birth& birth) const {
     Dice& dice = birth.effort.dice;
     if (birth.parent.empty()) {
-      return composed(rules_.together,
-                      scattered_units(rules_, static_cast<int>(units_.size()), 0, dice));
+      return composed(rules_.together, scattered_units(rules_, 0, dice));
     }
     Labelling labels = birth.parent;
     for (int taken = birth.species == Species::cross ? 1 + dice.below(3) : 0; taken > 0; --taken) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <coalix/error.hpp>
 #include <set>
+#include <utility>
 
 #include "base/option_names.hpp"
 #include "base/text.hpp"
@@ -41,10 +42,14 @@ WrittenQuota parse_quota(std::string_view text) {
                {.least = limit(text.substr(colon + 1, dots - colon - 1), 0),
                 .most = limit(text.substr(dots + 2), Quota().most)}};
   }
-  if (written.quota.least < 0 || written.quota.most < written.quota.least) {
+  if (written.quota.least < 0 || written.quota.most < 0) {
     throw InputError(
         fmt::format("{} takes COLUMN=VALUE:MIN..MAX, as in role=lead:1..2 or role=lead:..1, not {}",
                     option_name("quota"), quote(text)));
+  }
+  if (written.quota.most < written.quota.least) {
+    throw InputError(
+        fmt::format("{} {} has its MIN above its MAX", option_name("quota"), quote(text)));
   }
   return written;
 }
@@ -79,6 +84,12 @@ class Attributes {
  private:
   [[noreturn]] static void fail(std::string_view fault) {
     throw InputError(fmt::format("{} {}", option_name("attributes"), fault));
+  }
+
+  [[noreturn]] void fail_at(std::size_t row, std::string_view fault) const {
+    if (table_.lines.empty()) fail(fault);
+    throw InputError(
+        fmt::format("line {} of {} {}", table_.lines[row], option_name("attributes"), fault));
   }
 
   [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const {
@@ -120,14 +131,14 @@ class Attributes {
     rows_.assign(game.agents(), header_);
     for (std::size_t row = header_ + 1; row < table_.rows.size(); ++row) {
       const std::string_view name = cell(row, names);
-      const std::string where =
-          table_.lines.empty() ? "" : fmt::format(", line {}", table_.lines[row]);
-      const std::optional<int> agent = index.find(name);
-      if (!agent || std::exchange(rows_[*agent], row) != header_) {
-        throw InputError(
-            fmt::format("{}{}: it {}", option_name("attributes"), where,
-                        agent ? fmt::format("names {} twice", quote(name)) : index.unknown(name)));
+      if (table_.rows[row].size() > table_.rows[header_].size()) {
+        fail_at(row,
+                "has more cells than there are headings; put quotes round a cell with a comma");
       }
+      const std::optional<int> agent = index.find(name);
+      if (!agent) fail_at(row, index.unknown(name));
+      if (std::exchange(rows_[*agent], row) != header_)
+        fail_at(row, fmt::format("names {} again", quote(name)));
     }
     std::vector<int> missing;
     for (int agent = 0; agent < game.agents(); ++agent) {

@@ -1,6 +1,7 @@
 // Solutions, and the one definition of which is better and when the best is settled.
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <optional>
 #include <set>
@@ -57,7 +58,9 @@ struct Solution {
 /// than the `step` in which values come, or else a little under a unit in the last place for each
 /// term.
 inline double lead_tolerance(double size, double step, int terms) {
-  return size * 0x1p-53 < step ? step * (1 - 0x1p-20) : terms * 0x1.dp-53 * size;
+  if (!(size * 0x1p-53 < step)) return terms * 0x1.dp-53 * size;
+  // Multiples of a fraction are rounded.
+  return std::max(0.0, step * (1 - 0x1p-20) - (step < 1 ? size * 0x1p-51 : 0));
 }
 
 /// The best solutions so far, and a bound on the rest. Every method offers to these, and they stay

@@ -160,6 +160,28 @@ int WideRules::breaches(std::span<const int> members) const {
   return sum;
 }
 
+CountRange WideRules::possible_counts(std::size_t first_quotas) const {
+  CountRange possible = count;
+  const auto share_out = [&](int load, CountRange range) {
+    if (range.least > 0) possible.most = std::min(possible.most, load / range.least);
+    if (load == 0) return;
+    possible.least =
+        std::max(possible.least, range.most > 0 ? (load - 1) / range.most + 1 : agents + 1);
+  };
+  share_out(agents, {min_size, max_size});
+  for (const WideQuota& quota : std::span(quotas).first(first_quotas)) {
+    share_out(static_cast<int>(std::ranges::count(quota.counts, true)), quota.range);
+  }
+  return possible;
+}
+
+Labelling WideRules::islands() const {
+  if (!neighbours) return Labelling(agents);
+  std::vector<std::vector<int>> stars = *neighbours;
+  for (int agent = 0; agent < agents; ++agent) stars[agent].push_back(agent);
+  return joined(agents, stars);
+}
+
 bool WideRules::allows(const Labelling& labels) const {
   const std::vector<std::vector<int>> groups = groups_of(labels);
   return count.holds(groups.size()) &&

@@ -47,6 +47,13 @@ class WideRules {
   /// Whether a partition with no skipped numbers obeys every rule.
   [[nodiscard]] bool allows(const Labelling& labels) const;
 
+  /// How many coalitions the sizes, the limits on the count and so many first quotas leave
+  /// possible.
+  [[nodiscard]] CountRange possible_counts(std::size_t first_quotas) const;
+
+  /// The connected parts of the graph, or one if there is none.
+  [[nodiscard]] Labelling islands() const;
+
   struct WideQuota {
     std::vector<bool> counts;
     CountRange range;

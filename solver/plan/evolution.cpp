@@ -50,9 +50,9 @@ void Evolution::breed() {
   }
   const Fitness before = fittest_;
   const Work work = population_->breed(planner_.context, [&](const Individual& child) {
-    if (child.fitness > fittest_ || incumbents_.top() > 1 || incumbents_.empty()) {
-      offer(child.labels);
-    }
+    const bool is_wanted = child.fitness > fittest_allowed_ || incumbents_.top() > 1;
+    if (is_wanted && offer(child.labels))
+      fittest_allowed_ = std::max(fittest_allowed_, child.fitness);
     fittest_ = std::max(fittest_, child.fitness);
   });
   seconds_ += planner_.pruning_seconds(work);

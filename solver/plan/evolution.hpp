@@ -56,6 +56,7 @@ class Evolution {
   std::map<std::vector<int>, std::uint64_t> ids_;
   std::vector<const std::vector<int>*> coalitions_;
   Fitness fittest_;
+  Fitness fittest_allowed_;
   double seconds_ = 0;
   double seconds_to_last_gain_ = 0;
 };

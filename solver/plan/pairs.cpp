@@ -1,5 +1,7 @@
 #include "plan/pairs.hpp"
 
+#include <boost/scope/scope_fail.hpp>
+
 namespace coalix::detail {
 namespace {
 
@@ -21,9 +23,12 @@ bool PairPlan::is_turn_of_tree() const {
 }
 
 bool PairPlan::run(double seconds) {
+  const boost::scope::scope_fail drop_half_done([this] { tree_.reset(); });
   while (!is_done() && evolution_.seconds() + branched_ < seconds) {
     if (!is_turn_of_tree()) {
       evolution_.breed();
+    } else if (spectrum_.is_promising()) {
+      branched_ += spectrum_.advance(context_, incumbents_);
     } else if (tree_) {
       branched_ += tree_->advance(context_);
     } else {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "plan/evolution.hpp"
+#include "prune/clique/spectrum.hpp"
 #include "prune/clique/tree.hpp"
 
 namespace coalix::detail {
@@ -29,6 +30,7 @@ class PairPlan {
   PairProblem problem_;
   Context& context_;
   Incumbents& incumbents_;
+  SpectralBound spectrum_{problem_};
   std::optional<CliqueTree> tree_;
   double branched_ = 0;
 };

@@ -25,6 +25,7 @@ Run run_beside_files(const std::string& command) {
   folder.write("short.edges", "Ada;Lee, Ben;0\n");
   folder.write("stranger.edges", "Ada Cy\nCy Zed\n");
   folder.write("roles.csv", "Staff\r\nRole ;Who\r\nLead;Cy\r\n;Lee, Ben\r\nlead;Ada\r\n");
+  folder.write("long.csv", "who,role\nAda,lead\nCy,x,lead\n");
   folder.write("some.csv", "who,role\nAda,lead\nCy,lead\n");
   folder.write("squares.txt", "0 1 1 4 1 4 4 9");
   folder.write("majority.txt", "0 0 0 6 0 6 6 6");
@@ -40,7 +41,8 @@ TEST_CASE("A quota that cannot be read or met gets a message that names the caus
   for (const auto& [rules, cause] :
        {std::pair{"--quota role=lead:1..", "go together"},
         {"--attributes roles.csv --quota role=lead:2", "COLUMN=VALUE:MIN..MAX"},
-        {"--attributes roles.csv --quota role=lead:2..1", "COLUMN=VALUE:MIN..MAX"},
+        {"--attributes roles.csv --quota role=lead:2..1", "MIN above its MAX"},
+        {"--attributes long.csv --quota role=lead:..1", "line 3 of --attributes has more cells"},
         {"--attributes roles.csv --quota job=lead:1..", "has no column 'job'"},
         {"--attributes roles.csv --quota role=laed:1..", "nobody whose 'role' is 'laed'"},
         {"--attributes some.csv --quota role=lead:1..", "no row for {Lee, Ben}"},

@@ -89,6 +89,26 @@ TEST_CASE("Branch and cut alone agrees with the DP, and its bound always holds")
   }
 }
 
+TEST_CASE("The bound by eigenvalues lies between a good partition and the easy bound") {
+  std::mt19937_64 random(1);
+  double camps = 0;
+  const Game game = pairs_game(150, [&](int a, int b) {
+    const double weight = (a % 2 == b % 2 ? 1 : -1) + static_cast<double>(random() % 9) - 4;
+    camps += a % 2 == b % 2 ? weight : 0;
+    return weight;
+  });
+  const Options options;
+  detail::Context context(options);
+  const detail::WideRules rules(game.agents(), options);
+  const detail::PairProblem problem{*detail::GameAccess::source(game).pair_weights(),
+                                    detail::Sense::maximize, rules};
+  detail::Incumbents incumbents(1, game.agents());
+  for (detail::SpectralBound bound(problem); bound.is_promising();)
+    bound.advance(context, incumbents);
+  CHECK(incumbents.bound() >= camps);
+  CHECK(incumbents.bound() < 0.95 * problem.easy_bound());
+}
+
 TEST_CASE("Evolution obeys any mix of rules, and finds the optimum of a small game") {
   for (int seed = 0; seed < (kSanitized ? 8 : 80); ++seed) {
     CAPTURE(seed);
@@ -149,8 +169,45 @@ TEST_CASE("Pair weights past 64 agents are proved, under rules too") {
     CHECK(solve(nines(), {.method = method, .max_size = 2}).value == 36);
   }
   CHECK_THAT(solve(nines(), {.payoffs = Payoffs::core}).notes.at(0), ContainsSubstring("up to 64"));
+  CHECK(solve(nines(), {.max_size = 2, .payoffs = Payoffs::core}).payoffs == Values(72, 0.5));
   CHECK(solve(nines(), {.method = Method::dp}).status == Status::memory_limit);
   CHECK(solve(nines(), {.time_limit = 0, .start = result.coalitions}).value == result.value);
+}
+
+TEST_CASE("Rules that contradict each other are named at any width") {
+  const std::vector<std::pair<int, int>> edges{{0, 1}};
+  for (const auto& [options, cause] : std::vector<std::pair<Options, std::string>>{
+           {{.min_size = 2, .connected = edges}, "'2' is connected to too few"},
+           {{.together = {{1, 70}}, .connected = edges}, "{1, 70} must be together, but are not"},
+           {{.max_coalitions = 2, .apart = {{0, 1, 70}}}, "must be apart, but max-coalitions is 2"},
+           {{.method = Method::evolve, .together = {{0, 70}}, .apart = {{70, 0}}},
+            "both together"}}) {
+    CHECK_THAT(solve(nines(), options).message, ContainsSubstring(cause));
+  }
+}
+
+TEST_CASE("Rules that a plain partition meets do not hold up the first answer") {
+  Options paths{.max_coalitions = 2, .together = {{0, 20}}};
+  Options leads{.max_size = 8, .min_size = 8, .quota = {{.least = 1, .most = 1}}};
+  auto& edges = paths.connected.emplace();
+  for (int agent = 1; agent < 72; ++agent) edges.emplace_back(agent - 1, agent);
+  for (int agent = 0; agent < 9; ++agent) leads.quota[0].agents.push_back(agent);
+  for (Options options : {paths, leads}) {
+    options.gap = 1e9;
+    CHECK(solve(nines(), options).status == Status::gap_limit);
+  }
+}
+
+TEST_CASE("A lead of one cent counts beside a forced loss of a trillion") {
+  const Game game = pairs_game(66, [](int a, int b) {
+    constexpr std::array kCents{0.05, 0.01, 0.04, 0.03, 0.01};
+    if (a < 3) return a == 1 ? -1e12 : 0.01 * (1 - b);
+    return a < 13 && a == b + 1 && a % 2 == 0 ? kCents[a / 2 - 2] : detail::kForbidden;
+  });
+  for (std::uint64_t seed = 0; seed < (kSanitized ? 1 : 20); ++seed) {
+    const Result result = solve(game, {.together = {{0, 1, 2}}, .top = 3, .random_seed = seed});
+    CHECK(std::round(100 * (result.value - result.alternatives.at(2).value)) == 1);
+  }
 }
 
 TEST_CASE("The method evolve ends at the bound or a limit, and claims no more than it has") {
@@ -183,6 +240,7 @@ TEST_CASE("A costly function is asked once for each allowed coalition, and for n
   asked.clear();
   CHECK(solve(game, {.max_size = 2, .min_size = 2, .apart = {{0, 1}}}).value == 9 * 4);
   CHECK(asked.size() == 189);
+  CHECK(solve(game, {.time_limit = 0, .start = result.coalitions}).value == result.value);
 }
 
 TEST_CASE("A costly function of many agents is evolved, with no bound, until a call is too late") {

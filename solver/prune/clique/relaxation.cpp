@@ -145,13 +145,16 @@ void CliqueRelaxation::take_steps(int steps, Context& context) {
 }
 
 /// Moves the balance towards the ratio of how far duals and shares have come. With neither, it
-/// starts at the median weight.
+/// starts at the median gain, or else loss.
 void CliqueRelaxation::rebalance(std::span<const double> old_shares,
                                  std::span<const double> old_duals) {
   if (old_shares.empty()) {
     std::vector<double> sizes;
-    for (const PairVariable& variable : variables_) {
-      if (variable.weight > 0) sizes.push_back(variable.weight);
+    for (const double sign : {1, -1}) {
+      if (!sizes.empty()) break;
+      for (const PairVariable& variable : variables_) {
+        if (sign * variable.weight > 0) sizes.push_back(sign * variable.weight);
+      }
     }
     if (sizes.empty()) sizes.push_back(1);
     std::ranges::nth_element(sizes, sizes.begin() + std::ssize(sizes) / 2);

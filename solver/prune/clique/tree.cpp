@@ -42,6 +42,7 @@ CliqueTree::CliqueTree(const PairProblem& problem, Incumbents& incumbents, Offer
   const WideRules& rules = problem.rules;
   add_load_rows(std::vector(rules.agents, true), {rules.min_size, rules.max_size});
   for (const auto& [counts, range] : rules.quotas) add_load_rows(counts, range);
+  if (rules.count.most < rules.agents) add_count_row(rules.count.most);
 }
 
 /// Returns whether they can all be kept.
@@ -60,10 +61,11 @@ bool CliqueTree::decide_by_rules() {
       }
     }
   }
+  const Labelling islands = problem_.rules.islands();
   for (int a = 0; a < problem_.agents(); ++a) {
     for (int b = 0; b <= a; ++b) {
       const double weight = problem_.weight(a, b);
-      if (weight == kForbidden) {
+      if (weight == kForbidden || islands[a] != islands[b]) {
         decide(a, b, PairState::apart);
       } else {
         floor_ += 2 * std::min(0.0, weight);  // twice, for the rounding
@@ -87,6 +89,19 @@ void CliqueTree::add_load_rows(const std::vector<bool>& counts, CountRange range
     if (range.most - own < std::ssize(pairs)) relaxation_.add_row(pairs, {}, range.most - own, 0);
     if (range.least > own) relaxation_.add_row({}, pairs, own - range.least, 0);
   }
+}
+
+/// Of all partitions into so many coalitions, an even one has the fewest pairs.
+void CliqueTree::add_count_row(int most) {
+  const int agents = problem_.agents();
+  if (relaxation_.entries() + static_cast<std::size_t>(agents) * agents > kMostEntries) return;
+  std::vector<AgentPair> pairs;
+  int fewest = 0;
+  for (int a = 0; a < agents; ++a) {
+    for (int b = 0; b < a; ++b) pairs.emplace_back(a, b);
+    fewest += a / most;
+  }
+  relaxation_.add_row({}, pairs, -fewest, 0);
 }
 
 void CliqueTree::add_cuts(Context& context) {

@@ -1,8 +1,8 @@
 // Branch and cut for pair weights (Grötschel and Wakabayashi, 1989), for any number of agents.
 //
 // A node tightens the relaxation with stars for as long as its bound falls. A pair whose reduced
-// weight exceeds the gap is decided. Then the tree branches on a pair, depth first. Sizes and
-// quotas are rows of the relaxation, and the other rules on shapes are checked at the leaves.
+// weight exceeds the gap is decided. Then the tree branches on a pair, depth first. Sizes, quotas
+// and a most count are rows of the relaxation, and every rule is checked at the leaves.
 #pragma once
 
 #include <functional>
@@ -47,6 +47,7 @@ class CliqueTree {
 
   bool decide_by_rules();
   void add_load_rows(const std::vector<bool>& counts, CountRange range);
+  void add_count_row(int most);
   void add_cuts(Context& context);
   [[nodiscard]] double least_wanted() const;
   bool decide_by_gap(double gap);
