@@ -11,11 +11,11 @@ namespace {
 
 constexpr std::size_t kIndividuals = 16;
 constexpr std::size_t kCostlyIndividuals = 3;
-constexpr int kMostIdleGenerations = 12;
+constexpr int kMostIdleGenerations = 8;
 
 /// The work of a search, in passes over the graph. The first are short, for a quick first answer.
 constexpr double kFirstPasses = 2;
-constexpr double kUsualPasses = 16;
+constexpr double kUsualPasses = 8;
 
 /// No species dies out: each is chosen as if so many more of its children had survived.
 constexpr double kLeastSuccess = 0.05;
