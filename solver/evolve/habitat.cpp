@@ -8,7 +8,8 @@ namespace {
 /// Grows connected coalitions from the first so many units, a ring at a time, and from further ones
 /// where those cannot reach.
 Labelling grown(const WideRules& rules, const std::vector<std::vector<int>>& units,
-                std::span<const int> order, int seeds) {
+                const std::vector<std::vector<int>>& neighbours, std::span<const int> order,
+                int seeds) {
   Labelling labels(units.size(), -1);
   std::vector<int> reached;
   std::size_t next = 0;
@@ -18,7 +19,7 @@ Labelling grown(const WideRules& rules, const std::vector<std::vector<int>>& uni
     reached.push_back(seed);
     for (; count >= seeds && next < reached.size(); ++next) {
       for (const int agent : units[reached[next]]) {
-        for (const int other : (*rules.neighbours)[agent]) {
+        for (const int other : neighbours[agent]) {
           const int unit = rules.together[other];
           if (labels[unit] >= 0) continue;
           labels[unit] = labels[reached[next]];
@@ -52,8 +53,8 @@ Labelling scattered_units(const WideRules& rules, int wanted, Dice& dice) {
     wanted = static_cast<int>(dice.between(least, std::max(least, most) + 1));
   }
   const int count = std::max(1, std::min(std::max(least, wanted), most));
-  Labelling labels =
-      rules.neighbours ? grown(rules, units, order, count) : dealt(rules, units, order, count);
+  Labelling labels = rules.neighbours ? grown(rules, units, *rules.neighbours, order, count)
+                                      : dealt(rules, units, order, count);
   renumber(labels);
   return labels;
 }

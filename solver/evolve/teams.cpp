@@ -104,6 +104,29 @@ void Teams::keep_if_best() {
   renumber(best_.labels);
 }
 
+bool Teams::passes(std::span<const int> old, std::span<const ValuedTeam> fresh, double heat) {
+  const auto before = static_cast<int>(teams_.size() - unused_.size());
+  int after = before - static_cast<int>(old.size());
+  int breaches = 0;
+  double gain = 0;
+  for (const ValuedTeam& team : fresh) {
+    after += team.members.empty() ? 0 : 1;
+    breaches += team.breaches;
+    gain += team.value;
+  }
+  for (const int place : old) {
+    breaches -= teams_[place].breaches;
+    gain -= teams_[place].value;
+  }
+  breaches += rules_.count.distance(after) - rules_.count.distance(before);
+  if (breaches == 0 && gain != 0) {
+    usual_change_ = usual_change_ > 0 ? usual_change_ : std::abs(gain);
+    usual_change_ *= std::pow(std::clamp(std::abs(gain) / usual_change_, 0.01, 100.0), kSmoothing);
+  }
+  const double bar = heat > 0 ? heat * usual_change_ * std::log(effort_.dice.uniform()) : 0;
+  return breaches < 0 || (breaches == 0 && gain >= bar);
+}
+
 void Teams::try_changes(std::vector<Regrouping> changes, double heat) {
   std::vector<ValuedTeam> all;
   for (Regrouping& change : changes) {
@@ -115,27 +138,7 @@ void Teams::try_changes(std::vector<Regrouping> changes, double heat) {
     const std::span<ValuedTeam> fresh = rest.first(change.fresh.size());
     rest = rest.subspan(fresh.size());
     if (std::ranges::any_of(change.old, [&](int place) { return is_changed[place]; })) continue;
-    const auto before = static_cast<int>(teams_.size() - unused_.size());
-    int after = before - static_cast<int>(change.old.size());
-    int breaches = 0;
-    double gain = 0;
-    for (const ValuedTeam& team : fresh) {
-      after += team.members.empty() ? 0 : 1;
-      breaches += team.breaches;
-      gain += team.value;
-    }
-    for (const int place : change.old) {
-      breaches -= teams_[place].breaches;
-      gain -= teams_[place].value;
-    }
-    breaches += rules_.count.distance(after) - rules_.count.distance(before);
-    if (breaches == 0 && gain != 0) {
-      usual_change_ = usual_change_ > 0 ? usual_change_ : std::abs(gain);
-      usual_change_ *=
-          std::pow(std::clamp(std::abs(gain) / usual_change_, 0.01, 100.0), kSmoothing);
-    }
-    const double bar = heat > 0 ? heat * usual_change_ * std::log(effort_.dice.uniform()) : 0;
-    if (breaches > 0 || (breaches == 0 && gain < bar)) continue;
+    if (!passes(change.old, fresh, heat)) continue;
     for (const int place : change.old) {
       is_changed[place] = true;
       teams_[place] = {};

@@ -45,6 +45,7 @@ class Teams {
   };
 
   void appraise(std::vector<ValuedTeam>& teams);
+  bool passes(std::span<const int> old, std::span<const ValuedTeam> fresh, double heat);
   void add(ValuedTeam team);
   void keep_if_best();
 

@@ -59,8 +59,9 @@ class Attributes {
   /// Rows above the first with two cells are titles.
   Attributes(const AttributeTable& table, const Game& game) : table_(table) {
     while (header_ < table.rows.size() && table.rows[header_].size() < 2) ++header_;
-    if (header_ == table.rows.size())
+    if (header_ == table.rows.size()) {
       fail("needs a column of names and another, each with a heading");
+    }
     find_agents(game);
   }
 
@@ -137,8 +138,9 @@ class Attributes {
       }
       const std::optional<int> agent = index.find(name);
       if (!agent) fail_at(row, index.unknown(name));
-      if (std::exchange(rows_[*agent], row) != header_)
+      if (std::exchange(rows_[*agent], row) != header_) {
         fail_at(row, fmt::format("names {} again", quote(name)));
+      }
     }
     std::vector<int> missing;
     for (int agent = 0; agent < game.agents(); ++agent) {

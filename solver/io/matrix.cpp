@@ -83,6 +83,7 @@ void check_no_margin(const Matrix& matrix) {
 /// Where most pairs agree, the others are more likely slips than directions.
 void review_asymmetry(Matrix& matrix, const Symmetry& symmetry) {
   std::vector<std::string> examples;
+  examples.reserve(symmetry.first_uneven.size());
   for (const auto& [there, back] : symmetry.first_uneven) {
     examples.push_back(fmt::format("{} gives {} {} and gets {}", quote(matrix.names[there.a]),
                                    quote(matrix.names[there.b]), there.weight, back.weight));

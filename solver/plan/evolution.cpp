@@ -51,8 +51,9 @@ void Evolution::breed() {
   const Fitness before = fittest_;
   const Work work = population_->breed(planner_.context, [&](const Individual& child) {
     const bool is_wanted = child.fitness > fittest_allowed_ || incumbents_.top() > 1;
-    if (is_wanted && offer(child.labels))
+    if (is_wanted && offer(child.labels)) {
       fittest_allowed_ = std::max(fittest_allowed_, child.fitness);
+    }
     fittest_ = std::max(fittest_, child.fitness);
   });
   seconds_ += planner_.pruning_seconds(work);

@@ -103,8 +103,9 @@ TEST_CASE("The bound by eigenvalues lies between a good partition and the easy b
   const detail::PairProblem problem{*detail::GameAccess::source(game).pair_weights(),
                                     detail::Sense::maximize, rules};
   detail::Incumbents incumbents(1, game.agents());
-  for (detail::SpectralBound bound(problem); bound.is_promising();)
+  for (detail::SpectralBound bound(problem); bound.is_promising();) {
     bound.advance(context, incumbents);
+  }
   CHECK(incumbents.bound() >= camps);
   CHECK(incumbents.bound() < 0.95 * problem.easy_bound());
 }

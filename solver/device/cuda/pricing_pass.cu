@@ -75,7 +75,7 @@ __global__ void price_kernel(Coalitions coalitions, const double* __restrict__ v
     }
     const float rating = cg::reduce(warp, __double2float_rd(least), cg::less<float>());
     if (lane == strip) own_rating = rating;
-    if (warp.any(finder.overflowed ? 1 : 0) != 0) break;
+    if (warp.any(static_cast<int>(finder.overflowed)) != 0) break;
   }
   if (ratings.summary != nullptr) {
     const unsigned strips = 1U << (ratings.bits - kStripBits);

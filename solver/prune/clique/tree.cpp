@@ -131,8 +131,9 @@ bool CliqueTree::decide_by_gap(double gap) {
     for (int b = 0; b < a; ++b) {
       const double weight = relaxation_.reduced_weight(a, b);
       if (std::abs(weight) <= gap || decisions_.state(a, b) != PairState::open) continue;
-      if (!decisions_.decide(a, b, weight > 0 ? PairState::together : PairState::apart))
+      if (!decisions_.decide(a, b, weight > 0 ? PairState::together : PairState::apart)) {
         return false;
+      }
     }
   }
   return true;
