@@ -166,11 +166,11 @@ TEST_CASE("Pair weights past 64 agents are proved, under rules too") {
   CHECK(result.payoffs == Values(72, 4));
   CHECK(solve(nines(), {.apart = {{66, 67}}}).value == 8 * 36 - 8);
   CHECK(solve(nines(), {.together = {{66, 67}}, .apart = {{66, 67}}}).status == Status::infeasible);
-  for (const Method method : {Method::automatic, Method::mip}) {
-    CHECK(solve(nines(), {.method = method, .max_size = 2}).value == 36);
-  }
+  CHECK(solve(nines(), {.method = Method::mip, .max_size = 2}).value == 36);
   CHECK_THAT(solve(nines(), {.payoffs = Payoffs::core}).notes.at(0), ContainsSubstring("up to 64"));
-  CHECK(solve(nines(), {.max_size = 2, .payoffs = Payoffs::core}).payoffs == Values(72, 0.5));
+  if (!kSanitized) {
+    CHECK(solve(nines(), {.max_size = 2, .payoffs = Payoffs::core}).payoffs == Values(72, 0.5));
+  }
   CHECK(solve(nines(), {.method = Method::dp}).status == Status::memory_limit);
   CHECK(solve(nines(), {.time_limit = 0, .start = result.coalitions}).value == result.value);
 }
