@@ -26,6 +26,14 @@ constexpr int kKeptBits = 24;
 
 using MaskFunction = std::function<void(std::span<const Mask>, double*)>;
 
+/// The function lets go of the GIL and takes it again as it runs.
+nb::object call_with(nb::handle function, nb::handle argument) {
+  nb::object result =
+      nb::steal(take_gil(PyObject_CallFunctionObjArgs, function.ptr(), argument.ptr(), nullptr));
+  if (!result.is_valid()) throw nb::python_error();
+  return result;
+}
+
 class VectorisedSource final : public Source {
  public:
   /// Without a `poll` it keeps nothing, so the function may change from one solve to the next.
@@ -133,10 +141,7 @@ std::shared_ptr<const Source> vectorised_source(int agents, nb::callable functio
   auto evaluate = [function = std::move(function)](std::span<const Mask> coalitions, double* out) {
     const WithGil held;
     const nb::bytearray masks(coalitions.data(), coalitions.size_bytes());
-    // The function lets go of the GIL and takes it again as it runs.
-    const nb::object values =
-        nb::steal(take_gil(PyObject_CallFunctionObjArgs, function.ptr(), masks.ptr(), nullptr));
-    if (!values.is_valid()) throw nb::python_error();
+    const nb::object values = call_with(function, masks);
     std::copy_n(nb::cast<HostVector<double>>(values).data(), coalitions.size(), out);
   };
   return std::make_shared<VectorisedSource>(agents, std::move(evaluate));
@@ -148,10 +153,7 @@ std::shared_ptr<const Source> costly_source(int agents, nb::callable function) {
       const WithGil held;
       nb::list listed;
       for (const int agent : members) listed.append(agent);
-      const nb::object value =
-          nb::steal(take_gil(PyObject_CallFunctionObjArgs, function.ptr(), listed.ptr(), nullptr));
-      if (!value.is_valid()) throw nb::python_error();
-      return nb::cast<double>(value);
+      return nb::cast<double>(call_with(function, listed));
     });
   });
 }

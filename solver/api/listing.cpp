@@ -23,8 +23,7 @@ void require_few_coalitions(const WideRules& rules) {
   if (has_few_coalitions(rules)) return;
   throw InputError(
       fmt::format("this has to list the coalitions, at most 2^{0}, which is {0} agents, or more "
-                  "with a limit on "
-                  "their size; lower max-size, or solve it by the method auto",
+                  "with a limit on their size; lower max-size, or solve it by the method auto",
                   kMostColumnBits));
 }
 

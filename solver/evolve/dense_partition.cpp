@@ -64,16 +64,24 @@ DensePartition::Target DensePartition::best_target(int unit, auto penalty_of) co
   return best;
 }
 
+/// Moves the unit there if that passes.
+bool DensePartition::try_target(int unit, Target target, const Tolerance& tolerance) {
+  if (!(-target.gain < tolerance.heat * tolerance.noise[unit]) ||
+      !stays_connected(unit, target.coalition, kNobody)) {
+    return false;
+  }
+  const int home = labels_[unit];
+  move(unit, target.coalition);
+  drop_if_empty(home);
+  return true;
+}
+
 bool DensePartition::sweep_moves(const Tolerance& tolerance) {
   bool changed = false;
   for (int unit = -1; (unit = next_move(table(), unit + 1, tolerance)) < graph_.units();) {
     const Target target = best_target(unit, [](int) { return 0.F; });
     effort_.seconds += 2 * kSecondsPerLane * kPullLanes * count();
-    if (!(-target.gain < tolerance.heat * tolerance.noise[unit])) continue;
-    const int home = labels_[unit];
-    move(unit, target.coalition);
-    drop_if_empty(home);
-    changed = true;
+    changed = try_target(unit, target, tolerance) || changed;
   }
   effort_.seconds += kSecondsPerLane * (count() + 2) * graph_.stride();
   return changed;
@@ -153,13 +161,7 @@ bool DensePartition::try_ruled_move(int unit, const Tolerance& tolerance) {
   });
   effort_.seconds +=
       kSecondsPerRuledTarget * (count() + 8) * static_cast<double>(1 + rules_.quotas.size());
-  if (!(-target.gain < tolerance.heat * tolerance.noise[unit]) ||
-      !stays_connected(unit, target.coalition, kNobody)) {
-    return false;
-  }
-  move(unit, target.coalition);
-  drop_if_empty(home);
-  return true;
+  return try_target(unit, target, tolerance);
 }
 
 /// Swaps it with each unit from `first` on that passes, at a cost in breaches of up to `most_cost`.

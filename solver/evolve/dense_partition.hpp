@@ -38,6 +38,7 @@ class DensePartition {
   PullTable table();
 
   bool sweep_moves(const Tolerance& tolerance);
+  bool try_target(int unit, Target target, const Tolerance& tolerance);
   bool try_ruled_move(int unit, const Tolerance& tolerance);
   bool try_swaps(int unit, const Tolerance& tolerance);
   bool swap_with_any(int unit, int first, const Tolerance& tolerance, int most_cost);

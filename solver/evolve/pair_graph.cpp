@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/median.hpp"
 #include "device/cpu/pull_kernel.hpp"
 
 namespace coalix::detail {
@@ -38,10 +39,7 @@ double typical_loss(const PairProblem& problem) {
       if (a != b && weight < 0 && weight > kForbidden) losses.push_back(-weight);
     }
   }
-  if (losses.empty()) return 0;
-  const auto middle = losses.begin() + std::ssize(losses) / 2;
-  std::ranges::nth_element(losses, middle);
-  return *middle;
+  return losses.empty() ? 0 : median_of(std::move(losses));
 }
 
 }  // namespace
@@ -182,9 +180,8 @@ void PairGraph::find_scale() {
     if (squares > 0) lengths.push_back(std::sqrt(squares));
   }
   if (lengths.empty()) return;
-  const auto middle = lengths.begin() + std::ssize(lengths) / 2;
-  std::ranges::nth_element(lengths, middle);
-  scale_ = *middle * std::sqrt(std::min(1.0, 4.0 * rules_->max_size / rules_->agents));
+  scale_ = median_of(std::move(lengths)) *
+           std::sqrt(std::min(1.0, 4.0 * rules_->max_size / rules_->agents));
 }
 
 double PairGraph::seconds_per_pass() const {

@@ -20,6 +20,12 @@ constexpr double kSmoothing = 0.05;
 
 }  // namespace
 
+Members united(const Members& one, const Members& other) {
+  Members members;
+  std::ranges::merge(one, other, std::back_inserter(members));
+  return members;
+}
+
 Teams::Teams(const Source& source, Sense sense, const WideRules& rules, const Labelling& labels,
              SearchEffort& effort)
     : source_(source), sense_(sense), rules_(rules), effort_(effort), places_(labels.size()) {
@@ -60,9 +66,7 @@ void Teams::tabulate(std::span<const Members> blocks, double* values) {
     std::vector<ValuedTeam> unions(1);
     for (const Members& block : blocks) {
       for (std::size_t i = 0, known = unions.size(); i < known; ++i) {
-        Members joined;
-        std::ranges::merge(unions[i].members, block, std::back_inserter(joined));
-        unions.push_back({std::move(joined)});
+        unions.push_back({united(unions[i].members, block)});
       }
     }
     appraise(unions);

@@ -10,6 +10,9 @@ namespace coalix::detail {
 
 using Members = std::vector<int>;
 
+/// Of two that are disjoint. All are in rising order.
+Members united(const Members& one, const Members& other);
+
 /// Puts some coalitions in place of others with the same agents.
 struct Regrouping {
   /// By their places.

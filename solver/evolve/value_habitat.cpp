@@ -24,12 +24,6 @@ constexpr int kChangesAtOnce = 32;
 
 constexpr double kSecondsPerStep = 1e-10;
 
-Members united(const Members& one, const Members& other) {
-  Members members;
-  std::ranges::merge(one, other, std::back_inserter(members));
-  return members;
-}
-
 Members without(const Members& all, const Members& some) {
   Members members;
   std::ranges::set_difference(all, some, std::back_inserter(members));

@@ -68,9 +68,10 @@ class Attributes {
   [[nodiscard]] Quota find(std::string_view text) const {
     auto [heading, value, quota] = parse_quota(text);
     const std::size_t column = column_of(heading);
+    const std::string wanted = folded(value);
     std::set<std::string> others;
     for (int agent = 0; const std::size_t row : rows_) {
-      if (folded(cell(row, column)) == folded(value)) quota.agents.push_back(agent);
+      if (folded(cell(row, column)) == wanted) quota.agents.push_back(agent);
       if (others.size() < kMostValuesShown) others.insert(quote(cell(row, column)));
       ++agent;
     }

@@ -30,7 +30,7 @@ void for_each_pair(const Matrix& matrix, const ReadOptions& options, auto visit)
     return Edge{a, b, matrix.cells[a * agents + b], matrix.lines[a]};
   };
   for (int a = 0; a < agents; ++a) {
-    if (options.poll) options.poll();
+    options.poll();
     for (int b = a + 1; b < agents; ++b) visit(Mirrored{cell(a, b), cell(b, a)});
   }
 }

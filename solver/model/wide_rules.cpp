@@ -1,28 +1,23 @@
 #include "model/wide_rules.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <boost/pending/disjoint_sets.hpp>
 
 namespace coalix::detail {
 namespace {
 
-/// By union and find.
+/// The finest partition that splits none of the groups.
 Labelling joined(int agents, const std::vector<std::vector<int>>& groups) {
-  Labelling parents(agents);
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root = [&](int agent) {
-    while (parents[agent] != agent) agent = parents[agent] = parents[parents[agent]];
-    return agent;
-  };
+  boost::disjoint_sets_with_storage<> linked(agents);
   for (const std::vector<int>& group : groups) {
-    for (const int agent : group) {
-      const int kept = root(group.front());
-      parents[root(agent)] = kept;
-    }
+    for (const int agent : group) linked.union_set(agent, group.front());
   }
-  for (int agent = 0; agent < agents; ++agent) parents[agent] = root(agent);
-  renumber(parents);
-  return parents;
+  Labelling labels(agents);
+  for (int agent = 0; agent < agents; ++agent) {
+    labels[agent] = static_cast<int>(linked.find_set(agent));
+  }
+  renumber(labels);
+  return labels;
 }
 
 std::optional<std::vector<std::vector<int>>> neighbours_of(int agents, const Options& options) {

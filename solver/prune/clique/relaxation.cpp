@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/median.hpp"
 #include "base/sum.hpp"
 
 namespace coalix::detail {
@@ -106,7 +107,7 @@ void CliqueRelaxation::reduce_weights() {
 
 // Steps are those of Pock and Chambolle (2011): one over a row's or a variable's entries.
 void CliqueRelaxation::take_steps(int steps, Context& context) {
-  if (balance_ == 0) rebalance({}, {});
+  if (balance_ == 0 && !variables_.empty()) balance_ = typical_weight_ = median_weight();
   std::vector<double> strides(variables_.size());
   for (std::size_t j = 0; PairVariable& variable : variables_) {
     const PairState state = decisions_.state(variable.a, variable.b);
@@ -144,24 +145,21 @@ void CliqueRelaxation::take_steps(int steps, Context& context) {
   rebalance(old_shares, old_duals);
 }
 
-/// Moves the balance towards the ratio of how far duals and shares have come. With neither, it
-/// starts at the median gain, or else loss.
+/// The size of the median gain among the variables, or else of the median loss.
+double CliqueRelaxation::median_weight() const {
+  for (const double sign : {1, -1}) {
+    std::vector<double> sizes;
+    for (const PairVariable& variable : variables_) {
+      if (sign * variable.weight > 0) sizes.push_back(sign * variable.weight);
+    }
+    if (!sizes.empty()) return median_of(std::move(sizes));
+  }
+  return 1;
+}
+
+/// Moves the balance towards the ratio of how far duals and shares have come.
 void CliqueRelaxation::rebalance(std::span<const double> old_shares,
                                  std::span<const double> old_duals) {
-  if (old_shares.empty()) {
-    std::vector<double> sizes;
-    for (const double sign : {1, -1}) {
-      if (!sizes.empty()) break;
-      for (const PairVariable& variable : variables_) {
-        if (sign * variable.weight > 0) sizes.push_back(sign * variable.weight);
-      }
-    }
-    if (sizes.empty()) sizes.push_back(1);
-    std::ranges::nth_element(sizes, sizes.begin() + std::ssize(sizes) / 2);
-    typical_weight_ = sizes[sizes.size() / 2];
-    balance_ = variables_.empty() ? 0 : typical_weight_;
-    return;
-  }
   double primal = 0;
   double dual = 0;
   for (std::size_t j = 0; j < variables_.size(); ++j) {

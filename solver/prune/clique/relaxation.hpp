@@ -82,6 +82,7 @@ class CliqueRelaxation {
   void for_each_charge(const CutRow& row, auto visit) const;
   int variable_of(int a, int b);
   void reduce_weights();
+  [[nodiscard]] double median_weight() const;
   void rebalance(std::span<const double> old_shares, std::span<const double> old_duals);
 
   const PairProblem& problem_;
