@@ -78,10 +78,8 @@ void check_one_reads_input(std::initializer_list<std::optional<std::string>> pat
 
 /// The library checks these too, but then the game's file would take the blame.
 void check_device(Method method, Device device) {
-  if (is_for_cpu(method) && device == Device::gpu) {
-    throw InputError(
-        fmt::format("--method {} runs on the CPU alone; leave out either it or --device gpu",
-                    to_string(method)));
+  if (method == Method::mip && device == Device::gpu) {
+    throw InputError("--method mip runs on the CPU alone; leave out either it or --device gpu");
   }
 }
 

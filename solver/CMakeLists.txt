@@ -59,6 +59,7 @@ if(coalix_has_cuda)
     device/cuda/backend.cu
     device/cuda/batch.cpp
     device/cuda/batch_kernel.cu
+    device/cuda/chains.cu
     device/cuda/convolve.cu
     device/cuda/expander.cu
     device/cuda/feed.cpp

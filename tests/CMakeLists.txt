@@ -19,6 +19,7 @@ add_executable(
   files/readers_test.cpp
   files/vector_files_test.cpp
   files/workbook_test.cpp
+  kernels/chain_test.cpp
   kernels/indexing_test.cpp
   kernels/kernels_test.cpp
   kernels/layouts_test.cpp

@@ -62,7 +62,10 @@ class EvolvingSolve {
         planner_(planner),
         rules_(game.agents(), options),
         view_(GameAccess::source(game), narrow_rules(), planner.context),
-        source_(view_.source()),
+        fetched_(view_.source().home() == Home::gpu
+                     ? planner.within_reach(view_.source(), sense_of(options))
+                     : nullptr),
+        source_(fetched_ ? *fetched_ : view_.source()),
         incumbents_(options.top.value_or(1), game.agents(), rules_.count),
         evolution_(source_, sense_of(options), rules_, options.random_seed, planner, incumbents_) {}
 
@@ -114,7 +117,7 @@ class EvolvingSolve {
           game_.agents()));
     }
     if (!is_listable && options_.method == Method::mip) return false;
-    planner_.note(Method::evolve, Device::cpu);
+    planner_.note(Method::evolve, evolution_.device());
     if (weights == nullptr || is_alone) {
       incumbents_.bound_by(game_.agents() * GameAccess::source(game_).most_per_member(sense));
       evolution_.run(is_listable ? kCostlySecondsBeforeListing : kInfinity);
@@ -122,7 +125,7 @@ class EvolvingSolve {
     }
     PairPlan plan(evolution_, planner_.context, incumbents_);
     if (!plan.run(is_listable ? kSecondsBeforeListing : kInfinity)) return false;
-    planner_.note(Method::prune, Device::cpu);
+    planner_.note(Method::prune, evolution_.device());
     return true;
   }
 
@@ -131,6 +134,7 @@ class EvolvingSolve {
   Planner& planner_;
   WideRules rules_;
   RuledView view_;
+  std::unique_ptr<const Source> fetched_;
   const Source& source_;
   Incumbents incumbents_;
   Evolution evolution_;

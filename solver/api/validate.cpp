@@ -47,13 +47,20 @@ void validate_rules(const Options& options, int agents) {
   }
 }
 
+void require_species_on_gpu(const Source& source, const Options& options) {
+  const bool has_weights = source.pair_weights() != nullptr;
+  const bool evolves = options.method == Method::evolve || (has_weights && source.is_wide());
+  if (!evolves || source.home() == Home::gpu || (has_weights && !options.connected)) return;
+  throw InputError(
+      fmt::format("{} evolve on the CPU alone; choose the device cpu or auto",
+                  has_weights ? "connected coalitions" : "games other than pair weights"));
+}
+
 }  // namespace
 
 void validate_how(const Options& options) {
-  if (is_for_cpu(options.method) && options.device == Device::gpu) {
-    throw InputError(
-        fmt::format("the method {} runs on the CPU alone; choose the device cpu or auto",
-                    to_string(options.method)));
+  if (options.method == Method::mip && options.device == Device::gpu) {
+    throw InputError("the method mip runs on the CPU alone; choose the device cpu or auto");
   }
   if (!(options.gap >= 0)) throw InputError("the gap must be 0 or more");
   if (options.top.value_or(1) < 1) throw InputError("top must be 1 or more");
@@ -82,17 +89,10 @@ void validate(const Source& source, const Options& options) {
   if (rules_out_dp(options.method) && job.layout != nullptr) {
     throw InputError("a layout is for the dynamic program; choose the method dp or auto");
   }
-  const PairWeights* weights = source.pair_weights();
-  if (options.method == Method::evolve &&
-      (source.wide_list() != nullptr || source.home() == Home::gpu)) {
-    throw InputError(
-        "the method evolve takes neither a wide list nor a table on a GPU; choose auto");
+  if (options.method == Method::evolve && source.wide_list() != nullptr) {
+    throw InputError("the method evolve takes no wide list; choose auto");
   }
-  if (options.device == Device::gpu && weights != nullptr && weights->is_wide()) {
-    throw InputError(fmt::format(
-        "pair weights of more than {} agents are solved on the CPU; choose the device cpu or auto",
-        kMaskBits));
-  }
+  if (options.device == Device::gpu) require_species_on_gpu(source, options);
   require_readable(source, options.device);
   if (options.device == Device::cpu) require_kernels(job.layout, Device::cpu);
 }

@@ -16,8 +16,6 @@ inline bool rules_out_dp(Method method) {
   return method != Method::automatic && method != Method::dp;
 }
 
-inline bool is_for_cpu(Method method) { return method == Method::mip || method == Method::evolve; }
-
 /// Throws InputError for a method, a gap or a `top` that is not valid.
 void validate_how(const Options& options);
 

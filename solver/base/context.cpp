@@ -76,6 +76,19 @@ void Context::check(bool foreseen) {
   }
   if (!stop_ && now >= time_limit_) stop_ = Stop{Status::time_limit, time_limit_};
   if (stop_ && now >= stop_->due + (patient_ ? kPatience : 0)) throw Stopped(stop_->status);
+  if (sideline_ && !stop_) sideline_();
+}
+
+// Short work is left alone.
+Sideline::Sideline(Context& context, double share, std::function<void()> job)
+    : context_(context), due_(context.seconds() + 1) {
+  context.sideline_ = [this, share, job = std::move(job)] {
+    const double start = context_.seconds();
+    if (start < due_) return;
+    due_ = kInfinity;
+    job();
+    due_ = start + (context_.seconds() - start) / share;
+  };
 }
 
 Progress Context::progress(double now, bool foreseen) const {

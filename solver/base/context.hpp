@@ -107,6 +107,7 @@ class Context {
 
  private:
   friend class Budget;
+  friend class Sideline;
   friend class Watch;
 
   struct Stop {
@@ -139,6 +140,7 @@ class Context {
   double planned_ = 0;
   double done_ = 0;
   WorkAccount account_;
+  std::function<void()> sideline_;
   double gap_ = 0;
   double sign_ = 1;
   /// One for each Watch, the outermost first.
@@ -162,6 +164,19 @@ class Budget {
  private:
   Context& context_;
   Context::WorkAccount outer_;
+};
+
+/// While it lives, polls call `job` for this share of the time. The job may poll too.
+class Sideline {
+ public:
+  Sideline(Context& context, double share, std::function<void()> job);
+  Sideline(const Sideline&) = delete;
+  Sideline& operator=(const Sideline&) = delete;
+  ~Sideline() { context_.sideline_ = nullptr; }
+
+ private:
+  Context& context_;
+  double due_;
 };
 
 /// How a context learns where the whole problem stands, for progress and for the gap.

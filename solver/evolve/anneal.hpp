@@ -6,6 +6,14 @@
 
 namespace coalix::detail {
 
+/// Temperatures, as shares of a graph's scale.
+constexpr double kCold = 0.03;
+constexpr double kWarm = 0.1;
+constexpr double kHot = 0.3;
+
+/// A search from nothing starts with so many coalitions, if the graph is dense.
+constexpr int kFewCoalitions = 4;
+
 /// The temperature falls from `hot` to `cold` over so much work. Then only gains are taken.
 struct Cooling {
   double hot = 0;

@@ -20,10 +20,9 @@ DensePartition::DensePartition(const PairGraph& graph, const Labelling& labels,
       rules_(graph.rules()),
       effort_(effort),
       labels_(labels),
-      sizes_(std::ranges::max(labels) + 1),
-      loads_((sizes_.size() + 1) * rules_.quotas.size()),
-      pulls_(sizes_.size() * graph.stride()),
+      shapes_(graph.shapes()),
       own_(graph.stride(), HUGE_VALF) {
+  resize(std::ranges::max(labels) + 1);
   labels_.resize(graph.stride(), -1);
   for (int unit = 0; unit < graph.units(); ++unit) {
     count_in(unit, 1);
@@ -53,7 +52,7 @@ bool DensePartition::sweep(const Tolerance& tolerance) {
 DensePartition::Target DensePartition::best_target(int unit, auto penalty_of) const {
   const int home = labels_[unit];
   Target best;
-  if (sizes_[home] > graph_.size(unit)) best = {count(), -penalty_of(count())};
+  if (loads(home)[0] > shapes_.load(unit, 0)) best = {count(), -penalty_of(count())};
   for (int coalition = 0; coalition < count(); ++coalition) {
     const float penalty = coalition != home ? penalty_of(coalition) : HUGE_VALF;
     if (penalty == HUGE_VALF) continue;
@@ -87,28 +86,8 @@ bool DensePartition::sweep_moves(const Tolerance& tolerance) {
   return changed;
 }
 
-/// Of a coalition's size and quotas, once a unit has joined it and another has left.
-int DensePartition::breaches(int coalition, int added, int removed) const {
-  const int size = (coalition < count() ? sizes_[coalition] : 0) +
-                   (added != kNobody ? graph_.size(added) : 0) -
-                   (removed != kNobody ? graph_.size(removed) : 0);
-  int sum = rules_.size_breaches(size);
-  for (std::size_t q = 0; q < rules_.quotas.size() && size > 0; ++q) {
-    sum += rules_.quotas[q].range.distance(loads_[coalition * rules_.quotas.size() + q] +
-                                           (added != kNobody ? graph_.loads(added)[q] : 0) -
-                                           (removed != kNobody ? graph_.loads(removed)[q] : 0));
-  }
-  return sum;
-}
-
-/// How many more breaches there are if the unit moves, and its partner takes its place.
 int DensePartition::cost_of(int unit, int to, int partner) const {
-  const int from = labels_[unit];
-  const bool empties = partner == kNobody && sizes_[from] == graph_.size(unit);
-  const int count_after = count() - (empties ? 1 : 0) + (to == count() ? 1 : 0);
-  return breaches(from, partner, unit) - breaches(from, kNobody, kNobody) +
-         breaches(to, unit, partner) - breaches(to, kNobody, kNobody) +
-         rules_.count.distance(count_after) - rules_.count.distance(count());
+  return shapes_.cost_of(unit, loads(labels_[unit]), loads(to), partner, count());
 }
 
 /// Those that the unit may join without starting another piece.
@@ -151,7 +130,7 @@ bool DensePartition::stays_connected(int unit, int to, int partner) {
 
 bool DensePartition::try_ruled_move(int unit, const Tolerance& tolerance) {
   const int home = labels_[unit];
-  const bool may_mend = breaches(home, kNobody, kNobody) > 0 || !rules_.count.holds(sizes_.size());
+  const bool may_mend = shapes_.breaches(loads(home)) > 0 || !rules_.count.holds(count());
   // Where all coalitions have the one size that is allowed, only swaps can serve.
   if (!may_mend && rules_.min_size == rules_.max_size) return false;
   const std::vector<bool> beside = coalitions_beside(unit);
@@ -187,17 +166,16 @@ bool DensePartition::swap_with_any(int unit, int first, const Tolerance& toleran
 // lose any weight.
 bool DensePartition::try_swaps(int unit, const Tolerance& tolerance) {
   const float* noise = tolerance.noise + effort_.dice.below(kSpareNoise);
-  const bool mended = breaches(labels_[unit], kNobody, kNobody) > 0 &&
-                      swap_with_any(unit, 0, {HUGE_VALF, noise}, -1);
+  const bool mended =
+      shapes_.breaches(loads(labels_[unit])) > 0 && swap_with_any(unit, 0, {HUGE_VALF, noise}, -1);
   return swap_with_any(unit, unit + 1, {tolerance.heat, noise}, 0) || mended;
 }
 
 /// Adds it to its coalition, or takes it away.
 void DensePartition::count_in(int unit, int sign) {
   const int coalition = labels_[unit];
-  sizes_[coalition] += sign * graph_.size(unit);
-  for (std::size_t q = coalition * rules_.quotas.size(); const int load : graph_.loads(unit)) {
-    loads_[q++] += sign * load;
+  for (int i = 0; i < shapes_.width(); ++i) {
+    loads_[coalition * shapes_.width() + i] += sign * shapes_.load(unit, i);
   }
   add_pulls(table(), coalition, graph_.row(unit), static_cast<float>(sign));
 }
@@ -211,22 +189,21 @@ void DensePartition::move(int unit, int to) {
 }
 
 void DensePartition::resize(int coalitions) {
-  sizes_.resize(coalitions);
-  loads_.resize(sizes_.size() * rules_.quotas.size());
-  loads_.resize(loads_.size() + rules_.quotas.size());
-  pulls_.resize(sizes_.size() * graph_.stride());
+  count_ = coalitions;
+  loads_.resize(coalitions * shapes_.ranges.size());
+  loads_.resize(loads_.size() + shapes_.ranges.size());
+  pulls_.resize(static_cast<std::size_t>(coalitions) * graph_.stride());
 }
 
 /// The last coalition takes its number.
 void DensePartition::drop_if_empty(int coalition) {
-  if (sizes_[coalition] > 0) return;
+  if (loads(coalition)[0] > 0) return;
   const std::ptrdiff_t stride = graph_.stride();
   if (coalition < count() - 1) {
     std::copy(pulls_.end() - stride, pulls_.end(), pulls_.begin() + coalition * stride);
     std::ranges::replace(labels_, count() - 1, coalition);
-    sizes_[coalition] = sizes_.back();
-    const auto quotas = std::ssize(rules_.quotas);
-    std::copy_n(loads_.end() - 2 * quotas, quotas, loads_.begin() + coalition * quotas);
+    const auto width = std::ssize(shapes_.ranges);
+    std::copy_n(loads(count() - 1), width, loads_.begin() + coalition * width);
   }
   resize(count() - 1);
   effort_.seconds += 4 * kSecondsPerLane * graph_.stride();

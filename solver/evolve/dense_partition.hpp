@@ -31,7 +31,10 @@ class DensePartition {
     float gain = -HUGE_VALF;
   };
 
-  [[nodiscard]] int count() const { return static_cast<int>(sizes_.size()); }
+  [[nodiscard]] int count() const { return count_; }
+  [[nodiscard]] const int* loads(int coalition) const {
+    return &loads_[static_cast<std::size_t>(coalition) * shapes_.width()];
+  }
   [[nodiscard]] float pull(int coalition, int unit) const {
     return pulls_[static_cast<std::size_t>(coalition) * graph_.stride() + unit];
   }
@@ -44,7 +47,6 @@ class DensePartition {
   bool swap_with_any(int unit, int first, const Tolerance& tolerance, int most_cost);
 
   [[nodiscard]] Target best_target(int unit, auto penalty_of) const;
-  [[nodiscard]] int breaches(int coalition, int added, int removed) const;
   [[nodiscard]] int cost_of(int unit, int to, int partner) const;
   [[nodiscard]] std::vector<bool> coalitions_beside(int unit) const;
   bool stays_connected(int unit, int to, int partner);
@@ -54,15 +56,14 @@ class DensePartition {
   void resize(int coalitions);
   void drop_if_empty(int coalition);
 
-  static constexpr int kNobody = -1;
-
   const PairGraph& graph_;
   const WideRules& rules_;
   SearchEffort& effort_;
   double end_of_sweep_ = 0;
   Labelling labels_;
-  std::vector<int> sizes_;
-  /// For each coalition and each quota, and then for an empty coalition.
+  Shapes shapes_;
+  int count_ = 0;
+  /// For each coalition, and then for an empty coalition.
   std::vector<int> loads_;
   std::vector<float> pulls_;
   std::vector<float> own_;

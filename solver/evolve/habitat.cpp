@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
+
 namespace coalix::detail {
 namespace {
 
@@ -43,6 +45,18 @@ Labelling dealt(const WideRules& rules, const std::vector<std::vector<int>>& uni
 }
 
 }  // namespace
+
+Work bear_each(std::span<Birth> births, bool is_parallel, Context& context,
+               const std::function<void(Birth&)>& bear) {
+  parallel_for(births.size(), is_parallel ? context.threads() : 1, [&](std::uint64_t i) {
+    bear(births[i]);
+    if (on_calling_thread()) context.advance_blindly();
+  });
+  Work work;
+  for (const Birth& birth : births)
+    (is_parallel ? work.parallel : work.serial) += birth.effort.seconds;
+  return work;
+}
 
 // Under rules on shapes, moves may hardly change the count. So each start has another.
 Labelling scattered_units(const WideRules& rules, int wanted, Dice& dice) {

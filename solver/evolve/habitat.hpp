@@ -1,24 +1,16 @@
 // What evolution needs to know of a kind of game.
 #pragma once
 
-#include <array>
 #include <compare>
-#include <cstdint>
+#include <functional>
+#include <span>
 
-#include "base/numbers.hpp"
+#include "base/context.hpp"
 #include "model/dice.hpp"
+#include "model/species.hpp"
 #include "model/wide_rules.hpp"
 
 namespace coalix::detail {
-
-/// The kinds of search that make a child partition from one or two parents.
-enum class Species : std::uint8_t {
-  reheat,   ///< Moves single agents, and swaps them.
-  regroup,  ///< Splits some coalitions, and joins the pieces anew.
-  cross,    ///< Takes from a mate.
-};
-
-constexpr std::array kSpecies{Species::reheat, Species::regroup, Species::cross};
 
 /// A search cannot always be stopped, so none is given more work than this.
 constexpr double kLongestSearch = 0.08;
@@ -61,6 +53,16 @@ struct Birth {
 /// coalitions if the rules leave that open. With 0, into any number.
 Labelling scattered_units(const WideRules& rules, int wanted, Dice& dice);
 
+/// Calls `bear` for each birth, on the context's threads or on this one alone. Returns the work.
+Work bear_each(std::span<Birth> births, bool is_parallel, Context& context,
+               const std::function<void(Birth&)>& bear);
+
+/// How many partitions a population has, and how many children they have in a generation.
+struct Brood {
+  std::size_t individuals = 16;
+  std::size_t births = individuals;
+};
+
 class Habitat {
  public:
   Habitat() = default;
@@ -71,13 +73,12 @@ class Habitat {
   /// The work of trying a move for every agent.
   [[nodiscard]] virtual double seconds_per_pass() const = 0;
 
-  /// Whether values are so costly that the population should be small, and keep to one thread.
-  [[nodiscard]] virtual bool is_costly() const { return false; }
+  [[nodiscard]] virtual Brood brood() const { return {}; }
 
   [[nodiscard]] virtual Fitness fitness(const Labelling& labels) const = 0;
 
-  /// Gives it its child. If this throws Stopped, that is the best so far, if any.
-  virtual void bear(Birth& birth) const = 0;
+  /// Gives each its child, and returns the work. If this throws Stopped, some may have none.
+  virtual Work bear(std::span<Birth> births, Context& context) = 0;
 };
 
 }  // namespace coalix::detail

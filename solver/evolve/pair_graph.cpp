@@ -47,23 +47,28 @@ double typical_loss(const PairProblem& problem) {
 PairGraph::PairGraph(const WideRules& rules, Labelling unit_of_agent)
     : rules_(&rules),
       unit_of_agent_(std::move(unit_of_agent)),
-      sizes_(std::ranges::max(unit_of_agent_) + 1),
-      loads_(sizes_.size() * rules.quotas.size()),
-      masses_(sizes_.size()) {
-  for (int agent = 0; const int unit : unit_of_agent_) {
-    ++sizes_[unit];
-    for (std::size_t q = 0; q < rules.quotas.size(); ++q) {
-      loads_[unit * rules.quotas.size() + q] += rules.quotas[q].counts[agent] ? 1 : 0;
-    }
-    ++agent;
+      ranges_{{rules.min_size, rules.max_size}},
+      masses_(std::ranges::max(unit_of_agent_) + 1) {
+  for (const WideRules::WideQuota& quota : rules.quotas) ranges_.push_back(quota.range);
+  loads_.resize(units() * ranges_.size());
+  for (int agent = 0; agent < rules.agents; ++agent) {
+    int* load = &loads_[unit_of_agent_[agent] * ranges_.size()];
+    ++*load;
+    for (const WideRules::WideQuota& quota : rules.quotas) *++load += quota.counts[agent] ? 1 : 0;
   }
 }
 
-PairGraph PairGraph::of(const PairProblem& problem) {
+Labelling PairGraph::of_units(const Labelling& of_agents) const {
+  Labelling labels(units());
+  for (int agent = 0; const int unit : unit_of_agent_) labels[unit] = of_agents[agent++];
+  return labels;
+}
+
+PairGraph PairGraph::of(const PairProblem& problem, bool may_be_sparse) {
   Labelling alone(problem.agents());
   std::iota(alone.begin(), alone.end(), 0);
   PairGraph graph(problem.rules, alone);
-  graph.take_weights(problem);
+  graph.take_weights(problem, may_be_sparse);
   graph.find_scale();
   return problem.rules.together == alone ? std::move(graph)
                                          : graph.contracted(problem.rules.together);
@@ -75,7 +80,7 @@ void PairGraph::make_dense() {
 }
 
 // Only rules on shapes can make it worth joining a pair that loses more than its agents can gain.
-void PairGraph::take_weights(const PairProblem& problem) {
+void PairGraph::take_weights(const PairProblem& problem, bool may_be_sparse) {
   constexpr double kMostLosses = 1024;
   const double loss = problem.rules.limits_shapes() ? typical_loss(problem) : 0;
   const double factor =
@@ -96,7 +101,7 @@ void PairGraph::take_weights(const PairProblem& problem) {
     }
   }
   for (int a = 0; a < units(); ++a) cell(a, a) = 0;
-  if (problem.rules.limits_shapes()) return;
+  if (problem.rules.limits_shapes() || !may_be_sparse) return;
   if (problem.sense == Sense::maximize) {
     std::ranges::transform(problem.weights.masses(), masses_.begin(),
                            [&](double mass) { return mass * std::sqrt(factor); });

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "device/chain/shapes.hpp"
 #include "evolve/habitat.hpp"
 #include "model/pair_problem.hpp"
 
@@ -16,20 +17,19 @@ namespace coalix::detail {
 class PairGraph {
  public:
   /// With a unit for each group that must be together. The rules must outlive it.
-  static PairGraph of(const PairProblem& problem);
+  static PairGraph of(const PairProblem& problem, bool may_be_sparse = true);
 
   /// With a unit for each of these groups of units. No number is skipped.
   [[nodiscard]] PairGraph contracted(const Labelling& groups) const;
 
   [[nodiscard]] const WideRules& rules() const { return *rules_; }
-  [[nodiscard]] int units() const { return static_cast<int>(sizes_.size()); }
-  [[nodiscard]] int size(int unit) const { return sizes_[unit]; }
-  /// How many of its agents each quota counts.
-  [[nodiscard]] std::span<const int> loads(int unit) const {
-    return std::span(loads_).subspan(unit * rules_->quotas.size(), rules_->quotas.size());
-  }
+  [[nodiscard]] int units() const { return static_cast<int>(masses_.size()); }
+  [[nodiscard]] Shapes shapes() const { return {ranges_, rules_->count, loads_}; }
   [[nodiscard]] double mass(int unit) const { return masses_[unit]; }
   [[nodiscard]] const Labelling& unit_of_agent() const { return unit_of_agent_; }
+
+  /// The same partition of the units, for one that keeps each unit's agents together.
+  [[nodiscard]] Labelling of_units(const Labelling& of_agents) const;
 
   [[nodiscard]] bool is_dense() const { return starts_.empty(); }
   [[nodiscard]] int stride() const { return stride_; }
@@ -62,13 +62,13 @@ class PairGraph {
   PairGraph(const WideRules& rules, Labelling unit_of_agent);
 
   void make_dense();
-  void take_weights(const PairProblem& problem);
+  void take_weights(const PairProblem& problem, bool may_be_sparse);
   void keep_only_links();
   void find_scale();
 
   const WideRules* rules_;
   Labelling unit_of_agent_;
-  std::vector<int> sizes_;
+  std::vector<CountRange> ranges_;
   std::vector<int> loads_;
   std::vector<double> masses_;
   int stride_ = 0;

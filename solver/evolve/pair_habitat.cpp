@@ -13,11 +13,6 @@
 namespace coalix::detail {
 namespace {
 
-/// Temperatures, as shares of a graph's scale.
-constexpr double kCold = 0.03;
-constexpr double kWarm = 0.1;
-constexpr double kHot = 0.3;
-
 /// A piece holds up to so many units of the level below.
 constexpr int kLargestPiece = 4;
 
@@ -106,7 +101,6 @@ Labelling Breeder::regroup(const PairGraph& graph, Labelling labels) {
 }
 
 Labelling Breeder::founder() {
-  constexpr int kFewCoalitions = 4;
   const int wanted = graph_.is_dense() ? kFewCoalitions : graph_.units();
   Labelling start = scattered_units(graph_.rules(), wanted, effort_.dice);
   if (graph_.is_dense()) return reheat(std::move(start), kWarm, kHot, 1);
@@ -127,24 +121,22 @@ class PairHabitat final : public Habitat {
   [[nodiscard]] double seconds_per_pass() const override { return graph_.seconds_per_pass(); }
 
   [[nodiscard]] Fitness fitness(const Labelling& labels) const override {
-    return graph_.fitness(of_units(labels));
+    return graph_.fitness(graph_.of_units(labels));
   }
 
-  void bear(Birth& birth) const override {
-    Breeder breeder(graph_, birth.seconds, birth.effort);
-    const Labelling labels =
-        birth.parent.empty()
-            ? breeder.founder()
-            : breeder.child(birth.species, of_units(birth.parent), of_units(birth.mate));
-    birth.effort.seconds += graph_.seconds_per_pass();
-    birth.child = {composed(graph_.unit_of_agent(), labels), graph_.fitness(labels)};
+  Work bear(std::span<Birth> births, Context& context) override {
+    return bear_each(births, true, context, [this](Birth& birth) { bear_one(birth); });
   }
 
  private:
-  [[nodiscard]] Labelling of_units(const Labelling& of_agents) const {
-    Labelling labels(graph_.units());
-    for (int agent = 0; const int unit : graph_.unit_of_agent()) labels[unit] = of_agents[agent++];
-    return labels;
+  void bear_one(Birth& birth) const {
+    Breeder breeder(graph_, birth.seconds, birth.effort);
+    const Labelling labels = birth.parent.empty()
+                                 ? breeder.founder()
+                                 : breeder.child(birth.species, graph_.of_units(birth.parent),
+                                                 graph_.of_units(birth.mate));
+    birth.effort.seconds += graph_.seconds_per_pass();
+    birth.child = {composed(graph_.unit_of_agent(), labels), graph_.fitness(labels)};
   }
 
   PairGraph graph_;

@@ -4,13 +4,9 @@
 #include <numeric>
 #include <utility>
 
-#include "base/parallel.hpp"
-
 namespace coalix::detail {
 namespace {
 
-constexpr std::size_t kIndividuals = 16;
-constexpr std::size_t kCostlyIndividuals = 3;
 constexpr int kMostIdleGenerations = 8;
 
 /// The work of a search, in passes over the graph. The first are short, for a quick first answer.
@@ -26,7 +22,7 @@ constexpr double kLearningRate = 0.05;
 Population::Population(std::unique_ptr<Habitat> habitat, std::uint64_t seed)
     : habitat_(std::move(habitat)),
       dice_(seed),
-      individuals_(habitat_->is_costly() ? kCostlyIndividuals : kIndividuals),
+      individuals_(habitat_->brood().individuals),
       seconds_(std::min(kLongestSearch, kFirstPasses * habitat_->seconds_per_pass())),
       most_seconds_(std::min(kLongestSearch, kUsualPasses * habitat_->seconds_per_pass())) {
   success_.fill(0.5);
@@ -35,6 +31,12 @@ Population::Population(std::unique_ptr<Habitat> habitat, std::uint64_t seed)
 void Population::adopt(const Labelling& labels) {
   *std::ranges::min_element(individuals_, {}, &Individual::fitness) = {labels,
                                                                        habitat_->fitness(labels)};
+}
+
+int Population::coalitions() const {
+  const Labelling& labels =
+      std::ranges::max_element(individuals_, {}, &Individual::fitness)->labels;
+  return labels.empty() ? 1 : std::ranges::max(labels) + 1;
 }
 
 Birth Population::plan_birth(const Individual& parent) {
@@ -57,37 +59,32 @@ Birth Population::plan_birth(const Individual& parent) {
 
 Work Population::breed(Context& context, const Listener& listener) {
   std::vector<Birth> births;
-  births.reserve(individuals_.size());
-  for (const Individual& parent : individuals_) births.push_back(plan_birth(parent));
+  for (std::size_t i = 0; i < habitat_->brood().births; ++i) {
+    births.push_back(plan_birth(individuals_[i % individuals_.size()]));
+  }
   const auto announce = [&] {
     for (const Birth& birth : births) {
       if (!birth.child.labels.empty()) listener(birth.child);
     }
   };
+  Work work;
   try {
-    parallel_for(births.size(), habitat_->is_costly() ? 1 : context.threads(),
-                 [&](std::uint64_t i) {
-                   habitat_->bear(births[i]);
-                   if (on_calling_thread()) context.advance_blindly();
-                 });
+    work = habitat_->bear(births, context);
   } catch (const Stopped&) {
     announce();
     throw;
   }
   announce();
   select(births);
-  Work work;
-  for (const Birth& birth : births) {
-    (habitat_->is_costly() ? work.serial : work.parallel) += birth.effort.seconds;
-  }
   return work;
 }
 
-// A child that ties with another partition is most likely that one, and would only crowd it.
+// A child that ties with another partition is most likely that one, and would only crowd it. Where
+// children are many, the better half of the population can afford to replace the rest.
 void Population::select(std::span<Birth> births) {
   ++idle_generations_;
   for (std::size_t i = 0; i < births.size(); ++i) {
-    Individual& parent = individuals_[i];
+    Individual& parent = individuals_[i % individuals_.size()];
     Individual& child = births[i].child;
     const bool is_new = std::ranges::count(individuals_, child.fitness, &Individual::fitness) == 0;
     const bool survives = child.fitness > parent.fitness && is_new;
@@ -98,6 +95,10 @@ void Population::select(std::span<Birth> births) {
     if (child.fitness > best_) idle_generations_ = 0;
     best_ = std::max(best_, child.fitness);
     if (survives) parent = std::move(child);
+  }
+  if (births.size() > individuals_.size()) {
+    std::ranges::stable_sort(individuals_, std::greater(), &Individual::fitness);
+    std::copy_n(individuals_.begin(), individuals_.size() / 2, individuals_.rbegin());
   }
   seconds_ = std::min(most_seconds_, 2 * seconds_);
   if (idle_generations_ < kMostIdleGenerations) return;

@@ -1,9 +1,9 @@
 // The heuristic for games: a population of partitions, on which species of search compete.
 //
-// In a generation each partition has one child, and gives way to it if that is fitter. A species is
-// chosen more often the more of its recent children were. Once the best has stood for long, the
-// population starts afresh, with longer searches. Every choice comes from the seed, and work is
-// counted, so a run repeats on any number of threads.
+// In a generation each partition has a child, or several, and gives way to one that is fitter. A
+// species is chosen more often the more of its recent children were. Once the best has stood for
+// long, the population starts afresh, with longer searches. Every choice comes from the seed, and
+// work is counted, so a run repeats on any number of threads.
 #pragma once
 
 #include <functional>
@@ -22,6 +22,9 @@ class Population {
 
   /// Takes in a partition that obeys the rules.
   void adopt(const Labelling& labels);
+
+  /// How many the fittest partition has.
+  [[nodiscard]] int coalitions() const;
 
   /// Breeds one generation, tells the listener of each child, and returns the work. If that throws
   /// Stopped, the listener has heard of the children so far.

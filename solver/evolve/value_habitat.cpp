@@ -39,14 +39,23 @@ class ValueHabitat final : public Habitat {
     return rules_.agents * (is_costly() ? 1e-6 : 1e-5);
   }
 
-  [[nodiscard]] bool is_costly() const override { return source_.is_costly(); }
+  [[nodiscard]] Brood brood() const override { return is_costly() ? Brood{3} : Brood{}; }
 
   [[nodiscard]] Fitness fitness(const Labelling& labels) const override {
     SearchEffort unused{Dice(0)};
     return Teams(source_, sense_, rules_, labels, unused).best().fitness;
   }
 
-  void bear(Birth& birth) const override {
+  Work bear(std::span<Birth> births, Context& context) override {
+    const bool is_parallel = !is_costly() && source_.home() != Home::gpu;
+    return bear_each(births, is_parallel, context, [this](Birth& birth) { bear_one(birth); });
+  }
+
+ private:
+  [[nodiscard]] bool is_costly() const { return source_.is_costly(); }
+
+  /// If this throws Stopped, the child is the best so far.
+  void bear_one(Birth& birth) const {
     SearchEffort& effort = birth.effort;
     const bool is_founder = birth.parent.empty();
     Teams teams(source_, sense_, rules_, start_of(birth), effort);
@@ -63,7 +72,6 @@ class ValueHabitat final : public Habitat {
     } while (effort.seconds < birth.seconds);
   }
 
- private:
   [[nodiscard]] const Members& unit_of(int agent) const { return units_[rules_.together[agent]]; }
 
   [[nodiscard]] Labelling start_of(Birth& birth) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/error.hpp>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -58,9 +59,15 @@ void drop_loops(WeightedGraph& graph) {
 std::vector<double> weights_of(const WeightedGraph& graph) {
   const std::size_t agents = graph.names.size();
   std::vector<double> weights(agents * agents);
+  std::map<std::pair<std::size_t, std::size_t>, Total> repeated;
   for (const Edge& edge : graph.edges) {
     double& weight = weights[edge.a * agents + edge.b];
-    weight = weight == 0 ? edge.weight : (Total(weight) += edge.weight).rounded();
+    if (weight == 0 && !repeated.contains(std::minmax(edge.a, edge.b))) {
+      weight = edge.weight;
+    } else {
+      Total& total = repeated.try_emplace(std::minmax(edge.a, edge.b), weight).first->second;
+      weight = (total += edge.weight).rounded();
+    }
     weights[edge.b * agents + edge.a] = weight;
   }
   return weights;

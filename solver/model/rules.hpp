@@ -19,7 +19,14 @@ struct CountRange {
   }
 
   /// By how many a count misses it.
-  [[nodiscard]] int distance(int count) const { return std::max({0, least - count, count - most}); }
+  [[nodiscard]] COALIX_HOST_DEVICE int distance(int count) const {
+    return std::max(0, std::max(least - count, count - most));
+  }
+
+  /// The same for the size of a coalition, which may also be dissolved.
+  [[nodiscard]] COALIX_HOST_DEVICE int size_distance(int size) const {
+    return std::min(size, distance(size));
+  }
 
   bool operator==(const CountRange&) const = default;
 

@@ -96,10 +96,6 @@ WideRules::WideRules(int agent_count, const Options& options)
   }
 }
 
-int WideRules::size_breaches(int size) const {
-  return size >= min_size ? std::max(0, size - max_size) : std::min(size, min_size - size);
-}
-
 int WideRules::missing_partners(std::span<const int> members) const {
   if (group_sizes_.empty()) return 0;
   std::vector<int> groups(members.size());
@@ -145,8 +141,8 @@ int WideRules::extra_pieces(std::span<const int> members) const {
 }
 
 int WideRules::breaches(std::span<const int> members) const {
-  int sum = size_breaches(static_cast<int>(members.size())) + missing_partners(members) +
-            rivals(members) + extra_pieces(members);
+  int sum = CountRange{min_size, max_size}.size_distance(static_cast<int>(members.size())) +
+            missing_partners(members) + rivals(members) + extra_pieces(members);
   for (const WideQuota& quota : quotas) {
     const auto load =
         std::ranges::count_if(members, [&](int agent) { return quota.counts[agent]; });

@@ -40,8 +40,7 @@ class WideRules {
   /// for her groups and edges.
   [[nodiscard]] int breaches(std::span<const int> members) const;
 
-  /// The parts of that. A coalition that is too small may also be dissolved.
-  [[nodiscard]] int size_breaches(int size) const;
+  /// The part of that which comes of not being connected.
   [[nodiscard]] int extra_pieces(std::span<const int> members) const;
 
   /// Whether a partition with no skipped numbers obeys every rule.

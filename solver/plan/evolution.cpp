@@ -1,12 +1,29 @@
 #include "plan/evolution.hpp"
 
+#include <boost/scope/scope_exit.hpp>
+#include <boost/scope/scope_fail.hpp>
+
 #include "evolve/habitats.hpp"
+#include "plan/costs.hpp"
 
 namespace coalix::detail {
+namespace {
+
+/// Among fewer agents, a few cores find the best partition before CUDA has started.
+constexpr int kLeastAgentsForGpu = 150;
+constexpr double kSecondsBeforeGpu = kGpuStartSeconds / 6;
+
+/// Beside a GPU the CPU gets this share of the time. Its species move whole groups.
+constexpr double kShareOfCpu = 0.06;
+
+/// What a proof gives up to evolution once it is under way.
+constexpr double kShareBesideProof = 0.04;
+
+}  // namespace
 
 void Evolution::start_from(const Labelling& labels) {
   offer(labels);
-  start_ = labels;
+  migrant_ = labels;
 }
 
 std::uint64_t Evolution::id_of(const std::vector<int>& members) {
@@ -30,39 +47,83 @@ bool Evolution::offer(const Labelling& labels) {
     if (!(value <= kLargestValue)) throw InvalidCoalition(members, value);
     partition.parts.push_back({0, value});
   }
-  if (const auto last = incumbents_.to_beat(); last && partition.value() <= *last) return true;
+  if (const auto last = incumbents_->to_beat(); last && partition.value() <= *last) return true;
   for (std::size_t i = 0; i < groups.size(); ++i) partition.parts[i].id = id_of(groups[i]);
-  incumbents_.offer(std::move(partition));
+  incumbents_->offer(std::move(partition));
   return true;
 }
 
-void Evolution::breed() {
-  if (!population_) {
-    const PairWeights* weights = source.pair_weights();
-    if (weights != nullptr) {
-      incumbents_.step = weights->step(sense);
-      incumbents_.bound_by(PairProblem{*weights, sense, rules}.easy_bound());
-    }
-    population_.emplace(weights != nullptr ? pair_habitat({*weights, sense, rules})
-                                           : value_habitat(source, sense, rules),
-                        seed_);
-    if (start_) population_->adopt(*start_);
+void Evolution::found_on_cpu() {
+  const PairWeights* weights = source.pair_weights();
+  if (weights != nullptr) {
+    incumbents_->step = weights->step(sense);
+    incumbents_->bound_by(pair_problem().easy_bound());
   }
+  on_cpu_.emplace(Population(
+      weights != nullptr ? pair_habitat(pair_problem()) : value_habitat(source, sense, rules),
+      seed_));
+  if (migrant_) on_cpu_->population.adopt(*std::exchange(migrant_, std::nullopt));
+}
+
+// The CPU's first generations tell how many coalitions to expect. Modularity is mostly sparse, and
+// then better left to the CPU, as are pairs and threes, which are soon listed.
+void Evolution::consider_gpu() {
+  const PairWeights* weights = source.pair_weights();
+  const bool is_due = planner_.needs_gpu(Home::host) || seconds_ > kSecondsBeforeGpu;
+  if (has_considered_gpu_ || !is_due || weights == nullptr || rules.neighbours) return;
+  has_considered_gpu_ = true;
+  const bool gains =
+      rules.agents >= kLeastAgentsForGpu && rules.max_size > 3 && weights->masses().empty();
+  const double bytes = 2.0 * sizeof(float) * rules.agents * rules.agents;
+  if (planner_.choose(Home::host, gains ? kInfinity : 0, 0, bytes) == Device::cpu) return;
+  const auto open = [this](const ChainGraph& graph) { return planner_.open(graph); };
+  on_gpu_.emplace(
+      Population(chain_habitat(pair_problem(), on_cpu_->population.coalitions(), open), seed_));
+  on_cpu_->seconds = 0;
+  planner_.note(Method::evolve, Device::gpu);
+}
+
+Evolution::Island& Evolution::next_island() {
+  if (!on_cpu_) found_on_cpu();
+  return on_gpu_ && on_cpu_->seconds >= kShareOfCpu * on_gpu_->seconds ? *on_gpu_ : *on_cpu_;
+}
+
+void Evolution::breed() {
+  Island& island = next_island();
   const Fitness before = fittest_;
-  const Work work = population_->breed(planner_.context, [&](const Individual& child) {
-    const bool is_wanted = child.fitness > fittest_allowed_ || incumbents_.top() > 1;
+  const Work work = island.population.breed(planner_.context, [&](const Individual& child) {
+    const bool is_wanted = child.fitness > island.fittest_allowed || incumbents_->top() > 1;
     if (is_wanted && offer(child.labels)) {
-      fittest_allowed_ = std::max(fittest_allowed_, child.fitness);
+      island.fittest_allowed = std::max(island.fittest_allowed, child.fitness);
+      if (child.fitness > fittest_) migrant_ = child.labels;
     }
     fittest_ = std::max(fittest_, child.fitness);
   });
+  if (on_gpu_ && migrant_) (&island == &*on_gpu_ ? on_cpu_ : on_gpu_)->population.adopt(*migrant_);
+  migrant_.reset();
+  island.seconds += planner_.pruning_seconds(work);
   seconds_ += planner_.pruning_seconds(work);
   if (fittest_ > before) seconds_to_last_gain_ = seconds_;
+  consider_gpu();
   planner_.context.advance_blindly();
 }
 
 void Evolution::run(double most_seconds) {
-  while (seconds_ < most_seconds && !incumbents_.is_settled()) breed();
+  while (seconds_ < most_seconds && !incumbents_->is_settled()) breed();
+}
+
+void Evolution::run_beside(const std::function<void()>& prove) {
+  Context& context = planner_.context;
+  Incumbents& shared = *incumbents_;
+  Incumbents own = shared;
+  incumbents_ = &own;
+  const boost::scope::scope_exit restore([&] { incumbents_ = &shared; });
+  const boost::scope::scope_fail hand_over([&] {
+    for (const Solution& solution : own.ranked()) shared.offer(solution);
+  });
+  const Watch watch(context, [&](const Standing& inner) { return own.standing(inner); });
+  const Sideline sideline(context, kShareBesideProof, [this] { breed(); });
+  prove();
 }
 
 }  // namespace coalix::detail

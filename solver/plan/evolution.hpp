@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "evolve/population.hpp"
+#include "model/pair_problem.hpp"
 #include "plan/planner.hpp"
 
 namespace coalix::detail {
@@ -11,7 +12,7 @@ namespace coalix::detail {
 /// Runs the heuristic on a game, and offers what it finds to the incumbents.
 class Evolution {
  public:
-  /// The game has agents, and the host can read it. All must outlive this.
+  /// The game has agents, and the host can gather its values. All must outlive this.
   Evolution(const Source& values, Sense direction, const WideRules& obeyed, std::uint64_t seed,
             Planner& planner, Incumbents& incumbents)
       : source(values),
@@ -19,7 +20,7 @@ class Evolution {
         rules(obeyed),
         seed_(seed),
         planner_(planner),
-        incumbents_(incumbents) {}
+        incumbents_(&incumbents) {}
 
   /// A partition that obeys the rules.
   void start_from(const Labelling& labels);
@@ -33,6 +34,15 @@ class Evolution {
   /// Breeds until it has done so much work in all, or the incumbents are settled.
   void run(double most_seconds);
 
+  /// Calls `prove`, and breeds for a small share of its time. What that finds reaches the
+  /// incumbents only if `prove` throws, so a run that ends by itself does not depend on the clock.
+  void run_beside(const std::function<void()>& prove);
+
+  /// Where it breeds most.
+  [[nodiscard]] Device device() const {
+    return on_gpu_ || source.home() == Home::gpu ? Device::gpu : Device::cpu;
+  }
+
   /// Its work in the model machine's seconds: so far, and up to its last gain.
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] double seconds_to_last_gain() const { return seconds_to_last_gain_; }
@@ -45,18 +55,31 @@ class Evolution {
   const WideRules& rules;
 
  private:
+  /// A device's population.
+  struct Island {
+    Population population;
+    Fitness fittest_allowed = {};
+    double seconds = 0;
+  };
+
   std::uint64_t id_of(const std::vector<int>& members);
+  [[nodiscard]] PairProblem pair_problem() const { return {*source.pair_weights(), sense, rules}; }
+  void found_on_cpu();
+  void consider_gpu();
+  Island& next_island();
 
   std::uint64_t seed_;
   Planner& planner_;
-  Incumbents& incumbents_;
-  std::optional<Labelling> start_;
-  std::optional<Population> population_;
+  Incumbents* incumbents_;
+  /// The best partition of the last generation if that was a gain, or else the start.
+  std::optional<Labelling> migrant_;
+  std::optional<Island> on_cpu_;
+  std::optional<Island> on_gpu_;
+  bool has_considered_gpu_ = false;
   /// Past kMaskBits agents: every coalition that has been among the incumbents, and its id.
   std::map<std::vector<int>, std::uint64_t> ids_;
   std::vector<const std::vector<int>*> coalitions_;
   Fitness fittest_;
-  Fitness fittest_allowed_;
   double seconds_ = 0;
   double seconds_to_last_gain_ = 0;
 };

@@ -66,7 +66,18 @@ void GamePlan::run(Incumbents& incumbents, Evolution* evolution) {
     }
   }
 
-  if (evolution != nullptr && planner_.is_free()) evolve_first(*evolution, incumbents);
+  if (evolution != nullptr && planner_.wishes.method == Method::automatic) {
+    evolve_first(*evolution, incumbents);
+  }
+  // With a gap, what the clock brings would decide where the run ends.
+  if (evolution == nullptr || evolution->seconds() == 0 || context_.gap() > 0) {
+    prove(incumbents, obstacle);
+  } else {
+    evolution->run_beside([&] { prove(incumbents, obstacle); });
+  }
+}
+
+void GamePlan::prove(Incumbents& incumbents, const std::optional<std::string>& obstacle) {
   std::string setback = obstacle.value_or("");
   if (!obstacle && kPruningShare * least_dp_seconds() >= kLeastPruningSeconds) {
     try {
@@ -82,6 +93,7 @@ void GamePlan::run(Incumbents& incumbents, Evolution* evolution) {
     has_pruned_ = true;
     context_.start_over();
   }
+  if (pairs_ && obstacle) planner_.note(Method::prune, Device::cpu);
   if (pairs_ && pairs_->run(dp_site().shortage ? kInfinity : 0)) return;
   if (const auto& shortage = dp_site().shortage; shortage && !setback.empty()) {
     throw OutOfMemory(fmt::format("{}; {}", *shortage, setback));

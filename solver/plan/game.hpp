@@ -43,6 +43,7 @@ class GamePlan {
   bool is_worth_pruning(double seconds);
   Backend& backend(Device device);
   void evolve_first(Evolution& evolution, Incumbents& incumbents);
+  void prove(Incumbents& incumbents, const std::optional<std::string>& obstacle);
   void prune(Incumbents& incumbents);
   void run_dp(Incumbents& incumbents);
   bool replan_for_32_bits();

@@ -14,6 +14,26 @@ Preferences on_cpu_if(bool condition, Preferences wishes) {
   return wishes;
 }
 
+/// It is read only in its backend's sense.
+class FetchedSource final : public Source {
+ public:
+  FetchedSource(const Source& source, std::shared_ptr<Backend> backend)
+      : Source(source.agents()), backend_(std::move(backend)) {}
+
+  [[nodiscard]] Home home() const override { return Home::gpu; }
+
+  void gather(std::span<const Mask> coalitions, Sense /*sense*/, double* out) const override {
+    std::ranges::copy(backend_->gather(coalitions), out);
+  }
+
+  [[nodiscard]] double value_of(std::span<const int> members, Sense /*sense*/) const override {
+    return backend_->value(mask_of(members));
+  }
+
+ private:
+  std::shared_ptr<Backend> backend_;
+};
+
 }  // namespace
 
 Planner::Planner(const Planner& other, Context& own_context)
@@ -111,6 +131,14 @@ TreeSite Planner::open(const AnyTree& tree, Device device) {
                              : cpu_expander(tree, cpu_width, context.threads()),
           .ample_bytes = std::min(room / 8, on_gpu ? kAmpleGpuBytes : kAmpleHostBytes),
           .most_bytes = room / 2};
+}
+
+std::unique_ptr<Chains> Planner::open(const ChainGraph& graph) {
+  return gpu_chains(graph, free_gpu_bytes() * memory_share_ / 8);
+}
+
+std::unique_ptr<Source> Planner::within_reach(const Source& source, Sense sense) {
+  return std::make_unique<FetchedSource>(source, open(source, Device::gpu, sense));
 }
 
 std::vector<double> Planner::values_of(const Source& source, std::span<const Mask> coalitions,

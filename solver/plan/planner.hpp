@@ -9,6 +9,7 @@
 
 #include "base/context.hpp"
 #include "base/threads.hpp"
+#include "device/chain/chains.hpp"
 #include "device/tree/expander.hpp"
 #include "dp/bidders.hpp"
 
@@ -80,9 +81,15 @@ class Planner {
   /// The tree's arrays must outlive the result. Throws NoGpu.
   TreeSite open(const AnyTree& tree, Device device);
 
+  /// On the GPU. Throws NoGpu.
+  std::unique_ptr<Chains> open(const ChainGraph& graph);
+
   /// A few values of a source, wherever it lives. Throws NoGpu.
   std::vector<double> values_of(const Source& source, std::span<const Mask> coalitions,
                                 Sense sense);
+
+  /// A source on a GPU, whose values this thread can `gather` and ask for singly. Throws NoGpu.
+  std::unique_ptr<Source> within_reach(const Source& source, Sense sense);
 
   void note(Method method, Device device, std::string_view layout = {});
 

@@ -47,6 +47,18 @@ TEST_CASE("A table on the GPU is solved in place, whatever its type", "[gpu]") {
   check_table_of<double>({0});
 }
 
+TEST_CASE("A table on the GPU can be evolved, under rules too", "[gpu]") {
+  skip_without_gpu();
+  const Values values = values_of(generate("ndcs", 10));
+  const Buffer<double> table = upload(values);
+  Options options{.minimize = true, .max_size = 4};
+  const double optimum = solve(generate("ndcs", 10), options).value;
+  options.method = Method::evolve;
+  options.progress = [&](const Progress& now) { return !(now.value <= optimum + 1e-9); };
+  const Result result = solve(Game::from_device(table.get(), values.size()), options);
+  CHECK((result.value == optimum && result.device == Device::gpu));
+}
+
 TEST_CASE("Nasty games on the GPU have the plain DP's optimum", "[gpu]") {
   skip_without_gpu();
   for (const std::string_view kind : nasty_kinds()) {

@@ -11,31 +11,13 @@
 
 #include "device/ruled_view.hpp"
 #include "plan/pairs.hpp"
+#include "support/pairs.hpp"
 #include "support/rules.hpp"
 
 namespace coalix::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-
-Game pairs_game(int agents, auto weight) {
-  Values matrix(static_cast<std::size_t>(agents) * agents);
-  for (int a = 0; a < agents; ++a) {
-    for (int b = 0; b < a; ++b) matrix[a * agents + b] = matrix[b * agents + a] = weight(a, b);
-  }
-  return Game::from_pair_weights(matrix);
-}
-
-/// Whole weights, fractions, mostly zeros, or with penalties and forbidden pairs.
-Game random_pairs(int agents, int kind, std::mt19937_64& random) {
-  return pairs_game(agents, [&](int, int) {
-    const double whole = static_cast<double>(random() % 21) - 10;
-    if (kind == 1) return whole + static_cast<double>(random() % 1000) / 997;
-    if (kind == 2) return random() % 4 == 0 ? whole / 7 : 0;
-    if (kind == 3 && random() % 6 == 0) return random() % 2 == 0 ? -1e18 : detail::kForbidden;
-    return whole;
-  });
-}
 
 /// What a solve is made of, so that its parts can be run alone.
 struct Workshop {
@@ -159,6 +141,31 @@ Game nines() {
   return pairs_game(72, [](int a, int b) { return a / 9 == b / 9 || a == b + 1 ? 1.0 : -1.0; });
 }
 
+TEST_ON_EACH_DEVICE(evolve_on_device, "Evolution runs where it is asked to") {
+  const Result near = solve(nines(), {.method = Method::evolve, .device = device, .gap = 0.03});
+  CHECK((near.status == Status::gap_limit && near.value == 8 * 36 && near.bound == 8 * 36 + 7));
+  const Result proved = solve(nines(), {.device = device});
+  CHECK((proved.status == Status::optimal && proved.value == 8 * 36 && proved.device == device));
+  CHECK_THROWS_WITH(solve(generate("ndcs", 9), {.method = Method::evolve, .device = Device::gpu}),
+                    ContainsSubstring("CPU alone"));
+}
+
+TEST_CASE("What evolves beside a proof counts only if the proof is cut short") {
+  const Game game = generate("ndcs", 12);
+  for (const bool is_cut_short : {false, true}) {
+    Workshop shop(game, {});
+    try {
+      shop.evolution.run_beside([&] {
+        shop.evolution.breed();
+        if (is_cut_short) throw detail::Stopped(Status::time_limit);
+      });
+    } catch (const detail::Stopped&) {
+      CHECK(is_cut_short);
+    }
+    CHECK(shop.incumbents.empty() != is_cut_short);
+  }
+}
+
 TEST_CASE("Pair weights past 64 agents are proved, under rules too") {
   const Result result = solve(nines(), {.payoffs = Payoffs::shapley});
   CHECK((result.status == Status::optimal && result.value == 8 * 36 && result.bound == 8 * 36));
@@ -215,8 +222,6 @@ TEST_CASE("The method evolve ends at the bound or a limit, and claims no more th
   const Game cliques = pairs_game(70, [](int a, int b) { return a / 7 == b / 7 ? 1.0 : -1.0; });
   const Result met = solve(cliques, {.method = Method::evolve});
   CHECK((met.status == Status::optimal && met.method == Method::evolve && met.value == 210));
-  const Result near = solve(nines(), {.method = Method::evolve, .gap = 0.03});
-  CHECK((near.status == Status::gap_limit && near.value == 8 * 36 && near.bound == 8 * 36 + 7));
 }
 
 TEST_CASE("A game that is too large to prove still gets a partition and a bound") {

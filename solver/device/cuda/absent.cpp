@@ -22,6 +22,10 @@ std::unique_ptr<Expander> gpu_expander(const AnyTree& /*tree*/, double /*scratch
   throw NoGpu(kReason);
 }
 
+std::unique_ptr<Chains> gpu_chains(const ChainGraph& /*graph*/, double /*scratch_bytes*/) {
+  throw NoGpu(kReason);
+}
+
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& /*code*/, int /*agents*/) {
   throw NoGpu(kReason);
 }

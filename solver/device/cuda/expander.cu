@@ -8,6 +8,7 @@
 
 #include "device/cuda/gpu.hpp"
 #include "device/cuda/runtime.hpp"
+#include "device/cuda/warp.cuh"
 
 #define COALIX_DEVICE __device__ __forceinline__
 
@@ -17,9 +18,6 @@ namespace {
 #include "device/tree/group_step.hpp"
 #include "device/tree/price_step.hpp"
 
-constexpr int kWarpSize = 32;
-constexpr unsigned kAllLanes = ~0U;
-
 /// As many warps as a block can have, since a launch takes as long as one block does.
 constexpr int kPriceWarps = 32;
 
@@ -28,16 +26,6 @@ constexpr int kGroupWarps = 2;
 
 /// About as many of those warps as a multiprocessor holds, twice over, since many end early.
 constexpr int kGroupTasksPerProcessor = 64;
-
-__device__ int lane_index() { return static_cast<int>(threadIdx.x % kWarpSize); }
-__device__ int warp_index() { return static_cast<int>(threadIdx.x / kWarpSize); }
-
-/// As much as the launch has asked for.
-__device__ std::byte* shared_memory() {
-  // NOLINTNEXTLINE(*-avoid-c-arrays, *-avoid-non-const-global-variables)
-  extern __shared__ int4 memory[];
-  return reinterpret_cast<std::byte*>(memory);
-}
 
 /// A block. Each lane has a node, and the warps deal out its columns and rows.
 struct BlockTeam {
@@ -229,7 +217,7 @@ class GpuExpander final : public Expander {
         scratch_(allocate_gpu<std::byte>(blocks_ * launch_.scratch_bytes)),
         tasks_(allocate_pinned<NodeTask>(width())),
         outcomes_(allocate_pinned<NodeOutcome>(width())) {
-    tree_.for_each_array([this](auto& array) { send(array); });
+    tree_.for_each_array([this](auto& array) { arrays_.move_over(array, stream_); });
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, launch_.in_shared));
     const int room = gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) -
@@ -272,22 +260,13 @@ class GpuExpander final : public Expander {
     return static_cast<std::size_t>(std::clamp<double>(affordable, 1, filling));
   }
 
-  template <class T>
-  void send(std::span<const T>& array) {
-    if (array.empty()) return;
-    auto* copy = reinterpret_cast<T*>(
-        arrays_.emplace_back(allocate_gpu<std::byte>(array.size_bytes())).get());
-    stream_.send(array, copy);
-    array = {copy, array.size()};
-  }
-
   CurrentGpu current_{std::nullopt};
   Stream stream_;
   Tree tree_;
   Launch<Tree> launch_;
   std::size_t blocks_;
   bool is_shared_ = false;
-  std::vector<Buffer<std::byte>> arrays_;
+  GpuCopies arrays_;
   Buffer<std::byte> scratch_;
   Buffer<NodeTask> tasks_;
   Buffer<NodeOutcome> outcomes_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/backend.hpp"
+#include "device/chain/chains.hpp"
 #include "device/tree/expander.hpp"
 #include "model/source.hpp"
 #include "model/table.hpp"
@@ -40,6 +41,9 @@ std::unique_ptr<Backend> gpu_backend(const Source& source, Sense sense, int thre
 
 /// On the current GPU, with scratch of so many bytes at most, or for one block. Throws NoGpu.
 std::unique_ptr<Expander> gpu_expander(const AnyTree& tree, double scratch_bytes);
+
+/// The same for evolution's searches. It copies the graph.
+std::unique_ptr<Chains> gpu_chains(const ChainGraph& graph, double scratch_bytes);
 
 /// The index of each mask, as the layout's kernels compute it on the current GPU.
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);

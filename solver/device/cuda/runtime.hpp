@@ -101,6 +101,23 @@ class GpuScratch {
   std::uint64_t room_ = 0;
 };
 
+/// Owns the GPU's copies of some arrays.
+class GpuCopies {
+ public:
+  /// Makes a view of main memory one of such a copy.
+  template <class T>
+  void move_over(std::span<const T>& array, const Stream& stream) {
+    if (array.empty()) return;
+    auto* copy = reinterpret_cast<T*>(
+        arrays_.emplace_back(allocate_gpu<std::byte>(array.size_bytes())).get());
+    stream.send(array, copy);
+    array = {copy, array.size()};
+  }
+
+ private:
+  std::vector<Buffer<std::byte>> arrays_;
+};
+
 /// Host memory that the GPU can copy from at the full speed of the bus.
 template <class T>
 Buffer<T> allocate_pinned(std::uint64_t count) {
