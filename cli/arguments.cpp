@@ -163,14 +163,18 @@ void add_auction(CLI::App& root, Command& chosen) {
   add_choice(app, "--payments", options.payments, kPaymentsWords,
              "What each winner costs the others, or the least that no group would outbid");
   add_top(app, options.top, "List the K best allocations");
+  app.add_flag("--shortfalls", options.shortfalls, "How much better each losing bid had to be");
+  add_auction_rules(app, options, command->auction);
   add_solving_options(app, *command, "allocation");
   app.footer(
       "Examples:\n"
       "  coalix auction bids.csv --payments vcg --reserve 10 -o winners.csv\n"
+      "  coalix auction tender.csv --procure --bids or --max-winners 12\n"
+      "  coalix auction spectrum.csv --goods bands.csv --max-units 6 --payments core\n"
       "  coalix auction cats.txt --top 3 --json\n"
       "  coalix auction valuations.npy --names north,east,south,west --payments core");
   app.callback([=, &chosen] {
-    check_one_reads_input({command->auction.path, command->start});
+    check_one_reads_input({command->auction.path, command->auction.goods_file, command->start});
     check_device(command->options.method, command->options.device);
     chosen = *command;
   });
@@ -188,12 +192,13 @@ void add_verify_auction(CLI::App& app, Command& chosen) {
       ->type_name("");
   add_output_options(app, command->json, command->quiet);
   add_reserve(app, command->reserve);
+  add_auction_rules(app, command->options, command->auction);
   app.footer(std::string(kVerifyExits) +
              "Example:\n"
              "  coalix auction bids.csv --payments vcg --json > sale.json\n"
              "  coalix verify --auction bids.csv sale.json");
   app.callback([=, &chosen] {
-    check_one_reads_input({command->auction.path, command->result});
+    check_one_reads_input({command->auction.path, command->auction.goods_file, command->result});
     chosen = *command;
   });
 }
@@ -244,8 +249,9 @@ void check_bidders(const GenerateCommand& command) {
   if (!command.bidders && std::ranges::count(kAuctionGenerators, name) > 0) {
     throw InputError(fmt::format("{} is an auction, and needs --bidders", name));
   }
-  if (command.bidders && std::ranges::count(generator_names(), name) > 0) {
-    throw InputError(fmt::format("{} is a game, and takes no --bidders", name));
+  if ((command.bidders || command.goods_path) && std::ranges::count(generator_names(), name) > 0) {
+    throw InputError(fmt::format("{} is a game, and takes no {}", name,
+                                 command.bidders ? "--bidders" : "--goods"));
   }
 }
 
@@ -263,6 +269,8 @@ void add_generate(CLI::App& root, Command& chosen) {
              "An auction's bidders; -n then counts its goods", OptionRange<int>{});
   app.add_option("-o,--output", command->path, "A name that ends in .npy, .txt or .csv")
       ->required()
+      ->type_name("FILE");
+  app.add_option("--goods", command->goods_path, "Where an auction's goods go; spectrum needs it")
       ->type_name("FILE");
   app.add_flag("--quiet", command->quiet, "Show no progress and no notes");
   app.footer(

@@ -3,7 +3,9 @@
 #include "attempt.hpp"
 #include "auction_outcome.hpp"
 #include "commands.hpp"
+#include "io/goods.hpp"
 #include "load.hpp"
+#include "model/book.hpp"
 
 namespace coalix::cli {
 
@@ -11,11 +13,17 @@ int run(const AuctionCommand& command, Notes& notes) {
   const std::string origin = detail::file_label(command.auction.path);
   AuctionOutcome outcome{.options = command.options};
   Attempt attempt(outcome, command, notes);
-  if (command.output) attempt.also_write({*command.output, {command.auction.path, command.start}});
+  if (command.output) {
+    attempt.also_write(
+        {*command.output, {command.auction.path, command.auction.goods_file, command.start}});
+  }
   return attempt.run(origin, command.json, [&] {
-    const detail::AuctionReading reading =
-        detail::blaming(origin, [&] { return load(command.auction, attempt.poll()); });
+    const detail::AuctionReading reading = load(command.auction, attempt.poll());
     notes.add(reading.notes);
+    AuctionOptions& options = outcome.options;
+    options.procure = detail::blaming(
+        origin, [&] { return detail::Book::of(reading.auction).is_procurement(options.procure); });
+    options.max_units = detail::find_unit_limits(command.auction.max_units, reading.auction);
     attempt.read_start(reading.auction);
     outcome.input = {reading.auction, reading.description};
     attempt.solve([&](const AuctionOptions& watched) {
@@ -23,6 +31,7 @@ int run(const AuctionCommand& command, Notes& notes) {
         return on_unchanged(reading, [&] { return solve_auction(reading.auction, watched); });
       });
     });
+    notes.add(outcome.result.notes);
   });
 }
 

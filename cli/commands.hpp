@@ -11,7 +11,7 @@
 #include "io/named_rules.hpp"
 #include "io/read.hpp"
 #include "terminal.hpp"
-#include "verify/verify.hpp"
+#include "verify/verify_auction.hpp"
 
 namespace coalix::cli {
 
@@ -55,6 +55,9 @@ struct VerifyCommand {
 struct AuctionArgument {
   std::string path;
   detail::ReadOptions reading;
+  std::optional<std::string> goods_file;
+  /// As they were typed.
+  std::vector<std::string> max_units;
 };
 
 struct AuctionCommand {
@@ -72,6 +75,7 @@ struct VerifyAuctionCommand {
   std::string result;
   /// Without it, the result says.
   std::optional<double> reserve;
+  reference::AuctionCheckOptions options;
   bool json = false;
   bool quiet = false;
 };
@@ -81,6 +85,7 @@ struct GenerateCommand {
   /// Set for an auction, whose goods are the recipe's agents.
   std::optional<int> bidders;
   std::string path;
+  std::optional<std::string> goods_path;
   bool quiet = false;
 };
 

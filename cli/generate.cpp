@@ -19,7 +19,7 @@ int run(const GenerateCommand& command, Notes& /*notes*/) {
     Context context(options);
     if (const auto bidders = command.bidders) {
       write_auction(generate_auction(recipe.name, recipe.agents, *bidders, recipe.seed),
-                    command.path, context);
+                    command.path, command.goods_path, context);
     } else {
       write_game(generate(recipe.name, recipe.agents, recipe.seed), command.path, context);
     }
@@ -34,6 +34,7 @@ int run(const GenerateCommand& command, Notes& /*notes*/) {
   print(printable(fmt::format("Wrote {}: {} with seed {}, {}.", command.path, recipe.name,
                               recipe.seed, size)) +
         '\n');
+  if (recipe.name == "freight") print("Read it with --procure --bids or.\n");
   if (command.bidders) return 0;
   const Formula formula = make_formula(recipe.name, recipe.agents, recipe.seed);
   if (formula.family == Family::planted) {

@@ -5,6 +5,7 @@
 #include <coalix/generate.hpp>
 
 #include "base/text.hpp"
+#include "io/goods.hpp"
 
 namespace coalix::cli {
 namespace {
@@ -39,7 +40,12 @@ Reading load(const GameArgument& game, const std::function<void()>& poll) {
 AuctionReading load(const AuctionArgument& auction, const std::function<void()>& poll) {
   ReadOptions options = auction.reading;
   options.poll = poll;
-  AuctionReading reading = read_auction(auction.path, options);
+  if (const auto& path = auction.goods_file) {
+    options.stock = blaming(file_label(*path), [&] { return read_goods(*path, options); });
+  }
+  AuctionReading reading =
+      blaming(file_label(auction.path), [&] { return read_auction(auction.path, options); });
+  if (options.stock) std::ranges::copy(options.stock->notes, std::back_inserter(reading.notes));
   reading.description =
       fmt::format("Read {} as {}: {}, {}.", file_label(auction.path), reading.description,
                   format_count(reading.auction.goods().size(), "good"),

@@ -120,15 +120,41 @@ inline void add_auction_file(CLI::App& app, AuctionArgument& auction) {
         add_names(app, reading.names, "Every good's name"),
         app.add_option("--value-column", reading.value_column, "The heading of the bids' values")
             ->type_name("NAME"),
+        app.add_option("--goods", auction.goods_file,
+                       "A table with a row for each good: good, quantity, reserve")
+            ->type_name("FILE"),
         add_encoding(app, reading), add_sheet(app, reading)}) {
     option->group("Reading");
+  }
+}
+
+/// For AuctionOptions and AuctionCheckOptions.
+template <class AnyOptions>
+void add_auction_rules(CLI::App& app, AnyOptions& options, AuctionArgument& auction) {
+  const auto add_limit = [&](const char* name, std::optional<int>& limit, const char* help) {
+    return add_number(app, name, limit, "K", help, detail::OptionRange<int>{});
+  };
+  for (CLI::Option* option :
+       {app.add_flag("--procure", options.procure,
+                     "The bids are asks: buy every good, at the least cost"),
+        app.add_flag("--exact-demand", options.exact_demand, "With --procure: buy no surplus"),
+        add_limit("--max-winners", options.max_winners, "At most K bidders win"),
+        add_limit("--min-winners", options.min_winners, "At least K bidders win"),
+        app.add_option_function<std::string>(
+               "--max-units",
+               [&auction](const std::string& limit) { auction.max_units.push_back(limit); },
+               "No bidder wins more units, in all or of that good; may be repeated")
+            ->trigger_on_parse()
+            ->type_name("[GOOD=]K")}) {
+    option->group("Rules");
   }
 }
 
 template <class Target>
 CLI::Option* add_reserve(CLI::App& app, Target& reserve) {
   return add_number(app, "--reserve", reserve, "PRICE",
-                    "The seller keeps a good rather than get less for it", detail::kReserveRange);
+                    "What a unit is worth unsold, or with --procure costs elsewhere",
+                    detail::kReserveRange);
 }
 
 inline void refuse_for_generated(const std::vector<CLI::Option*>& reading) {

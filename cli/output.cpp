@@ -47,12 +47,12 @@ std::string number_cell(double number) {
 
 /// If no bundle in a file has a comma, the reader asks whether {AB} is one good or two. So with
 /// `needs_comma` that is {AB,}.
-std::string bundle_cell(std::span<const int> goods, const detail::Book& book, bool needs_comma) {
+std::string bundle_cell(const Winner& winner, const detail::Book& book, bool needs_comma) {
   std::string inside;
-  for (const int good : goods) {
-    detail::append_member(inside += inside.empty() ? "" : ", ", book.goods[good]);
-  }
-  if (needs_comma && goods.size() == 1 && !detail::is_digits(inside)) inside += ',';
+  detail::for_each_good(winner, [&](int good, int units) {
+    detail::append_member(inside += inside.empty() ? "" : ", ", book.goods[good], units);
+  });
+  if (needs_comma && winner.goods.size() == 1 && !detail::is_digits(inside)) inside += ',';
   return text_cell(detail::in_brackets(inside));
 }
 
@@ -139,8 +139,8 @@ std::optional<std::string> as_csv(const AuctionOutcome& outcome) {
       fmt::format("{}bidder,bid,goods,value{}\r\n", kByteOrderMark, payments ? ",payment" : "");
   for (const Winner& winner : result.winners) {
     text += fmt::format("{},{},{},{}", text_cell(book.bidders[winner.bidder]),
-                        text_cell(book.id(winner.bid)),
-                        bundle_cell(winner.goods, book, needs_comma), number_cell(winner.value));
+                        text_cell(book.id(winner.bid)), bundle_cell(winner, book, needs_comma),
+                        number_cell(winner.value));
     if (payments) text += ',' + number_cell(winner.payment);
     text += "\r\n";
   }

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "commands.hpp"
+#include "io/goods.hpp"
 #include "io/json_writer.hpp"
 #include "io/result_file.hpp"
 #include "load.hpp"
@@ -110,17 +111,18 @@ reference::AuctionClaim load_claim(const VerifyAuctionCommand& command) {
 void load_and_check(const VerifyAuctionCommand& command, Notes& notes, CheckOutcome& report) {
   const auto poll = reading_poll({}, kInfinity);
   const auto claim = blaming(file_label(command.result), [&] { return load_claim(command); });
-  report.minimize = false;
+  const AuctionReading reading = load(command.auction, poll);
+  notes.add(reading.notes);
+  report.input = reading.description;
+  report.minimize = command.options.procure || claim.procures == true;
+  Watcher watcher(command.quiet);
+  reference::AuctionCheckOptions options = command.options;
+  options.reserve = command.reserve.value_or(claim.reserve.value_or(0));
+  options.max_units = find_unit_limits(command.auction.max_units, reading.auction);
+  options.progress = watcher.callback();
   report.verdict = blaming(file_label(command.auction.path), [&] {
-    const AuctionReading reading = load(command.auction, poll);
-    notes.add(reading.notes);
-    report.input = reading.description;
-    Watcher watcher(command.quiet);
-    return on_unchanged(reading, [&] {
-      return reference::verify(reading.auction, claim,
-                               {.reserve = command.reserve.value_or(claim.reserve.value_or(0)),
-                                .progress = watcher.callback()});
-    });
+    return on_unchanged(reading,
+                        [&] { return reference::verify(reading.auction, claim, options); });
   });
 }
 

@@ -1,4 +1,4 @@
-add_library(coalix_generators OBJECT auctions.cpp fill_cpu.cpp formula.cpp generate.cpp)
+add_library(coalix_generators OBJECT auctions.cpp fill_cpu.cpp formula.cpp generate.cpp markets.cpp)
 target_include_directories(coalix_generators PUBLIC include PRIVATE .)
 target_link_libraries(coalix_generators PUBLIC coalix_solver)
 coalix_compile_by_folder(coalix_generators)

@@ -19,6 +19,7 @@ namespace {
 
 constexpr int kMostListed = 1'000'000;
 constexpr int kMostTables = 10'000;
+constexpr int kMostInMarket = 2000;
 constexpr int kLargestBundle = 8;
 
 /// Counters that no good, bidder or bundle has.
@@ -115,12 +116,16 @@ Auction generate_auction(std::string_view name, int goods, int bidders, std::uin
     throw InputError(fmt::format("{} takes 0 to {} {}, not {}", name, most, things, count));
   };
   const bool complete = name == "synergies";
-  require(goods, complete ? kMaxAgents : kMostListed, "goods");
-  require(bidders, complete ? kMostTables : kMostListed, "bidders");
+  const bool is_market = name == "spectrum" || name == "freight";
+  const int most_listed = is_market ? kMostInMarket : kMostListed;
+  require(goods, complete || name == "spectrum" ? kMaxAgents : most_listed, "goods");
+  require(bidders, complete ? kMostTables : most_listed, "bidders");
 
   const std::uint64_t key = Draws(Draws(seed, 1).bits(), index).bits();
   Book book{numbered(goods), numbered(bidders)};
-  for (int number = 0; number < bidders; ++number) {
+  if (name == "spectrum") make_spectrum_sale(key, book);
+  if (name == "freight") make_freight_tender(key, book);
+  for (int number = 0; number < bidders && !is_market; ++number) {
     Bidder bidder(key, number, goods);
     if (complete) {
       book.tables.push_back(formula_source(bidder.valuation(bidders)));

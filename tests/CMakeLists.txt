@@ -39,6 +39,7 @@ add_executable(
   solve/generators_test.cpp
   solve/library_test.cpp
   solve/lists_test.cpp
+  solve/markets_test.cpp
   solve/payoffs_test.cpp
   solve/presolve_test.cpp
   solve/rules_test.cpp

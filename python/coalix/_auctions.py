@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._errors import InputError, warn_of
+from ._goods import Goods, UnitLimits, counts_in, stock_of, unit_limits
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
-from ._options import Bids, Device, Method, Path, encoded
+from ._options import Bids, Device, Method, Path, Payments, encoded
 from ._progress import Callback, reporting
-from ._results import Allocation, AuctionResult, Winner, ending, known
+from ._results import Allocation, AuctionResult, Loser, Winner, ending, known
 from ._start import Winners, claimed_winners
 
 Offers = Mapping[Any, Mapping[Any, Any]] | Iterable[tuple[Hashable, Collection[Hashable], Any]]
@@ -54,27 +55,50 @@ class Auction:
 
     @classmethod
     def from_bids(
-        cls, offers: Offers, *, names: Iterable[Hashable] | None = None, bids: Bids | None = None
+        cls,
+        offers: Offers,
+        *,
+        names: Iterable[Hashable] | None = None,
+        bids: Bids | None = None,
+        goods: Goods = None,
     ) -> Auction:
         """Make an auction of (bidder, goods, value) triples, or of {bidder: {goods: value}}.
 
         Bidders and goods have any hashable names, and `names` declares every good. A bidder wins
-        at most one of her bids, or with `bids="or"` any that share no good.
+        at most one of her bids, or with `bids="or"` any number. In a triple, the goods may be a
+        dict of units, like {"A": 2}. `goods` is as for `auction`.
         """
         if isinstance(offers, Mapping):
             if not all(isinstance(own, Mapping) for own in offers.values()):
                 raise InputError("a dict of bids has the form {bidder: {goods: value}}")
             offers = [(who, *bid) for who, own in offers.items() for bid in own.items()]
         owners, bundles, values = columns(offers, ("bidder", "goods", "value"))
-        goods, rows = sparse_rows(bundles, values, declared(names), "bundle")
+        named_goods, rows = sparse_rows(bundles, values, declared(names), "bundle")
         try:
             index = {bidder: i for i, bidder in enumerate(dict.fromkeys(owners))}
         except TypeError as error:
             raise InputError(f"a bidder's name must be hashable: {error}") from None
         numbers = np.fromiter(map(index.__getitem__, owners), np.intc)
-        reading = _native.ReadOptions(bids=bids)
-        native = _native.Auction.from_bids(len(goods), numbers, rows, reading)
-        return cls._of(native, goods, tuple(index))
+        reading = _native.ReadOptions(bids=bids, names=labels(named_goods))
+        bidders = tuple(index)
+        counts = counts_in(bundles)
+        native = _native.Auction.from_bids(labels(bidders), numbers, rows, counts, reading)
+        return cls._of(native, named_goods, bidders)._with(goods)
+
+    def _with(self, goods: Goods) -> Auction:
+        """Give the same bids on these goods, if there are any."""
+        if goods is None:
+            return self
+        names, table = stock_of(goods)
+        own = dict(zip(labels(self.goods), self.goods, strict=True))
+
+        def make() -> _native.Auction:
+            return self._make().with_goods([*own], table)
+
+        merged = tuple(own.get(text, name) for text, name in zip(table.names, names, strict=True))
+        made = Auction._of(make(), merged, self.bidders, make)
+        made._id = self._id
+        return made
 
     @classmethod
     def from_tables(
@@ -122,33 +146,43 @@ def read_auction(
     format: Literal["cats", "csv", "json", "npy", "mps", "lp"] | None = None,
     bids: Bids | None = None,
     names: Iterable[Hashable] | None = None,
+    goods: Goods = None,
     value_column: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Auction:
-    """Read an auction from a file, as `read` does a game. `names` are those of the goods."""
-    goods = declared(names)
+    """Read an auction from a file, as `read` does a game. `names` are those of the goods.
+
+    `goods` is as for `auction`. A file with a column of units for each good needs it here.
+    """
+    given = declared(names)
+    stock_names, stock = (None, None) if goods is None else stock_of(goods, encoding)
     reading = _native.ReadOptions(
         auction_format=format,
         bids=bids,
-        names=labels(goods),
+        names=labels(given),
+        stock=stock,
         value_column=value_column,
         encoding=encoding,
         sheet=sheet,
     )
     native = _native.Auction.read(encoded(path), reading)
-    made = Auction._of(native, goods or tuple(native.goods), tuple(native.bidders))
+    made = Auction._of(native, stock_names or given or tuple(native.goods), tuple(native.bidders))
     made._id = str
     return made
 
 
 def generate_auction(
-    name: Literal["bundles", "xor", "synergies"], goods: int, bidders: int, seed: int = 1
+    name: Literal["bundles", "xor", "synergies", "spectrum", "freight"],
+    goods: int,
+    bidders: int,
+    seed: int = 1,
 ) -> Auction:
     """Make a seeded random auction.
 
     "bundles" has one bid for each bidder, "xor" several of which she can win one, and "synergies"
-    complete valuations that are never stored.
+    complete valuations that are never stored. "spectrum" has bands of several lots, and "freight"
+    is a procurement with OR bids.
     """
     return Auction._of(_native.Auction.generate(name, goods, bidders, seed))
 
@@ -174,10 +208,12 @@ def as_auction(offers: Any, names: Iterable[Hashable] | None, bids: Bids | None)
 def _result(
     fields: Mapping[str, Any],
     sale: Auction,
-    rule: Literal["vcg", "core"] | None,
+    rule: Payments | None,
     reserve: float | None,
 ) -> AuctionResult:
-    def winners(rows: Iterable[tuple[int, str, list[int], float, float]]) -> list[Winner]:
+    def winners(
+        rows: Iterable[tuple[int, str, list[int], float, float, list[int]]],
+    ) -> list[Winner]:
         return [
             Winner(
                 bidder=sale.bidders[bidder],
@@ -185,11 +221,25 @@ def _result(
                 goods=tuple(sale.goods[good] for good in goods),
                 value=value,
                 payment=known(payment),
+                quantities={sale.goods[g]: n for g, n in zip(goods, counts, strict=False)} or None,
             )
-            for bidder, bid, goods, value, payment in rows
+            for bidder, bid, goods, value, payment, counts in rows
         ]
 
+    def units(key: str, of_procurement: bool) -> dict[Any, int] | None:
+        if fields["procures"] != of_procurement or known(fields["value"]) is None:
+            return None
+        return {good: count for good, count in zip(sale.goods, fields[key], strict=True) if count}
+
+    losers = fields.get("losers")
+    warn_of(fields["notes"])
     return AuctionResult(
+        sense="minimize" if fields["procures"] else "maximize",
+        unsold=units("unsold", of_procurement=False),
+        surplus=units("surplus", of_procurement=True),
+        elsewhere=units("elsewhere", of_procurement=True),
+        losers=losers and [Loser(sale.bidders[b], sale._id(i), known(x)) for b, i, x in losers],
+        notes=fields["notes"],
         value=known(fields["value"]),
         bound=known(fields["bound"]),
         gap=known(fields["gap"]),
@@ -207,8 +257,15 @@ def _result(
 def auction(
     offers: Auction | Offers | ArrayLike,
     *,
-    payments: Literal["vcg", "core"] | None = None,
+    payments: Payments | None = None,
     reserve: float | None = None,
+    goods: Goods = None,
+    procure: bool = False,
+    exact_demand: bool = False,
+    max_winners: int | None = None,
+    min_winners: int | None = None,
+    max_units: UnitLimits | None = None,
+    shortfalls: bool = False,
     top: int | None = None,
     device: Device = "auto",
     method: Method = "auto",
@@ -220,14 +277,23 @@ def auction(
     names: Iterable[Hashable] | None = None,
     bids: Bids | None = None,
 ) -> AuctionResult:
-    """Find the bids with the best sum that share no good, and what their bidders pay.
+    """Find the bids with the best sum that can win together, and what their bidders pay.
 
     Args:
         offers: An Auction, bids as for `Auction.from_bids`, or an array as for
             `Auction.from_tables`.
         payments: "vcg" charges each bidder what her presence costs the others. "core" charges the
-            least revenue that no group would outbid.
-        reserve: What each good is worth to the seller if it stays unsold.
+            least revenue that no group would outbid, and "weighted-core" shares that by the reserves.
+        reserve: What a unit is worth to the seller if it stays unsold, or costs the buyer elsewhere.
+        goods: Every good, as {"A": 3} for its units, as {"A": {"quantity": 3, "reserve": 5}}, or as
+            a frame or a file with those columns beside `good`.
+        procure: The bids are asks, and every good is bought at the least cost.
+        exact_demand: With `procure`: buy no surplus.
+        max_winners: The most bidders who may win.
+        min_winners: The fewest. It goes with no `payments`.
+        max_units: The most units that a bidder may win: a number for all, a dict by good, or a list
+            of both.
+        shortfalls: Find how much better each losing bid had to be, as `losers`.
         top: List this many of the best allocations, as `alternatives`.
         device: As for `solve`.
         method: As for `solve`.
@@ -240,9 +306,16 @@ def auction(
         names: For bids or an array: every good's name.
         bids: For bids: whether a bidder wins at most one ("xor", the default) or any ("or").
     """
+    sale = as_auction(offers, names, bids)._with(goods)
     options = _native.AuctionOptions(
         payments=payments,
         reserve=reserve,
+        procure=procure,
+        exact_demand=exact_demand,
+        max_winners=max_winners,
+        min_winners=min_winners,
+        max_units=unit_limits(max_units, sale.goods),
+        shortfalls=shortfalls,
         top=top,
         device=device,
         method=method,
@@ -250,7 +323,6 @@ def auction(
         time_limit=time_limit,
         gap=gap,
     )
-    sale = as_auction(offers, names, bids)
     native = sale._make()
     claimed = None if start is None else claimed_winners(start, sale.goods, sale.bidders, native)
     with reporting(progress) as report:

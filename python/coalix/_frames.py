@@ -1,6 +1,7 @@
 """Series and frames of pandas, whose labels must not be dropped. Only `frame` imports it."""
 
 import importlib
+import math
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -67,6 +68,35 @@ def check_same_rows(matrix: Any, values: Any) -> None:
     """Refuse values whose labels would pair them with other rows than their places do."""
     if is_labelled(matrix) and is_labelled(values) and not matrix.index.equals(values.index):
         raise InputError("the values' index is not the matrix's; give values.loc[matrix.index]")
+
+
+Records = list[tuple[Any, Mapping[Any, Any]]]
+
+
+def records(table: Any, keys: tuple[str, ...]) -> Records | None:
+    """Give each row of a frame or a dict of dicts, with its name from a key column or the index."""
+    if is_labelled(table) and table.ndim == 2:
+        key = next((c for c in table.columns if str(c).lower() in keys), None)
+        by_name = table if key is None else table.set_index(key)
+        return list(zip(by_name.index, by_name.to_dict("records"), strict=True))
+    if isinstance(table, Mapping) and all(isinstance(row, Mapping) for row in table.values()):
+        return list(table.items())
+    return None
+
+
+def text_rows(heading: str, names: Iterable[str], rows: Records) -> list[list[str]]:
+    """Give the headings and then each row, as a file would have them."""
+
+    def text(value: Any) -> str:
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            return ""
+        if not isinstance(value, float):
+            return str(value)
+        return str(int(value)) if value.is_integer() else str(value)
+
+    columns = list(dict.fromkeys(column for _, row in rows for column in row))
+    cells = [[text(row.get(column)) for column in columns] for _, row in rows]
+    return [[heading, *map(str, columns)], *([n, *c] for n, c in zip(names, cells, strict=True))]
 
 
 def frame(names: Mapping[str, Sequence[Any]], numbers: Mapping[str, Any]) -> Any:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ._display import Block, Displayed, Table, group, number, text
 from ._errors import Error
 from ._frames import frame
+from ._options import Payments
 
 Status = Literal[
     "optimal", "infeasible", "time_limit", "gap_limit", "interrupted", "memory_limit", "no_device"
@@ -206,6 +207,22 @@ class Winner:
     goods: tuple[Any, ...]
     value: float
     payment: float | None = None
+    # By good, if it is for several units of any.
+    quantities: dict[Any, int] | None = field(default=None, hash=False)
+
+
+@dataclass(frozen=True)
+class Loser:
+    """A losing bid, and how much better it had to be. That is None if it cannot win."""
+
+    bidder: Any
+    bid: int | str
+    shortfall: float | None
+
+
+def _bundle(winner: Winner) -> str:
+    units = winner.quantities or {}
+    return group(tuple(f"{units[g]} x {g}" if units.get(g, 1) > 1 else g for g in winner.goods))
 
 
 @dataclass(frozen=True)
@@ -222,8 +239,9 @@ class AuctionResult(_Ending):
 
     Attributes:
         status: "optimal" once the allocation is proved. Otherwise `message` says why not.
-        value: The winning bids, plus the reserve for each unsold good.
-        bound: No allocation is worth more.
+        sense: "minimize" for a procurement.
+        value: The winning bids, plus the reserve for each unit that is unsold or bought elsewhere.
+        bound: No allocation is better.
         gap: |bound - value| / |value|, if that is finite.
         winners: One for each winning bid, ordered by bidder.
         payment_rule: The rule that `payments` asked for.
@@ -231,6 +249,11 @@ class AuctionResult(_Ending):
         revenue: The sum of the payments.
         alternatives: With `top`: the best allocations, the optimum first.
         prices: By good, if pricing was done.
+        unsold: In a sale, the units of each good that has any left.
+        surplus: In a procurement, likewise those that are bought but not needed.
+        elsewhere: And those that are bought at the reserve.
+        losers: With `shortfalls`: every other bid.
+        notes: Such as why there are no payments. Each was a warning too.
     """
 
     value: float | None
@@ -240,25 +263,32 @@ class AuctionResult(_Ending):
     alternatives: list[Allocation]
     method: Literal["dp", "prune", "mip"] | None
     prices: dict[Any, float] | None
-    payment_rule: Literal["vcg", "core"] | None = None
+    payment_rule: Payments | None = None
     reserve: float | None = None
     gap: float | None = None
+    sense: Literal["maximize", "minimize"] = "maximize"
+    unsold: dict[Any, int] | None = None
+    surplus: dict[Any, int] | None = None
+    elsewhere: dict[Any, int] | None = None
+    losers: list[Loser] | None = None
+    notes: list[str] = field(default_factory=list)
 
     def to_frame(self) -> Any:
         """Give a pandas DataFrame with a row for each winning bid.
 
-        Its columns are `bidder`, `bid`, `goods` (a tuple), `value`, and `payment` if that was
-        asked for.
+        Its columns are `bidder`, `bid`, `goods` (a tuple), `quantities` if any winner has them,
+        `value`, and `payment` if that was asked for.
         """
 
-        def column(field: str) -> list[Any]:
-            return [getattr(winner, field) for winner in self.winners]
+        def column(key: str) -> list[Any]:
+            return [getattr(winner, key) for winner in self.winners]
 
+        units = ("quantities",) if any(column("quantities")) else ()
         paid = self.payment_rule or self.revenue is not None
         amounts = ("value", "payment") if paid else ("value",)
         return frame(
-            {field: column(field) for field in ("bidder", "bid", "goods")},
-            {field: np.array(column(field), float) for field in amounts},
+            {key: column(key) for key in ("bidder", "bid", "goods", *units)},
+            {key: np.array(column(key), float) for key in amounts},
         )
 
     def _blocks(self) -> Iterator[Block]:
@@ -268,12 +298,12 @@ class AuctionResult(_Ending):
         yield Table(
             (*figures, "bidder", "goods"),
             self.winners,
-            lambda w: (*(getattr(w, figure) for figure in figures), text(w.bidder), group(w.goods)),
+            lambda w: (*(getattr(w, figure) for figure in figures), text(w.bidder), _bundle(w)),
         )
         yield Table(
             ("value", "alternative"),
             self.alternatives,
-            lambda a: (a.value, ", ".join(f"{text(w.bidder)} {group(w.goods)}" for w in a.winners)),
+            lambda a: (a.value, ", ".join(f"{text(w.bidder)} {_bundle(w)}" for w in a.winners)),
         )
         yield from self._closing(self.method)
 

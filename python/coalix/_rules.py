@@ -1,7 +1,7 @@
 """The rules that name agents."""
 
 import os
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Any
 
 from . import _frames, _graphs, _native
@@ -17,25 +17,12 @@ Attributes = Any
 
 def _attribute_rows(attributes: Any, label: Callable[[Hashable], str]) -> list[list[str]]:
     """Give the headings, and then a row for each agent."""
-    if _frames.is_labelled(attributes) and attributes.ndim == 2:
-        key = next((c for c in attributes.columns if str(c).lower() in ("agent", "name")), None)
-        by_name = attributes if key is None else attributes.set_index(key)
-        records = list(zip(by_name.index, by_name.to_dict("records"), strict=True))
-    elif isinstance(attributes, Mapping):
-        records = list(attributes.items())
-    else:
-        records = [(None, None)]
-    if not all(isinstance(row, Mapping) for _, row in records):
+    records = _frames.records(attributes, ("agent", "name"))
+    if records is None:
         raise InputError(
             "`attributes` takes a path, a frame, or a dict like {'a': {'role': 'lead'}}"
         )
-
-    def text(value: Any) -> str:
-        return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-    columns = list(dict.fromkeys(column for _, row in records for column in row))
-    rows = [[label(name), *(text(row.get(c, "")) for c in columns)] for name, row in records]
-    return [["agent", *map(str, columns)], *rows]
+    return _frames.text_rows("agent", [label(name) for name, _ in records], records)
 
 
 def add_rules(

@@ -1,6 +1,6 @@
 """The independent check of a result."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -9,13 +9,14 @@ from . import _native
 from ._auctions import Auction, Offers, as_auction
 from ._errors import InputError
 from ._games import Entries, Game, as_game
+from ._goods import Goods, UnitLimits, unit_limits
 from ._names import Namer, namer
 from ._options import Bids, Missing, Order, Path
-from ._results import AuctionResult, Coalition, Result, Verdict, Winner
+from ._results import AuctionResult, Coalition, Loser, Result, Verdict, Winner
 from ._rules import Attributes, Groups, add_rules
 
 
-def _amounts(by_name: dict[Any, float] | None, text: Namer) -> list[tuple[str, float]] | None:
+def _amounts(by_name: Mapping[Any, float] | None, text: Namer) -> list[tuple[str, float]] | None:
     return None if by_name is None else [(text(name), x) for name, x in by_name.items()]
 
 
@@ -98,6 +99,12 @@ def _auction_claim(result: AuctionResult, goods: Namer, bidders: Namer) -> _nati
             goods=[*map(goods, won.goods)],
             value=won.value,
             payment=won.payment,
+            quantities=_amounts(won.quantities, goods),
+        )
+
+    def loser(lost: Loser) -> _native.ClaimedLoser:
+        return _native.ClaimedLoser(
+            bidder=bidders(lost.bidder), bid=str(lost.bid), shortfall=lost.shortfall
         )
 
     return _native.AuctionClaim(
@@ -112,6 +119,11 @@ def _auction_claim(result: AuctionResult, goods: Namer, bidders: Namer) -> _nati
             for a in result.alternatives
         ],
         payment_rule=result.payment_rule,
+        procures=result.sense == "minimize",
+        unsold=_amounts(result.unsold, goods),
+        surplus=_amounts(result.surplus, goods),
+        elsewhere=_amounts(result.elsewhere, goods),
+        losers=result.losers and [*map(loser, result.losers)],
     )
 
 
@@ -120,14 +132,29 @@ def verify_auction(
     result: AuctionResult,
     *,
     reserve: float | None = None,
+    goods: Goods = None,
+    procure: bool = False,
+    exact_demand: bool = False,
+    max_winners: int | None = None,
+    min_winners: int | None = None,
+    max_units: UnitLimits | None = None,
     names: Iterable[Hashable] | None = None,
     bids: Bids | None = None,
 ) -> Verdict:
-    """Check a result of `auction`, by default at its own reserve, as `verify` does a game's."""
+    """Check a result of `auction`, under the same rules. Its sense and reserve are known."""
     if not isinstance(result, AuctionResult):
         raise InputError("verify_auction takes a result of auction")
-    sale = as_auction(offers, names, bids)
+    sale = as_auction(offers, names, bids)._with(goods)
     native = sale._make()
-    goods, bidders = namer(sale.goods, native.goods), namer(sale.bidders, native.bidders)
-    options = _native.AuctionCheckOptions(reserve=result.reserve if reserve is None else reserve)
-    return Verdict(*native.verify(_auction_claim(result, goods, bidders), options))
+    claim = _auction_claim(
+        result, namer(sale.goods, native.goods), namer(sale.bidders, native.bidders)
+    )
+    options = _native.AuctionCheckOptions(
+        reserve=result.reserve if reserve is None else reserve,
+        procure=procure,
+        exact_demand=exact_demand,
+        max_winners=max_winners,
+        min_winners=min_winners,
+        max_units=unit_limits(max_units, sale.goods),
+    )
+    return Verdict(*native.verify(claim, options))

@@ -11,8 +11,8 @@ namespace {
 
 using namespace detail;
 using reference::AuctionClaim, reference::Claim, reference::ClaimedAllocation,
-    reference::ClaimedCoalition, reference::ClaimedPartition, reference::ClaimedWinner,
-    reference::ClaimKind, reference::NamedAmounts;
+    reference::ClaimedCoalition, reference::ClaimedLoser, reference::ClaimedPartition,
+    reference::ClaimedWinner, reference::ClaimKind, reference::NamedAmounts;
 
 constexpr auto kStatusWords =
     std::to_array<OptionWord<ClaimKind>>({{"optimal", ClaimKind::optimal},
@@ -69,7 +69,12 @@ void bind_auction_claims(nb::module_& module) {
                               {"bid", &ClaimedWinner::bid, as<std::string>},
                               {"goods", &ClaimedWinner::goods, as<Labels>},
                               {"value", &ClaimedWinner::value, as_amount},
-                              {"payment", &ClaimedWinner::payment, as_amount}});
+                              {"payment", &ClaimedWinner::payment, as_amount},
+                              {"quantities", &ClaimedWinner::quantities, as_amounts}});
+  bind_struct<ClaimedLoser>(module, "ClaimedLoser",
+                            {{"bidder", &ClaimedLoser::bidder, as<std::string>},
+                             {"bid", &ClaimedLoser::bid, as<std::string>},
+                             {"shortfall", &ClaimedLoser::shortfall, as_amount}});
   bind_struct<ClaimedAllocation>(module, "ClaimedAllocation",
                                  {{"winners", &ClaimedAllocation::winners, as_winners},
                                   {"value", &ClaimedAllocation::value, as_amount}});
@@ -82,6 +87,11 @@ void bind_auction_claims(nb::module_& module) {
        {"winners", &AuctionClaim::winners, as_winners},
        {"prices", &AuctionClaim::prices, as_amounts},
        {"alternatives", &AuctionClaim::alternatives, as<std::vector<ClaimedAllocation>>},
+       {"procures", &AuctionClaim::procures, as<bool>},
+       {"unsold", &AuctionClaim::unsold, as_amounts},
+       {"surplus", &AuctionClaim::surplus, as_amounts},
+       {"elsewhere", &AuctionClaim::elsewhere, as_amounts},
+       {"losers", &AuctionClaim::losers, as<std::vector<ClaimedLoser>>},
        {"payment_rule", &AuctionClaim::payment_rule, as_word(kPaymentsWords)}});
 }
 

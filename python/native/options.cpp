@@ -56,6 +56,26 @@ std::vector<Keyword<AnyOptions>> with_rules(std::vector<Keyword<AnyOptions>> key
   return keywords;
 }
 
+std::vector<UnitLimit> as_unit_limits(std::string_view name, nb::handle given) {
+  std::vector<UnitLimit> limits;
+  for (const nb::handle limit : given) {
+    limits.push_back({number_of<int>(name, limit[1]), as<std::optional<int>>(name, limit[0])});
+  }
+  return limits;
+}
+
+/// The same for an auction.
+template <class AnyOptions>
+std::vector<Keyword<AnyOptions>> with_terms(std::vector<Keyword<AnyOptions>> keywords) {
+  keywords.insert(keywords.end(), {{"reserve", &AnyOptions::reserve, as_number(kReserveRange)},
+                                   {"procure", &AnyOptions::procure, as_switch},
+                                   {"exact_demand", &AnyOptions::exact_demand, as_switch},
+                                   {"max_winners", &AnyOptions::max_winners, as_number<int>()},
+                                   {"min_winners", &AnyOptions::min_winners, as_number<int>()},
+                                   {"max_units", &AnyOptions::max_units, as_unit_limits}});
+  return keywords;
+}
+
 void bind_reading_options(nb::module_& module) {
   bind_struct<ReadOptions>(module, "ReadOptions",
                            {{"format", &ReadOptions::format, as_word(kFormatWords)},
@@ -72,6 +92,7 @@ void bind_reading_options(nb::module_& module) {
                             {"encoding", &ReadOptions::encoding, as_text},
                             {"sheet", &ReadOptions::sheet, as_text},
                             {"bids", &ReadOptions::bids, as_word(kBidsWords)},
+                            {"stock", &ReadOptions::stock, as<GoodsTable>},
                             {"auction_format", &ReadOptions::format, as_auction_format}});
 }
 
@@ -99,18 +120,16 @@ void bind_options(nb::module_& module) {
   bind_struct(module, "BatchOptions",
               for_solving<BatchOptions>({{"minimize", &BatchOptions::minimize, as_switch}}));
   bind_struct(module, "AuctionOptions",
-              for_solving<AuctionOptions>(
+              for_solving(with_terms<AuctionOptions>(
                   {{"method", &AuctionOptions::method, as_word(kMethodWords)},
                    {"gap", &AuctionOptions::gap, as_number<double>()},
                    {"top", &AuctionOptions::top, as_number(kTopRange)},
                    {"payments", &AuctionOptions::payments, as_word(kPaymentsWords)},
-                   {"reserve", &AuctionOptions::reserve, as_number(kReserveRange)}}));
+                   {"shortfalls", &AuctionOptions::shortfalls, as_switch}})));
   bind_struct(
       module, "VerifyOptions",
       with_rules<VerifyOptions>({{"threads", &VerifyOptions::threads, as_number(kThreadsRange)}}));
-  bind_struct<AuctionCheckOptions>(
-      module, "AuctionCheckOptions",
-      {{"reserve", &AuctionCheckOptions::reserve, as_number(kReserveRange)}});
+  bind_struct(module, "AuctionCheckOptions", with_terms<AuctionCheckOptions>({}));
 }
 
 }  // namespace coalix::python

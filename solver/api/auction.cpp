@@ -1,13 +1,12 @@
 // Clears an auction, and turns what it finds into an AuctionResult.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <coalix/auction.hpp>
 #include <coalix/error.hpp>
 #include <memory>
-#include <stdexcept>
 
+#include "api/allocation.hpp"
 #include "api/report.hpp"
 #include "api/start.hpp"
 #include "api/validate.hpp"
@@ -15,6 +14,7 @@
 #include "auction/payments.hpp"
 #include "auction/valuation_market.hpp"
 #include "base/limits.hpp"
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "device/cuda/gpu.hpp"
 #include "plan/layouts.hpp"
@@ -24,18 +24,29 @@ namespace {
 
 using namespace detail;
 
-void validate(const Book& book, const AuctionOptions& options) {
+void validate_payments(const AuctionTerms& terms, Payments rule) {
+  const Book& book = terms.book;
+  if (book.unclear_bidders) throw InputError(*book.unclear_bidders);
+  if (terms.winners.least > 0) {
+    throw InputError(fmt::format("{} can make VCG payments negative, so it goes with no {}",
+                                 option_name("min_winners"), option_name("payments")));
+  }
+  for (int good = 0; good < std::ssize(book.goods) && rule == Payments::weighted_core; ++good) {
+    if (terms.reserve(good) > 0) continue;
+    throw InputError(
+        fmt::format("weighted core payments need a reserve above 0 for every good, and {} has none",
+                    quote(book.goods[good])));
+  }
+}
+
+void validate(const AuctionTerms& terms, const AuctionOptions& options) {
+  const Book& book = terms.book;
   validate_how(
       {.method = options.method, .device = options.device, .top = options.top, .gap = options.gap});
   if (options.method == Method::evolve) {
     throw InputError("the method evolve is for games; the method auto has local search for bids");
   }
-  if (!(options.reserve >= 0) || options.reserve > kLargestValue) {
-    throw InputError(fmt::format("the reserve must be from 0 to {}", kLargestValue));
-  }
-  if (options.payments != Payments::none && book.unclear_bidders) {
-    throw InputError(*book.unclear_bidders);
-  }
+  if (options.payments != Payments::none) validate_payments(terms, options.payments);
   if (book.tables.empty()) return;
   require_readable(*book.tables.front(), options.device);
   if (options.method == Method::mip) {
@@ -45,61 +56,21 @@ void validate(const Book& book, const AuctionOptions& options) {
   }
 }
 
-std::unique_ptr<Market> market_of(const Book& book, const AuctionOptions& options,
+std::unique_ptr<Market> market_of(const AuctionTerms& terms, const AuctionOptions& options,
                                   Planner& planner) {
-  if (book.tables.empty()) return std::make_unique<BidMarket>(book, options.reserve, planner);
-  return std::make_unique<ValuationMarket>(book, options.reserve,
-                                           options.payments != Payments::none, planner);
+  if (terms.book.tables.empty()) return std::make_unique<BidMarket>(terms, planner);
+  return std::make_unique<ValuationMarket>(terms, options.payments != Payments::none, planner);
 }
 
-/// Throws std::logic_error if the bids cannot win together.
-Allocation allocation_of(const Book& book, const WinningBids& bids, double reserve) {
-  Allocation allocation;
-  Total value;
-  std::vector<int> goods;
-  std::vector<int> dummies;
-  for (const WinningBid& winner : bids) {
-    const bool listed = book.tables.empty();
-    const Winner& won = allocation.winners.emplace_back(
-        Winner{winner.bidder, winner.bid,
-               listed ? book.bids[winner.bid].goods : members_of(winner.bid), winner.value});
-    std::ranges::copy(won.goods, std::back_inserter(goods));
-    if (listed) std::ranges::copy(book.bids[winner.bid].dummies, std::back_inserter(dummies));
-    value += winner.value;
+void charge(const Charges& charges, const Book& book, AuctionResult& result) {
+  if (!charges.indispensable.empty()) {
+    result.notes.push_back(fmt::format(
+        "there are no payments: the demand cannot be met without {}{}, so no finite payment would "
+        "do; a reserve, which is what a unit costs elsewhere, mends that",
+        charges.indispensable.size() > 1 ? "any one of " : "",
+        format_some_agents(charges.indispensable, book.bidders)));
+    return;
   }
-  const auto repeats = [](std::vector<int>& items) {
-    std::ranges::sort(items);
-    return std::ranges::adjacent_find(items) != items.end();
-  };
-  if (repeats(goods) || repeats(dummies) ||
-      (book.rule == Bids::exclusive &&
-       std::ranges::adjacent_find(bids, {}, &WinningBid::bidder) != bids.end())) {
-    throw std::logic_error("the bids that were found cannot win together");
-  }
-  const auto unsold = static_cast<double>(book.goods.size() - goods.size());
-  allocation.value = value.add(reserve, unsold).rounded();
-  return allocation;
-}
-
-void report(const Book& book, const MarketSolution& solution, const AuctionOptions& options,
-            AuctionResult& result) {
-  const bool proved = result.status == Status::optimal;
-  if (solution.best.empty()) return;
-  Allocation best = allocation_of(book, solution.best.front(), options.reserve);
-  result.value = best.value;
-  result.winners = std::move(best.winners);
-  if (proved || solution.bound < kInfinity) {
-    result.bound = proved ? best.value : std::max(best.value, solution.bound);
-  }
-  result.gap = relative_gap(result.value, result.bound);
-  result.prices = solution.prices;
-  if (!options.top) return;
-  for (const WinningBids& bids : solution.best) {
-    result.alternatives.push_back(allocation_of(book, bids, options.reserve));
-  }
-}
-
-void charge(const Charges& charges, AuctionResult& result) {
   for (std::size_t i = 0; i < charges.payments.size(); ++i) {
     result.winners[i].payment = charges.payments[i];
   }
@@ -119,38 +90,50 @@ std::string describe(const Book& book, const InvalidBid& invalid) {
 }  // namespace
 
 AuctionResult solve_auction(const Auction& auction, const AuctionOptions& options) {
-  const Book& book = Book::of(auction);
-  validate(book, options);
-  Context context(options);
+  const AuctionTerms terms(Book::of(auction), options);
+  const Book& book = terms.book;
+  validate(terms, options);
+  AuctionOptions watched = options;
+  watched.procure = terms.procures;
+  Context context(watched);
   Planner planner({options.method, options.device}, context);
   AuctionResult result;
   std::shared_ptr<const void> on_its_gpu;
   std::unique_ptr<Market> market;
   Variant variant{.top = static_cast<std::size_t>(options.top.value_or(1))};
   MarketSolution solution;
+  const std::vector<int> scarce = terms.scarce_goods();
   try {
     within_limits(result, "optimum was proved", without_gpu(), [&] {
       if (!book.tables.empty()) on_its_gpu = stay_on_gpu(book.tables.front()->gpu());
-      variant.start = start_of_auction(book, options.start, planner);
+      variant.start = start_of_auction(terms, options.start, planner);
       if (options.device == Device::gpu) gpu_info();
-      market = market_of(book, options, planner);
-      market->clear(variant, solution);
+      market = market_of(terms, options, planner);
+      if (scarce.empty()) market->clear(variant, solution);
     });
   } catch (const InvalidBid& invalid) {
     throw InputError(describe(book, invalid));
+  } catch (const SumOverflow&) {
+    throw InputError("the sum of the bids that must win overflows; scale them down");
   }
   report_work(planner, result);
   if (solution.best.empty() && !variant.start.empty()) solution.best = {variant.start};
-  report(book, solution, options, result);
+  if (solution.best.empty() && result.status == Status::optimal) {
+    result.status = Status::infeasible;
+    result.message = explain_no_allocation(terms, scarce, solution.stuck_goods);
+  }
+  report_allocations(terms, solution, options.top.has_value(), result);
   if (result.status == Status::optimal) context.conclude(result.value);
   if (result.status == Status::optimal && options.payments != Payments::none) {
     within_limits(result, "payments were found", without_gpu(), [&] {
-      charge(
-          payments_for(*market, solution.best.front(), options.payments, options.reserve, context),
-          result);
+      charge(payments_for(*market, solution.best.front(), options.payments, context), book, result);
     });
   }
-  if (result.status == Status::optimal) context.finish();
+  if (result.status == Status::optimal && options.shortfalls) {
+    within_limits(result, "shortfalls were found", without_gpu(),
+                  [&] { result.losers = losers_beside(*market, solution.best.front()); });
+  }
+  if (result.status == Status::optimal || result.status == Status::infeasible) context.finish();
   market.reset();
   result.seconds = {context.seconds(), planner.record.upload_seconds};
   return result;

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <coalix/error.hpp>
-#include <map>
 #include <tuple>
 
 #include "api/list_rules.hpp"
-#include "auction/bid_problem.hpp"
 #include "base/text.hpp"
 #include "device/ruled_view.hpp"
 #include "prune/valuation_pricer.hpp"
@@ -45,45 +43,20 @@ std::vector<int> labels_of(const Game& game, std::span<const Coalition> start) {
 }
 
 /// A bid of a list, or a bundle of a table.
-WinningBid find_bid(const Book& book, const Winner& winner, Planner& planner) {
+WinningBid find_bid(const AuctionTerms& terms, const Winner& winner, Planner& planner) {
+  const Book& book = terms.book;
   const auto& [bidder, bid] = std::tie(winner.bidder, winner.bid);
   if (bidder < 0 || bidder >= std::ssize(book.bidders)) {
     refuse_start("has bidder {}, but the auction has {}", bidder,
                  format_count(book.bidders.size(), "bidder"));
   }
-  if (bid < book.bids.size() && book.bids[bid].bidder == bidder) return winning_bid(book, bid);
+  if (bid < book.bids.size() && book.bids[bid].bidder == bidder) return terms.winning(bid);
   if (!book.tables.empty() && bid < bit(static_cast<int>(book.goods.size()))) {
     const double value = planner.values_of(*book.tables[bidder], {&bid, 1}, Sense::maximize)[0];
     if (!(value <= kLargestValue)) throw InvalidBid(bidder, {bid, value});
-    if (value != kForbidden && (bid != 0 || value != 0)) return {bidder, bid, value, size_of(bid)};
+    if (value != kForbidden && (bid != 0 || value != 0)) return {bidder, bid, value};
   }
   refuse_start("has bid {} of {}, who made no such bid", bid, quote(book.bidders[bidder]));
-}
-
-void require_compatible(const Book& book, const WinningBids& bids) {
-  std::map<std::pair<std::string_view, std::uint64_t>, const WinningBid*> holders;
-  const auto spell = [&](const WinningBid& won) {
-    return fmt::format("bid {} of {}", quote(book.id(won.bid)), quote(book.bidders[won.bidder]));
-  };
-  for (const WinningBid& won : bids) {
-    const auto take = [&](std::string_view kind, std::uint64_t number, std::string_view name = {}) {
-      const auto [holder, is_new] = holders.try_emplace({kind, number}, &won);
-      if (is_new) return;
-      if (holder->second->bid == won.bid && holder->second->bidder == won.bidder) {
-        refuse_start("has {} twice", spell(won));
-      }
-      refuse_start("has {} and {}, which share {}{}", spell(*holder->second), spell(won), kind,
-                   name.empty() ? "" : quote(name));
-    };
-    const bool listed = book.tables.empty();
-    for (const int good : listed ? book.bids[won.bid].goods : members_of(won.bid)) {
-      take("the good ", good, book.goods[good]);
-    }
-    if (book.rule == Bids::exclusive) take("a bidder who can win only one", won.bidder);
-    if (!listed) continue;
-    for (const int dummy : book.bids[won.bid].dummies) take("a dummy good", dummy);
-    take("a bid", won.bid);
-  }
 }
 
 }  // namespace
@@ -156,11 +129,14 @@ Solution start_of_list(const Game& game, const Options& options, const Columns& 
   return start;
 }
 
-WinningBids start_of_auction(const Book& book, std::span<const Winner> start, Planner& planner) {
+WinningBids start_of_auction(const AuctionTerms& terms, std::span<const Winner> start,
+                             Planner& planner) {
   WinningBids bids;
-  for (const Winner& winner : start) bids.push_back(find_bid(book, winner, planner));
+  for (const Winner& winner : start) bids.push_back(find_bid(terms, winner, planner));
   std::ranges::sort(bids, {}, [](const WinningBid& won) { return std::tie(won.bidder, won.bid); });
-  require_compatible(book, bids);
+  if (const auto breach = start.empty() ? std::nullopt : terms.breach_by(bids)) {
+    refuse_start("{}", *breach);
+  }
   return bids;
 }
 

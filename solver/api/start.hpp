@@ -26,6 +26,7 @@ Labelling start_by_members(const Game& game, const Source& source, const Options
 Solution start_of_list(const Game& game, const Options& options, const Columns& listed);
 
 /// Throws NoGpu too.
-WinningBids start_of_auction(const Book& book, std::span<const Winner> start, Planner& planner);
+WinningBids start_of_auction(const AuctionTerms& terms, std::span<const Winner> start,
+                             Planner& planner);
 
 }  // namespace coalix::detail

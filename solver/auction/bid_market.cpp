@@ -12,21 +12,27 @@
 
 namespace coalix::detail {
 
-BidMarket::BidMarket(const Book& book, double reserve, Planner& planner)
-    : book_(book), reserve_(reserve), planner_(planner), bids_(book.bids.size()) {
+BidMarket::BidMarket(const AuctionTerms& given, Planner& planner)
+    : Market(given), planner_(planner), bids_(given.book.bids.size()) {
   std::iota(bids_.begin(), bids_.end(), 0);
 }
 
 BidMarket::BidMarket(const BidMarket& whole, std::vector<std::size_t> bids, Planner& planner)
-    : book_(whole.book_),
-      reserve_(whole.reserve_),
-      planner_(planner),
-      bids_(std::move(bids)),
-      whole_(&whole) {}
+    : Market(whole.terms), planner_(planner), bids_(std::move(bids)), whole_(&whole) {}
+
+Sum BidMarket::reserves_beside(std::span<const int> goods) const {
+  Sum sum;
+  for (int good = 0; good < std::ssize(terms.book.goods); ++good) {
+    if (std::ranges::binary_search(goods, good)) continue;
+    sum += Sum(terms.sign() * terms.reserve(good)).times(terms.book.quantity(good));
+  }
+  return sum;
+}
 
 void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
   constexpr std::size_t kListedSizePerWinner = 10;
-  const BidProblem problem(book_, bids_, reserve_, variant);
+  const Book& book = terms.book;
+  const BidProblem problem(terms, bids_, variant);
   std::vector<double> guess;
   if (whole_ != nullptr) {
     planner_.context.advance_blindly();
@@ -34,15 +40,14 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
       guess.push_back(whole_->prices_.empty() ? 0 : whole_->prices_[good]);
     }
   }
-  std::vector<std::uint64_t> start(variant.start.size());
-  std::ranges::transform(variant.start, start.begin(), &WinningBid::bid);
-  std::ranges::sort(start);
-  const Sum unwanted =
-      Sum(reserve_).times(static_cast<double>(book_.goods.size() - problem.goods.size()));
+  const std::vector<std::uint64_t> start =
+      variant.start.empty() ? std::vector<std::uint64_t>() : problem.ids_of(variant.start);
+  const Sum unwanted = whole_ == nullptr ? reserves_beside(problem.goods) : Sum();
   const Watch watch(planner_.context,
                     [&](const Standing& inner) { return inner + Standing::proved(unwanted); });
-  // An OR bidder's fallback takes many rows of its own.
-  const bool is_widened = book_.rule == Bids::inclusive && !variant.fallbacks.empty();
+  // An OR bidder's fallback takes many rows of its own, and a forced bid makes it no packing.
+  const bool is_widened =
+      (book.rule == Bids::inclusive && !variant.fallbacks.empty()) || variant.forced;
   SetSolver solver(problem,
                    {.top = variant.top,
                     .terms = 2 * static_cast<int>(problem.goods.size() + 1),
@@ -59,7 +64,7 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
   solver.run([&](const Solution& allocation) {
     WinningBids& winners = solution.best.emplace_back();
     for (const Part& part : allocation.parts) {
-      if (part.id < book_.bids.size()) winners.push_back(winning_bid(book_, part.id));
+      if (part.id < book.bids.size()) winners.push_back(terms.winning(part.id));
     }
     std::ranges::sort(winners, {},
                       [](const WinningBid& bid) { return std::tie(bid.bidder, bid.bid); });
@@ -67,33 +72,38 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
 
     solution.bound = (Sum(unwanted) += solver.bound()).rounded_up();
     if (solver.prices().size() < problem.goods.size()) return;
-    prices_.assign(book_.goods.size(), reserve_);
+    for (int good = 0; good < std::ssize(book.goods); ++good) {
+      prices_.push_back(terms.sign() * terms.reserve(good));
+    }
     for (std::size_t row = 0; const int good : problem.goods) {
       prices_[good] = solver.prices()[row++];
     }
     solution.prices = prices_;
   });
+  for (const std::size_t row : solver.stuck_rows()) {
+    if (row < problem.goods.size()) solution.stuck_goods.push_back(problem.goods[row]);
+  }
 }
 
-std::vector<Total> BidMarket::gains_without(std::span<const int> bidders, const WinningBids& best,
-                                            double reserve) {
-  if (!planner_.favours_together(bidders.size())) {
-    return Market::gains_without(bidders, best, reserve);
-  }
-  std::vector<Total> gains(bidders.size());
-  run_together(planner_.context, bidders.size(), [&](std::size_t k, Context& own) {
+std::vector<std::optional<Total>> BidMarket::gains_under(std::size_t count,
+                                                         const VariantMaker& variant) {
+  if (!planner_.favours_together(count)) return Market::gains_under(count, variant);
+  std::vector<std::optional<Total>> gains(count);
+  run_together(planner_.context, count, [&](std::size_t k, Context& own) {
     Planner planner(planner_, own);
-    BidMarket market(whole_ != nullptr ? *whole_ : *this, bids_, planner);
-    gains[k] = gain_of(market.best_under(Variant::without(bidders[k], best)), reserve);
+    gains[k] =
+        BidMarket(whole_ != nullptr ? *whole_ : *this, bids_, planner).gain_under(variant(k));
   });
   return gains;
 }
 
 void BidMarket::for_each_component(const WinningBids& best, const ComponentVisitor& visit) {
-  const int bidders = static_cast<int>(book_.bidders.size());
-  boost::disjoint_sets_with_storage<> linked(bidders + book_.goods.size());
+  const Book& book = terms.book;
+  const int bidders = static_cast<int>(book.bidders.size());
+  boost::disjoint_sets_with_storage<> linked(bidders + book.goods.size());
   std::map<int, int> bidder_of_dummy;
-  for (const Bid& bid : book_.bids) {
+  for (const Bid& bid : book.bids) {
+    if (terms.limits_winners()) linked.union_set(bid.bidder, 0);
     for (const int good : bid.goods) linked.union_set(bid.bidder, bidders + good);
     for (const int dummy : bid.dummies) {
       linked.union_set(bid.bidder, bidder_of_dummy.try_emplace(dummy, bid.bidder).first->second);
@@ -104,8 +114,7 @@ void BidMarket::for_each_component(const WinningBids& best, const ComponentVisit
     parts[linked.find_set(winner.bidder)].first.push_back(winner);
   }
   for (const std::size_t index : bids_) {
-    const auto part = parts.find(linked.find_set(book_.bids[index].bidder));
-    if (part != parts.end()) part->second.second.push_back(index);
+    parts[linked.find_set(book.bids[index].bidder)].second.push_back(index);
   }
   for (auto& [allocation, bids] : parts | std::views::values) {
     BidMarket part(*this, std::move(bids), planner_);

@@ -1,33 +1,34 @@
-// A list of bids as a SetProblem. Goods, dummies and XOR bidders are its rows.
 #pragma once
 
 #include <vector>
 
 #include "auction/market.hpp"
-#include "model/book.hpp"
 #include "plan/planner.hpp"
 
 namespace coalix::detail {
 
-/// Later variants start from the prices that cleared the first.
+/// A list of bids. Later variants start from the prices that cleared the first.
 class BidMarket final : public Market {
  public:
-  BidMarket(const Book& book, double reserve, Planner& planner);
+  BidMarket(const AuctionTerms& given, Planner& planner);
 
   void clear(const Variant& variant, MarketSolution& solution) override;
-  std::vector<Total> gains_without(std::span<const int> bidders, const WinningBids& best,
-                                   double reserve) override;
+  std::vector<std::optional<Total>> gains_under(std::size_t count,
+                                                const VariantMaker& variant) override;
   void for_each_component(const WinningBids& best, const ComponentVisitor& visit) override;
+  [[nodiscard]] std::span<const std::size_t> listed() const override { return bids_; }
 
  private:
   /// Some of another's bids. Its solutions have no bound and no prices.
   BidMarket(const BidMarket& whole, std::vector<std::size_t> bids, Planner& planner);
 
-  const Book& book_;
-  double reserve_;
+  /// What the reserves of all other goods come to, to maximise.
+  [[nodiscard]] Sum reserves_beside(std::span<const int> goods) const;
+
   Planner& planner_;
   std::vector<std::size_t> bids_;
   const BidMarket* whole_ = nullptr;
+  /// To maximise.
   std::vector<double> prices_;
 };
 

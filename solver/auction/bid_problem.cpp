@@ -1,118 +1,240 @@
 #include "auction/bid_problem.hpp"
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <map>
+#include <ranges>
+#include <set>
+
+#include "auction/keyed_columns.hpp"
+#include "base/repeats.hpp"
 
 namespace coalix::detail {
 namespace {
 
-/// Anything that at most one winning bid can have. Keys sort by kind, which puts goods first.
-using RowKey = std::uint64_t;
-
+/// Goods come first, and bidders after all else that an XOR bid has.
 enum class RowKind : std::uint8_t {
   good,
+  /// Lets no units be bought elsewhere beside a surplus.
+  no_surplus,
   dummy,
+  winners,
+  forced,
+  /// What an OR bidder wins of a good, or of all.
+  units,
+  /// She has a bid or is idle.
+  presence,
   bidder,
-  /// An OR bidder's bids with the same first good. Her fallback takes all her slots.
+  /// Her bids with the same first good, of which there is one unit.
   slot,
-  /// A bid that has nothing else.
-  bid,
+  /// One column's, or those of a good's purchases that exclude each other.
+  column,
 };
 
 constexpr int kKindShift = 60;
 
-RowKey key(RowKind kind, std::uint64_t number) { return RowKey(kind) << kKindShift | number; }
-bool is_good(RowKey key) { return key >> kKindShift == RowKey(RowKind::good); }
-
-/// The keys of each bid that counts and of each fallback, end to end.
-class KeyedColumns {
- public:
-  void use(RowKey key) {
-    keys_.push_back(key);
-    ++uses_[key];
-  }
-
-  [[nodiscard]] RowKey last_key() const { return keys_.back(); }
-
-  /// Makes a row of the last key, even if no other column has it.
-  void insist() { ++uses_[keys_.back()]; }
-
-  void end_column(double value, std::uint64_t id) { ends_.push_back({keys_.size(), {id, value}}); }
-
-  /// The goods, and whatever else is in more than one column, in order.
-  [[nodiscard]] std::vector<RowKey> rows() const {
-    std::vector<RowKey> rows;
-    for (const auto& [key, uses] : uses_) {
-      if (uses > 1 || is_good(key)) rows.push_back(key);
-    }
-    std::ranges::sort(rows);
-    return rows;
-  }
-
-  [[nodiscard]] Columns columns(std::span<const RowKey> rows) const {
-    boost::unordered_flat_map<RowKey, int> row_of;
-    for (int row = 0; const RowKey key : rows) row_of[key] = row++;
-    Columns columns;
-    std::vector<int> members;
-    for (std::size_t next = 0; const auto& [end, part] : ends_) {
-      for (members.clear(); next < end; ++next) {
-        if (const auto row = row_of.find(keys_[next]); row != row_of.end()) {
-          members.push_back(row->second);
-        }
-      }
-      columns.add(members, part.value, part.id);
-    }
-    return columns;
-  }
-
- private:
-  std::vector<RowKey> keys_;
-  std::vector<std::pair<std::size_t, Part>> ends_;
-  boost::unordered_flat_map<RowKey, std::size_t> uses_;
-};
+RowKey key(RowKind kind, std::uint64_t number = 0) { return RowKey(kind) << kKindShift | number; }
+RowKey key(RowKind kind, int bidder, int good) {
+  return key(kind, RowKey(bidder) << 30 | (good + 1));
+}
 
 }  // namespace
 
-// A fallback is one more column, which excludes all of its bidder's bids.
-BidProblem::BidProblem(const Book& book, std::span<const std::size_t> bids, double reserve,
-                       const Variant& variant) {
-  std::map<int, std::vector<RowKey>> excluded_by;
-  for (const Fallback& fallback : variant.fallbacks) excluded_by[fallback.bidder];
-  KeyedColumns keyed;
-  for (const std::size_t index : bids) {
-    const Bid& bid = book.bids[index];
-    if (bid.bidder == variant.absent) continue;
-    if (variant.top == 1 && winning_bid(book, index).gain(reserve).rounded() <= 0) continue;
-    for (const int good : bid.goods) keyed.use(key(RowKind::good, good));
+class BidProblem::Builder {
+ public:
+  Builder(BidProblem& problem, const Variant& variant)
+      : problem_(problem), terms_(problem.terms_), book_(terms_.book), variant_(variant) {}
+
+  void build(std::span<const std::size_t> bids) && {
+    std::vector<std::size_t> live;
+    std::ranges::copy_if(bids, std::back_inserter(live),
+                         [&](auto index) { return is_live(index); });
+    // What must be bought has a row though nobody offers it.
+    for (const std::size_t index : terms_.procures ? bids : live) {
+      for (const int good : book_.bids[index].goods) add_good(good);
+    }
+    if (variant_.forced) keyed_.insist(key(RowKind::forced), {});
+    for (const Fallback& fallback : variant_.fallbacks)
+      idle_[fallback.bidder].value = fallback.value;
+    if (terms_.limits_winners()) limit_winners(live);
+    for (const std::size_t index : live) add_bid(index);
+    for (auto& [bidder, idle] : idle_) add_idle(bidder, idle);
+    std::ranges::sort(problem_.goods);
+    for (const int good : problem_.goods) {
+      if (is_bought_by_columns(good)) add_purchases(good);
+    }
+    std::move(keyed_).finish(problem_);
+  }
+
+ private:
+  struct Idle {
+    double value = 0;
+    /// Single rows, one of which is in each of her bids.
+    std::vector<RowKey> keys;
+  };
+
+  [[nodiscard]] bool is_live(std::size_t index) const {
+    const Bid& bid = book_.bids[index];
+    if (bid.bidder == variant_.absent || !terms_.admits(bid)) return false;
+    return variant_.top > 1 || terms_.winners.least > 0 || index == variant_.forced ||
+           terms_.is_of_use(bid);
+  }
+
+  [[nodiscard]] bool is_bought_by_columns(int good) const {
+    return terms_.allows_surplus && !terms_.must_buy(good);
+  }
+
+  /// Runners-up must differ in their bids, so then the other columns have to follow from those.
+  [[nodiscard]] bool is_ranking() const { return variant_.top > 1; }
+
+  void add_good(int good) {
+    const int quantity = book_.quantity(good);
+    if (quantity == 0 || !goods_.insert(good).second) return;
+    Row row{terms_.must_buy(good) ? quantity : 0, quantity,
+            terms_.sign() * terms_.reserve(good) + 0.0};
+    if (terms_.allows_surplus) row = {quantity, KeyedColumns::kUnlimited};
+    keyed_.insist(key(RowKind::good, good), row);
+    problem_.goods.push_back(good);
+  }
+
+  /// XOR bidders are counted by their bids, and others by being idle.
+  void limit_winners(std::span<const std::size_t> live) {
+    std::set<int> bidders;
+    for (const std::size_t index : live) bidders.insert(book_.bids[index].bidder);
+    const auto all = static_cast<int>(bidders.size());
+    const auto [least, most] = terms_.winners;
+    if (least > all) keyed_.insist(key(RowKind::winners), {});
+    if (least > all || (least == 0 && most >= all)) return;
+    counts_winners_ = true;
+    if (book_.rule == Bids::exclusive) {
+      keyed_.insist(key(RowKind::winners), {least, std::min(most, all)});
+      return;
+    }
+    keyed_.insist(key(RowKind::winners), {all - std::min(most, all), all - least});
+    for (const int bidder : bidders) idle_[bidder];
+  }
+
+  void add_bid(std::size_t index) {
+    const Bid& bid = book_.bids[index];
+    for_each_good(bid, [&](int good, int units) {
+      const int useful = terms_.useful(good, units);
+      if (useful == 0) return;
+      keyed_.use(key(RowKind::good, good), {}, useful);
+      if (is_ranking() && is_bought_by_columns(good)) {
+        keyed_.use(key(RowKind::no_surplus, good), {}, useful);
+      }
+    });
     for (const int dummy : bid.dummies) {
-      keyed.use(key(RowKind::dummy, static_cast<std::uint32_t>(dummy)));
+      keyed_.use(key(RowKind::dummy, static_cast<std::uint32_t>(dummy)));
     }
-    const auto excluded = excluded_by.find(bid.bidder);
-    if (book.rule == Bids::exclusive) {
-      keyed.use(key(RowKind::bidder, bid.bidder));
-    } else if (bid.goods.empty()) {
-      keyed.use(key(RowKind::bid, index));
-    } else if (excluded != excluded_by.end()) {
-      keyed.use(key(RowKind::slot, RowKey(bid.bidder) << 30 | bid.goods.front()));
+    if (index == variant_.forced) keyed_.use(key(RowKind::forced));
+    const bool is_exclusive = book_.rule == Bids::exclusive;
+    const RowKey own = is_exclusive ? key(RowKind::bidder, bid.bidder) : slot_of(index);
+    const auto idle = idle_.find(bid.bidder);
+    if (is_exclusive || idle != idle_.end()) keyed_.use(own);
+    if (idle != idle_.end()) idle->second.keys.push_back(own);
+    if (is_exclusive && counts_winners_) keyed_.use(key(RowKind::winners));
+    if (!is_exclusive) limit_inclusive(bid);
+    keyed_.end_column(terms_.sign() * bid.value, index, own);
+  }
+
+  [[nodiscard]] RowKey slot_of(std::size_t index) const {
+    const Bid& bid = book_.bids[index];
+    const bool has_slot =
+        !terms_.allows_surplus && !bid.goods.empty() && book_.quantity(bid.goods.front()) == 1;
+    return has_slot ? key(RowKind::slot, bid.bidder, bid.goods.front())
+                    : key(RowKind::column, index);
+  }
+
+  void limit_inclusive(const Bid& bid) {
+    const auto limit = [&](int good, int units) {
+      const std::optional<int> most = terms_.unit_limit(good);
+      if (most && units > 0) keyed_.use(key(RowKind::units, bid.bidder, good), {0, *most}, units);
+    };
+    int total = 0;
+    for_each_good(bid, [&](int good, int units) {
+      limit(good, units);
+      total += terms_.unit_limit(AuctionTerms::kAnyGood) ? units : 0;
+    });
+    limit(AuctionTerms::kAnyGood, total);
+    require_presence(bid.bidder);
+  }
+
+  void require_presence(int bidder) {
+    if (counts_winners_ && (is_ranking() || terms_.winners.least > 0)) {
+      keyed_.use(key(RowKind::presence, bidder), {1, KeyedColumns::kUnlimited});
     }
-    if (excluded != excluded_by.end()) excluded->second.push_back(keyed.last_key());
-    if (bid.goods.empty()) keyed.insist();
-    keyed.end_column(bid.value, index);
   }
-  for (const Fallback& fallback : variant.fallbacks) {
-    std::vector<RowKey>& keys = excluded_by[fallback.bidder];
-    std::ranges::sort(keys);
-    std::ranges::for_each(keys.begin(), std::ranges::unique(keys).begin(),
-                          [&](RowKey own) { keyed.use(own); });
-    keyed.end_column(fallback.value, book.bids.size() + fallback.bidder);
+
+  void add_idle(int bidder, Idle& idle) {
+    if (idle.keys.empty()) return;
+    drop_repeats(idle.keys);
+    for (const RowKey own : idle.keys) keyed_.use(own);
+    if (book_.rule == Bids::inclusive && counts_winners_) {
+      keyed_.use(key(RowKind::winners));
+      require_presence(bidder);
+    }
+    keyed_.end_column(idle.value, book_.bids.size() + bidder, idle.keys.front());
+    problem_.idlers_.push_back(bidder);
   }
-  const std::vector<RowKey> keys = keyed.rows();
-  for (const RowKey own : keys) {
-    rows.push_back(Row::at_most_one(is_good(own) ? reserve : 0));
-    if (is_good(own)) goods.push_back(static_cast<int>(own));
+
+  /// Powers of two make up any number. A ranking has each number instead, and takes one at most.
+  void add_purchases(int good) {
+    const int quantity = book_.quantity(good);
+    const std::uint64_t first =
+        book_.bids.size() + book_.bidders.size() + problem_.purchases_.size();
+    const int offered = keyed_.demand(key(RowKind::good, good));
+    if (is_ranking()) keyed_.insist(key(RowKind::no_surplus, good), {0, offered + quantity});
+    std::uint64_t id = first;
+    for (int units = 1; units <= quantity; units += is_ranking() ? 1 : units) {
+      const RowKey own = key(RowKind::column, is_ranking() ? first : id);
+      keyed_.use(key(RowKind::good, good), {}, units);
+      if (is_ranking()) keyed_.use(key(RowKind::no_surplus, good), {}, offered + units);
+      keyed_.use(own);
+      keyed_.end_column(-Total().add(terms_.reserve(good), units).rounded(), id, own);
+      problem_.purchases_.push_back({id++, good, units});
+    }
   }
-  columns = keyed.columns(keys);
+
+  BidProblem& problem_;
+  const AuctionTerms& terms_;
+  const Book& book_;
+  const Variant& variant_;
+  KeyedColumns keyed_;
+  boost::unordered_flat_set<int> goods_;
+  std::map<int, Idle> idle_;
+  bool counts_winners_ = false;
+};
+
+BidProblem::BidProblem(const AuctionTerms& terms, std::span<const std::size_t> bids,
+                       const Variant& variant)
+    : terms_(terms) {
+  Builder(*this, variant).build(bids);
+}
+
+std::vector<std::uint64_t> BidProblem::ids_of(const WinningBids& bids) const {
+  WinningBids kept = bids;
+  std::erase_if(kept, [&](const WinningBid& won) {
+    const std::size_t j = index_of(won.bid);
+    return j == columns.size() || columns[j].id != won.bid;
+  });
+  std::vector<std::uint64_t> ids;
+  for (const WinningBid& won : kept) ids.push_back(won.bid);
+  for (const int bidder : idlers_) {
+    if (std::ranges::binary_search(kept, bidder, {}, &WinningBid::bidder)) continue;
+    ids.push_back(terms_.book.bids.size() + bidder);
+  }
+  std::map<int, std::int64_t> units = terms_.units_of(kept);
+  for (const Purchase& purchase : purchases_ | std::views::reverse) {
+    if (units[purchase.good] + purchase.units > terms_.book.quantity(purchase.good)) continue;
+    units[purchase.good] += purchase.units;
+    ids.push_back(purchase.id);
+  }
+  std::ranges::sort(ids);
+  std::vector<std::size_t> chosen(ids.size());
+  std::ranges::transform(ids, chosen.begin(), [&](std::uint64_t id) { return index_of(id); });
+  if (!solution_of(chosen)) ids.clear();
+  return ids;
 }
 
 }  // namespace coalix::detail

@@ -18,7 +18,14 @@ constexpr double kTolerance = 1e-9;
 
 }  // namespace
 
-CoreProgram::CoreProgram(std::vector<double> vcg) : vcg_(std::move(vcg)) {
+CoreProgram::CoreProgram(std::vector<double> vcg, std::vector<double> weights)
+    : vcg_(std::move(vcg)), weights_(std::move(weights)) {
+  // One who wins no goods has no reserve, and moves from VCG only if she must.
+  constexpr double kLeastWeight = 0x1p-40;
+  const double largest = weights_.empty() ? 0 : std::ranges::max(weights_);
+  for (double& weight : weights_)
+    weight = largest > 0 ? std::max(weight / largest, kLeastWeight) : 1;
+  weights_.resize(vcg_.size(), 1);
   if (!vcg_.empty()) unit_ = power_of_two_above(std::ranges::max(vcg_)) / kLargest;
 }
 
@@ -68,7 +75,7 @@ std::vector<double> CoreProgram::solve(Context& context) const {
     spaces.push_back({{i}, 1, 0});
     spaces.push_back({{i}, -1, -vcg_[i]});
   }
-  std::vector<double> discounts = nearest_point(winners, spaces, kTolerance * unit_ / 16, context);
+  std::vector<double> discounts = nearest_point(weights_, spaces, kTolerance * unit_ / 16, context);
   for (const int i : all) discounts[i] = std::clamp(vcg_[i] - discounts[i], 0.0, vcg_[i]);
   return discounts;
 }

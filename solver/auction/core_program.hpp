@@ -13,8 +13,8 @@ namespace coalix::detail {
 /// Chooses discounts from 0 up to VCG's, under limits on the sums of some groups.
 class CoreProgram {
  public:
-  /// At least one of them is positive.
-  explicit CoreProgram(std::vector<double> vcg);
+  /// At least one of them is positive. With weights, each squared distance is divided by one.
+  CoreProgram(std::vector<double> vcg, std::vector<double> weights);
 
   /// Limits a group whose discounts are now `excess` too much. Returns false if that is mere
   /// rounding, and so changes nothing.
@@ -27,6 +27,7 @@ class CoreProgram {
   [[nodiscard]] double largest_sum(Context& context) const;
 
   std::vector<double> vcg_;
+  std::vector<double> weights_;
   /// HiGHS sees all amounts in this unit, a power of two.
   double unit_ = 1;
   std::map<std::vector<int>, double> limits_;

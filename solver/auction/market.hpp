@@ -8,32 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "base/decimal.hpp"
-#include "model/source.hpp"
+#include "auction/auction_terms.hpp"
 
 namespace coalix::detail {
-
-/// A winning bid.
-struct WinningBid {
-  int bidder = 0;
-  /// As Winner::bid.
-  std::uint64_t bid = 0;
-  double value = 0;
-  int goods = 0;
-  int dummies = 0;
-
-  /// What it brings beyond the reserve.
-  [[nodiscard]] Total gain(double reserve) const { return Total(value).add(reserve, -goods); }
-};
-
-/// Bids that can win together, ordered by bidder and then by bid.
-using WinningBids = std::vector<WinningBid>;
-
-inline Total gain_of(const WinningBids& allocation, double reserve) {
-  Total sum;
-  for (const WinningBid& winner : allocation) sum += winner.gain(reserve);
-  return sum;
-}
 
 /// What a bidder keeps if she wins nothing.
 struct Fallback {
@@ -46,9 +23,11 @@ struct Variant {
   std::size_t top = 1;
   /// A bidder who is left out.
   std::optional<int> absent = {};
+  /// A bid of a list that has to win.
+  std::optional<std::uint64_t> forced = {};
   /// Ordered by bidder. Their values are positive.
   std::vector<Fallback> fallbacks = {};
-  /// An allocation to begin from.
+  /// Bids to begin from, if they are an allocation.
   WinningBids start = {};
 
   /// It begins from the rest of an allocation.
@@ -60,19 +39,22 @@ struct Variant {
 
 /// What has been established for some variant. It stays true however the work ends.
 struct MarketSolution {
-  /// Distinct, and best first.
+  /// Distinct, and best first. If the work ended with none, there are none.
   std::vector<WinningBids> best;
-  /// On the bids and the reserve for unsold goods, if there are no fallbacks.
+  /// To maximise: on the bids and the reserves, if there are no fallbacks.
   double bound = kInfinity;
   /// One for each good, or none.
   std::vector<double> prices;
+  /// If there is no allocation: goods that are linked to the cause.
+  std::vector<int> stuck_goods;
 };
 
 class Market {
  public:
   using ComponentVisitor = std::function<void(Market&, const WinningBids&)>;
+  using VariantMaker = std::function<Variant(std::size_t)>;
 
-  Market() = default;
+  explicit Market(const AuctionTerms& given) : terms(given) {}
   Market(const Market&) = delete;
   Market& operator=(const Market&) = delete;
   virtual ~Market() = default;
@@ -81,27 +63,31 @@ class Market {
   /// OutOfMemory.
   virtual void clear(const Variant& variant, MarketSolution& solution) = 0;
 
-  WinningBids best_under(const Variant& variant) {
-    MarketSolution solution;
-    clear(variant, solution);
-    return std::move(solution.best.front());
-  }
-
-  /// What the best allocation gains without each of these bidders. They have bids in `best`.
-  virtual std::vector<Total> gains_without(std::span<const int> bidders, const WinningBids& best,
-                                           double reserve) {
-    std::vector<Total> gains;
-    for (const int bidder : bidders) {
-      gains.push_back(gain_of(best_under(Variant::without(bidder, best)), reserve));
-    }
+  /// What the best allocation gains in each of so many variants, where there is one.
+  virtual std::vector<std::optional<Total>> gains_under(std::size_t count,
+                                                        const VariantMaker& variant) {
+    std::vector<std::optional<Total>> gains(count);
+    for (std::size_t k = 0; k < count; ++k) gains[k] = gain_under(variant(k));
     return gains;
   }
 
-  /// Calls visit(market, allocation) for parts that share no good, dummy or bidder, and that
-  /// between them hold the winning bids of the best allocation.
+  std::optional<Total> gain_under(const Variant& variant) {
+    MarketSolution solution;
+    clear(variant, solution);
+    if (solution.best.empty()) return std::nullopt;
+    return terms.gain_of(solution.best.front());
+  }
+
+  /// Calls visit(market, allocation) for parts that share no good, dummy, bidder or limit. Between
+  /// them they hold all bids, and the winning bids of the best allocation.
   virtual void for_each_component(const WinningBids& best, const ComponentVisitor& visit) {
     visit(*this, best);
   }
+
+  /// Its bids' indices, if it has a list.
+  [[nodiscard]] virtual std::span<const std::size_t> listed() const { return {}; }
+
+  const AuctionTerms& terms;
 };
 
 }  // namespace coalix::detail

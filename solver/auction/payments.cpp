@@ -1,15 +1,17 @@
-// Both rules are about discounts: what a winner pays less than she bid. A group of winners can get
-// no more in all than they add to the auction, or the others would outbid them. VCG gives each
-// winner that much as a group of one. The core heeds every group, and finds those that matter by
-// letting each winner keep her discount if she wins nothing (Day and Raghavan, 2007).
+// Both rules are about discounts: what a winner pays less than she bid, or is paid more. A group of
+// winners can get no more in all than they add to the auction, or the others would outbid them. VCG
+// gives each winner that much as a group of one. The core heeds every group, and finds those that
+// matter by letting each winner keep her discount if she wins nothing (Day and Raghavan, 2007).
 #include "auction/payments.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "auction/core_program.hpp"
+#include "base/repeats.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -17,50 +19,75 @@ namespace {
 /// The share of an amount that a few operations on it may leave as noise.
 constexpr double kRounding = 0x1p-50;
 
-/// What the winning bids of each bidder bring beyond the reserve.
-std::map<int, Total> gains_by_bidder(const WinningBids& allocation, double reserve) {
-  std::map<int, Total> gains;
-  for (const WinningBid& winner : allocation) gains[winner.bidder] += winner.gain(reserve);
-  return gains;
+WinningBids bids_of(int bidder, const WinningBids& best) {
+  const auto own = std::ranges::equal_range(best, bidder, {}, &WinningBid::bidder);
+  return {own.begin(), own.end()};
 }
 
-/// Whether her winning bids keep any other from winning.
-bool is_in_the_way(const WinningBids& best, int bidder) {
-  return std::ranges::any_of(
-      std::ranges::equal_range(best, bidder, {}, &WinningBid::bidder),
-      [](const WinningBid& winner) { return winner.goods + winner.dummies > 0; });
+/// Whether the others would do anything else without these bids.
+bool are_in_the_way(const AuctionTerms& terms, const WinningBids& bids) {
+  return terms.limits_winners() || std::ranges::any_of(bids, [&](const WinningBid& won) {
+           const Bid bid = terms.bid_of(won);
+           return !bid.goods.empty() || !bid.dummies.empty();
+         });
 }
 
-std::vector<Fallback> vcg_discounts(Market& market, const WinningBids& best, double reserve) {
-  const Total optimum = gain_of(best, reserve);
-  const std::map<int, Total> gains = gains_by_bidder(best, reserve);
+/// Of those that are above 0. It is infinite for one who cannot be done without.
+std::vector<Fallback> vcg_discounts(Market& market, const WinningBids& best) {
+  const AuctionTerms& terms = market.terms;
+  std::vector<int> winners;
+  for (const WinningBid& won : best) winners.push_back(won.bidder);
+  drop_repeats(winners);
   std::vector<int> absentees;
-  for (const auto& [bidder, gain] : gains) {
-    if (is_in_the_way(best, bidder)) absentees.push_back(bidder);
-  }
-  const std::vector<Total> without = market.gains_without(absentees, best, reserve);
+  std::ranges::copy_if(winners, std::back_inserter(absentees),
+                       [&](int bidder) { return are_in_the_way(terms, bids_of(bidder, best)); });
+  const auto without = market.gains_under(
+      absentees.size(), [&](std::size_t k) { return Variant::without(absentees[k], best); });
+  const Total optimum = terms.gain_of(best);
   std::vector<Fallback> discounts;
-  for (std::size_t k = 0; const auto& [bidder, gain] : gains) {
-    const Total added = is_in_the_way(best, bidder) ? optimum - without[k++] : gain;
-    const double discount = std::min(added.rounded(), gain.rounded());
+  for (std::size_t k = 0; const int bidder : winners) {
+    double discount = terms.gain_of(bids_of(bidder, best)).rounded();
+    if (k < absentees.size() && absentees[k] == bidder) {
+      const std::optional<Total>& rest = without[k++];
+      const double added = rest ? (optimum - *rest).rounded() : kInfinity;
+      discount = terms.procures ? added : std::min(added, discount);
+    }
     if (discount > 0) discounts.push_back({bidder, discount});
   }
   return discounts;
 }
 
+/// What each squared distance from VCG is divided by.
+std::vector<double> weights_of(std::span<const Fallback> discounts, const WinningBids& best,
+                               const AuctionTerms& terms) {
+  std::vector<double> weights;
+  for (const Fallback& discount : discounts) {
+    Total reserve;
+    for (const WinningBid& won : bids_of(discount.bidder, best)) {
+      reserve += terms.reserve_of(terms.bid_of(won));
+    }
+    weights.push_back(reserve.rounded());
+  }
+  return weights;
+}
+
 /// Lowers the discounts from VCG's until no group has too much.
-void lower_into_core(Market& market, const WinningBids& best, double reserve, Context& context,
+void lower_into_core(Market& market, const WinningBids& best, Payments rule, Context& context,
                      std::vector<Fallback>& discounts) {
-  const Total optimum = gain_of(best, reserve);
-  std::vector<double> most;
-  most.reserve(discounts.size());
-  for (const Fallback& discount : discounts) most.push_back(discount.value);
-  CoreProgram program(std::move(most));
+  const AuctionTerms& terms = market.terms;
+  const Total optimum = terms.gain_of(best);
+  std::vector<double> most(discounts.size());
+  std::ranges::transform(discounts, most.begin(), &Fallback::value);
+  CoreProgram program(std::move(most), rule == Payments::weighted_core
+                                           ? weights_of(discounts, best, terms)
+                                           : std::vector<double>());
   while (discounts.size() > 1) {
     Variant variant{.start = best};
     std::ranges::copy_if(discounts, std::back_inserter(variant.fallbacks),
                          [](const Fallback& discount) { return discount.value > 0; });
-    const WinningBids rival = market.best_under(variant);
+    MarketSolution solution;
+    market.clear(variant, solution);
+    const WinningBids& rival = solution.best.front();
     std::vector<int> group;
     Total taken;
     for (int i = 0; i < std::ssize(discounts); ++i) {
@@ -68,7 +95,7 @@ void lower_into_core(Market& market, const WinningBids& best, double reserve, Co
       group.push_back(i);
       taken += discounts[i].value;
     }
-    const Total added = optimum - gain_of(rival, reserve);
+    const Total added = optimum - terms.gain_of(rival);
     if (!program.limit(std::move(group), added.rounded(), (taken - added).rounded())) return;
     const std::vector<double> lowered = program.solve(context);
     for (std::size_t i = 0; i < lowered.size(); ++i) discounts[i].value = lowered[i];
@@ -76,43 +103,85 @@ void lower_into_core(Market& market, const WinningBids& best, double reserve, Co
   }
 }
 
+/// A bidder's bids share her discount in proportion to what they bring beyond the reserve, or to
+/// her asks. Each takes its share of what is left, so that the last makes up for rounding.
+void spread(Total discount, const WinningBids& own, const AuctionTerms& terms,
+            std::vector<double>& payments) {
+  const auto weight = [&](const WinningBid& won) {
+    return terms.procures ? Total(std::abs(won.value)) : terms.gain_of({won});
+  };
+  Total left;
+  for (const WinningBid& won : own) left += weight(won);
+  for (const WinningBid& won : own) {
+    double share = left.rounded() > 0 ? weight(won).rounded() / left.rounded() : 0;
+    if (&won == &own.back()) share = 1;
+    double off = discount.rounded();
+    if (share != 1) off = without_noise(off * share, kRounding * std::abs(off));
+    const double payment = Total(won.value).add(off, -terms.sign()).rounded();
+    payments.push_back(
+        terms.procures
+            ? std::max(won.value, payment)
+            : std::min(won.value,
+                       std::max(payment, terms.reserve_of(terms.bid_of(won)).rounded())));
+    discount.add(won.value, -terms.sign()).add(payments.back(), terms.sign());
+    left -= weight(won);
+  }
+}
+
 }  // namespace
 
-Charges payments_for(Market& market, const WinningBids& best, Payments rule, double reserve,
-                     Context& context) {
+Charges payments_for(Market& market, const WinningBids& best, Payments rule, Context& context) {
+  const AuctionTerms& terms = market.terms;
+  Charges charges;
   std::map<int, Total> discount_of;
   market.for_each_component(best, [&](Market& part, const WinningBids& allocation) {
-    std::vector<Fallback> discounts = vcg_discounts(part, allocation, reserve);
-    if (rule == Payments::core) {
-      lower_into_core(part, allocation, reserve, context, discounts);
-      const double noise = kRounding * gain_of(allocation, reserve).rounded();
+    std::vector<Fallback> discounts = vcg_discounts(part, allocation);
+    for (const auto& [bidder, discount] : discounts) {
+      if (discount == kInfinity) charges.indispensable.push_back(bidder);
+    }
+    if (rule != Payments::vcg && charges.indispensable.empty()) {
+      lower_into_core(part, allocation, rule, context, discounts);
+      const double noise = kRounding * std::abs(terms.gain_of(allocation).rounded());
       for (Fallback& discount : discounts) discount.value = without_noise(discount.value, noise);
     }
     for (const Fallback& discount : discounts) discount_of[discount.bidder] += discount.value;
   });
+  std::ranges::sort(charges.indispensable);
+  if (!charges.indispensable.empty()) return charges;
 
-  // A bidder's bids share her discount in proportion to what they bring beyond the reserve. Each
-  // takes its share of what is left, so that the last makes up for rounding.
-  std::map<int, Total> gains = gains_by_bidder(best, reserve);
-  Charges charges;
   Total revenue;
   for (const WinningBid& winner : best) revenue += winner.value;
-  for (const auto& [bidder, discount] : discount_of) revenue -= discount;
-  for (const WinningBid& winner : best) {
-    Total& discount = discount_of[winner.bidder];
-    Total& gain = gains.at(winner.bidder);
-    const double share = gain.rounded() > 0 ? winner.gain(reserve).rounded() / gain.rounded() : 0;
-    double off = discount.rounded();
-    if (share != 1) off = without_noise(off * share, kRounding * std::abs(off));
-    const double least = Total().add(reserve, winner.goods).rounded();
-    const double payment =
-        std::min(winner.value, std::max((Total(winner.value) -= off).rounded(), least));
-    (discount -= winner.value) += payment;
-    gain -= winner.gain(reserve);
-    charges.payments.push_back(payment);
+  for (const auto& [bidder, discount] : discount_of)
+    revenue -= terms.procures ? Total() - discount : discount;
+  while (charges.payments.size() < best.size()) {
+    const int bidder = best[charges.payments.size()].bidder;
+    spread(discount_of[bidder], bids_of(bidder, best), terms, charges.payments);
   }
-  charges.revenue = without_noise(std::max(0.0, revenue.rounded()), kRounding * revenue.rounded());
+  const double sum = terms.procures ? revenue.rounded() : std::max(0.0, revenue.rounded());
+  charges.revenue = without_noise(sum, kRounding * std::abs(sum));
   return charges;
+}
+
+std::vector<Loser> losers_beside(Market& market, const WinningBids& best) {
+  const AuctionTerms& terms = market.terms;
+  std::vector<Loser> losers;
+  market.for_each_component(best, [&](Market& part, const WinningBids& allocation) {
+    std::set<std::uint64_t> won;
+    for (const WinningBid& winner : allocation) won.insert(winner.bid);
+    std::vector<std::size_t> lost;
+    std::ranges::copy_if(part.listed(), std::back_inserter(lost),
+                         [&](std::size_t bid) { return !won.contains(bid); });
+    const auto gains =
+        part.gains_under(lost.size(), [&](std::size_t k) { return Variant{.forced = lost[k]}; });
+    const Total optimum = terms.gain_of(allocation);
+    for (std::size_t k = 0; const std::optional<Total>& gain : gains) {
+      const std::size_t bid = lost[k++];
+      losers.push_back({terms.book.bids[bid].bidder, bid,
+                        gain ? std::max(0.0, (optimum - *gain).rounded()) : NAN});
+    }
+  });
+  std::ranges::sort(losers, {}, &Loser::bid);
+  return losers;
 }
 
 }  // namespace coalix::detail

@@ -45,9 +45,9 @@ std::vector<WinningBids> allocations_of(const ValuationProblem& problem,
       const bool bid_is_better = empty_bids[i] > 0 && empty_bids[i] == valuations.idle[i];
       if (filler < bids.size()) {
         const Mask bundle = valuations.bundle_of(bids[filler]);
-        winners.push_back({i, bundle, bids[filler].value, size_of(bundle)});
+        winners.push_back({i, bundle, bids[filler].value});
       } else if (i != problem.absent && bid_is_better == (filler == kBetterIdle)) {
-        winners.push_back({i, 0, empty_bids[i], 0});
+        winners.push_back({i, 0, empty_bids[i]});
       }
     }
   }
@@ -56,16 +56,19 @@ std::vector<WinningBids> allocations_of(const ValuationProblem& problem,
 
 }  // namespace
 
-ValuationMarket::ValuationMarket(const Book& book, double reserve, bool absences, Planner& planner)
-    : reserve_(reserve), has_absences_(absences), planner_(planner) {
-  for (const auto& table : book.tables) tables_.push_back(table.get());
+ValuationMarket::ValuationMarket(const AuctionTerms& given, bool absences, Planner& planner)
+    : Market(given), has_absences_(absences), planner_(planner) {
+  for (const auto& table : terms.book.tables) tables_.push_back(table.get());
+  for (int good = 0; good < std::ssize(terms.book.goods); ++good) {
+    reserves_.push_back(terms.reserve(good));
+  }
 }
 
 void ValuationMarket::clear(const Variant& variant, MarketSolution& solution) {
   if (!plan_) {
     solution.best = {first_allocation(variant)};
     planner_.context.be_patient(true);
-    plan_.emplace(tables_, reserve_, has_absences_, planner_);
+    plan_.emplace(tables_, reserves_, has_absences_, planner_);
     planner_.context.be_patient(false);
   }
   const ValuationPricer& pricer = plan_->pricer();
@@ -100,9 +103,9 @@ WinningBids ValuationMarket::first_allocation(const Variant& variant) const {
   if (goods == 0 || tables_.front()->home() == Home::gpu) return best;
   for (int bidder = 0; bidder < std::ssize(tables_); ++bidder) {
     const double value = tables_[bidder]->value(first_agents(goods), Sense::maximize);
-    const WinningBid whole{bidder, first_agents(goods), value, goods};
+    const WinningBid whole{bidder, first_agents(goods), value};
     if (std::abs(value) <= kLargestValue &&
-        whole.gain(reserve_).rounded() > gain_of(best, reserve_).rounded()) {
+        terms.gain_of({whole}).rounded() > terms.gain_of(best).rounded()) {
       best = {whole};
     }
   }
@@ -113,7 +116,7 @@ WinningBids ValuationMarket::first_allocation(const Variant& variant) const {
 ValuationProblem ValuationMarket::problem_of(const Variant& variant,
                                              const ValuationPricer& pricer) const {
   const int goods = tables_.front()->agents();
-  Valuations valuations{tables_, std::vector<double>(tables_.size()), std::vector(goods, reserve_)};
+  Valuations valuations{tables_, std::vector<double>(tables_.size()), reserves_};
   for (const Fallback& fallback : variant.fallbacks) {
     valuations.idle[fallback.bidder] = fallback.value;
   }

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "auction/market.hpp"
-#include "model/book.hpp"
 #include "plan/valuations.hpp"
 
 namespace coalix::detail {
@@ -13,7 +12,7 @@ namespace coalix::detail {
 class ValuationMarket final : public Market {
  public:
   /// `absences` says whether bidders will be left out in turn.
-  ValuationMarket(const Book& book, double reserve, bool absences, Planner& planner);
+  ValuationMarket(const AuctionTerms& given, bool absences, Planner& planner);
 
   /// Throws InvalidBid too.
   void clear(const Variant& variant, MarketSolution& solution) override;
@@ -24,7 +23,7 @@ class ValuationMarket final : public Market {
                                             const ValuationPricer& pricer) const;
 
   std::vector<const Source*> tables_;
-  double reserve_;
+  std::vector<double> reserves_;
   bool has_absences_;
   Planner& planner_;
   std::optional<ValuationPlan> plan_;

@@ -46,6 +46,7 @@ class Context {
       : Context(options.time_limit, options.progress, options.threads) {
     if constexpr (requires { options.gap; }) gap_ = options.gap;
     if constexpr (requires { options.minimize; }) sign_ = options.minimize ? -1 : 1;
+    if constexpr (requires { options.procure; }) sign_ = options.procure ? -1 : 1;
   }
 
   Context(const Context&) = delete;

@@ -13,7 +13,6 @@
 #include "io/cells/names.hpp"
 #include "io/cells/strings.hpp"
 #include "io/cells/table.hpp"
-#include "io/read.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -161,14 +160,14 @@ class Attributes {
 
 }  // namespace
 
-AttributeTable read_attributes(const std::string& path, const std::function<void()>& poll,
+AttributeTable read_attributes(const std::string& path, const ReadOptions& options,
                                std::vector<std::string>& notes) {
-  const FileBytes file = unpack(open_file(path, poll), path, {.poll = poll});
+  const FileBytes file = unpack(open_file(path, options.poll), path, options);
   CellTable cells({as_utf8(file.bytes), file.is_tabbed}, CellTable::Style::list,
                   rate_as_attributes);
-  AttributeTable table;
+  AttributeTable table{.rows = {}, .has_semicolons = cells.delimiter() == ';'};
   for (Record row; cells.next(row, notes);) {
-    if (table.rows.size() % kPollInterval == 0) poll();
+    if (table.rows.size() % kPollInterval == 0) options.poll();
     table.rows.emplace_back(row.cells.begin(), row.cells.end());
     table.lines.push_back(row.line);
   }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <coalix/solve.hpp>
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "io/read.hpp"
 
 namespace coalix::detail {
 
@@ -13,10 +14,11 @@ namespace coalix::detail {
 struct AttributeTable {
   std::vector<std::vector<std::string>> rows;
   std::vector<std::size_t> lines = {};
+  bool has_semicolons = false;
 };
 
 /// Adds to the notes. Throws InputError.
-AttributeTable read_attributes(const std::string& path, const std::function<void()>& poll,
+AttributeTable read_attributes(const std::string& path, const ReadOptions& options,
                                std::vector<std::string>& notes);
 
 /// Each is written COLUMN=VALUE:MIN..MAX. Throws InputError.

@@ -34,8 +34,17 @@ void BookDraft::add(Bid bid, std::size_t line) {
 }
 
 void BookDraft::fill_in(ListDraft list) {
-  for (std::size_t i = 0; Bid& bid : book.bids) {
+  for (std::size_t i = 0, place = 0; Bid& bid : book.bids) {
     bid.goods.assign(list.members_of(i).begin(), list.members_of(i).end());
+    if (!bid.quantities.empty() && (bid.goods.size() != 1 || list.count(place) != 1)) {
+      throw InputError(fmt::format(
+          "line {}: a quantity goes with one plain good; for several, write the bundle as A:2, B:1",
+          lines_[i]));
+    }
+    for (std::size_t k = bid.quantities.size(); k < bid.goods.size() && !list.counts.empty(); ++k) {
+      bid.quantities.push_back(list.count(place + k));
+    }
+    place += bid.goods.size();
     bid.value = list.values[i++];
   }
   book.goods = std::move(list.names);
@@ -70,10 +79,9 @@ AuctionReading BookDraft::finish(std::string_view format, Bids rule) && {
   for (std::size_t i = 0; Bid& bid : book.bids) {
     const std::size_t line = lines_[i++];
     check_bid_value(bid.value, line);
-    std::ranges::sort(bid.goods);
-    if (const auto twice = std::ranges::adjacent_find(bid.goods); twice != bid.goods.end()) {
-      throw InputError(fmt::format("line {}: the bid has good {} twice; {}", line,
-                                   quote(book.goods[*twice]), kOneUnitEach));
+    if (const std::optional<int> twice = sort_goods(bid)) {
+      throw InputError(fmt::format("line {}: the bid has good {} twice; name it once", line,
+                                   quote(book.goods[*twice])));
     }
   }
   book.rule = rule;

@@ -24,7 +24,8 @@ class BookDraft {
   /// Numbers the bidders as they appear.
   int bidder(const KeyText& name) { return bidders_.agent(name.text, name); }
 
-  /// Its goods need not be in order. Its value may come later.
+  /// Its goods need not be in order. They and its value may come later, after a quantity for one
+  /// good.
   void add(Bid bid, std::size_t line);
 
   /// Takes the goods, and for each bid in turn its bundle and its value.

@@ -28,6 +28,19 @@ struct ListDraft {
   /// One for each entry.
   std::vector<double> values = {};
   std::vector<std::string> notes = {};
+  /// In an auction: the units of each member, as far as any is not 1.
+  std::vector<int> counts = {};
+
+  [[nodiscard]] int count(std::size_t place) const {
+    return place < counts.size() ? counts[place] : 1;
+  }
+
+  /// For the last member.
+  void count_last(int units) {
+    if (units == 1) return;
+    counts.resize(members.size(), 1);
+    counts.back() = units;
+  }
 
   /// Makes an entry of the members who were added since the last one.
   void end_entry(std::size_t line) { entries.push_back({members.size(), line}); }

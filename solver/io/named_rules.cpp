@@ -83,7 +83,8 @@ std::vector<Quota> quotas_of(const NamedRules& rules, const Game& game,
   if (!rules.attributes_file) return {};
   const std::string& path = *rules.attributes_file;
   const std::string label = fmt::format("{} {}", option_name("attributes"), file_label(path));
-  const AttributeTable table = blaming(label, [&] { return read_attributes(path, poll, notes); });
+  const AttributeTable table =
+      blaming(label, [&] { return read_attributes(path, {.poll = poll}, notes); });
   for (std::string& note : notes) note = fmt::format("{}: {}", label, note);
   return find_quotas(rules.quota, table, game);
 }

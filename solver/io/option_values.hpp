@@ -73,8 +73,8 @@ constexpr auto kMethodWords = std::to_array<OptionWord<Method>>({{"auto", Method
                                                                  {"evolve", Method::evolve}});
 constexpr auto kPayoffsWords =
     std::to_array<OptionWord<Payoffs>>({{"core", Payoffs::core}, {"shapley", Payoffs::shapley}});
-constexpr auto kPaymentsWords =
-    std::to_array<OptionWord<Payments>>({{"vcg", Payments::vcg}, {"core", Payments::core}});
+constexpr auto kPaymentsWords = std::to_array<OptionWord<Payments>>(
+    {{"vcg", Payments::vcg}, {"core", Payments::core}, {"weighted-core", Payments::weighted_core}});
 
 /// The words of some OptionWords, with `separator` between them.
 std::string join_words(const auto& words, std::string_view separator) {
@@ -89,6 +89,11 @@ auto meaning_of(std::string_view option, const auto& words, std::string_view giv
   }
   throw InputError(
       fmt::format("{} takes one of {}, not {}", option, join_words(words, ", "), quote(given)));
+}
+
+/// The word for a meaning that has one.
+std::string_view word_for(const auto& words, auto meaning) {
+  return std::ranges::find(words, meaning, [](const auto& entry) { return entry.meaning; })->word;
 }
 
 template <class T>

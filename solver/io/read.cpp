@@ -13,6 +13,7 @@
 #include "io/cells/workbook.hpp"
 #include "io/file_names.hpp"
 #include "io/formats/formats.hpp"
+#include "io/goods.hpp"
 #include "io/list_draft.hpp"
 #include "model/pair_weights.hpp"
 
@@ -40,6 +41,18 @@ WeightedGraph parse_graph(const Text& text, Format format, NameIndex index,
   if (format == Format::pajek) return parse_pajek(text, index, options);
   return format == Format::gml ? parse_gml(text, index, options)
                                : parse_edges(text, index, options);
+}
+
+AuctionReading parse_bids(const FileBytes& file, Format format, const ReadOptions& options) {
+  switch (format) {
+    case Format::npy: return read_valuations(file, options);
+    case Format::cats: return read_cats(text_of_file(file, options), options);
+    case Format::csv: return read_bid_csv(text_of_file(file, options), options);
+    case Format::json: return read_bid_json(text_of_file(file, options), options);
+    case Format::mps:
+    case Format::lp: return read_bid_model(text_of_file(file, options), options);
+    default: throw InputError("this is a game, and no auction");
+  }
 }
 
 /// Calls parse(bytes, format).
@@ -114,6 +127,8 @@ void check_options(Format format, const ReadOptions& options) {
   allow(options.keys.has_value(), "keys", is_list, "CSV and JSON");
   allow(options.missing.has_value(), "missing", is_list, "CSV and JSON");
   allow(options.bids.has_value(), "bids", !is_one_of(format, {mps, lp}), "files that have bidders");
+  allow(options.stock.has_value(), "goods", !is_one_of(format, {mps, lp}),
+        "bids, and a model has its own quantities");
   allow(options.coalition_column.has_value(), "coalition_column", is_list, "CSV and JSON");
   allow(options.value_column.has_value(), "value_column",
         is_list || is_one_of(format, {edges, gml}), "CSV, JSON, edges and GML");
@@ -197,17 +212,14 @@ Reading parse_game(const FileBytes& file, Format format, ReadOptions options) {
 AuctionReading parse_auction(const FileBytes& file, Format format, ReadOptions options) {
   options.format = format;
   options.goods = true;
+  if (options.stock && options.names.empty() && is_one_of(format, {Format::csv, Format::json})) {
+    options.names = options.stock->names;
+  }
   check_options(format, options);
   if (file.bytes.empty()) throw InputError("the file is empty");
-  switch (format) {
-    case Format::npy: return read_valuations(file, options);
-    case Format::cats: return read_cats(text_of_file(file, options), options);
-    case Format::csv: return read_bid_csv(text_of_file(file, options), options);
-    case Format::json: return read_bid_json(text_of_file(file, options), options);
-    case Format::mps:
-    case Format::lp: return read_packing(text_of_file(file, options), options);
-    default: throw InputError("this is a game, and no auction");
-  }
+  AuctionReading reading = parse_bids(file, format, options);
+  if (options.stock) reading.auction = with_goods(reading.auction, *options.stock);
+  return reading;
 }
 
 }  // namespace coalix::detail

@@ -39,16 +39,19 @@ enum class Format : std::uint8_t {
   cats
 };
 
-/// Ends each message on a file that sells several units of a good.
-constexpr std::string_view kOneUnitEach =
-    "multi-unit auctions are not supported, so give each unit a good of its own";
-
 /// How a coalition is spelled in a list.
 enum class KeyStyle : std::uint8_t {
   names,  ///< Ada,Ben
   words,  ///< Ada Ben
   chars,  ///< AB
   mask,   ///< 3
+};
+
+/// A table of goods. Each has a place in each list.
+struct GoodsTable {
+  std::vector<std::string> names;
+  std::vector<Good> stock;
+  std::vector<std::string> notes;
 };
 
 /// What is not set is worked out from the file, or asked for if that would take a guess.
@@ -69,12 +72,18 @@ struct ReadOptions {
   bool directed = false;
   std::optional<std::string> encoding = {};
   std::optional<std::string> sheet = {};
+  /// An auction's goods. Unless there are `names`, its names stand in for those.
+  std::optional<GoodsTable> stock = {};
   /// Called now and then. It may throw to stop the reading.
   std::function<void()> poll = [] {};
   /// Whether the agents are an auction's goods. The readers of auctions set it.
   bool goods = false;
 
   [[nodiscard]] std::string_view noun() const { return goods ? "good" : "agent"; }
+  /// The option that the names come from.
+  [[nodiscard]] std::string_view declarer() const {
+    return stock && names == stock->names ? "goods" : "names";
+  }
 };
 
 struct WeightedGraph;

@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "io/cells/json_text.hpp"
 #include "io/cells/text.hpp"
+#include "io/option_values.hpp"
 #include "model/source.hpp"
 
 namespace coalix::detail {
@@ -113,18 +114,6 @@ ClaimedPartition alternative_of(const json& object) {
   return {std::move(*coalitions), number_at(object, "value")};
 }
 
-std::optional<std::vector<ClaimedWinner>> winners_in(const json& object) {
-  const json* list = field(object, "winners", &json::is_array, "a list");
-  if (list == nullptr) return std::nullopt;
-  std::vector<ClaimedWinner> winners;
-  for (const json& winner : *list) {
-    winners.push_back({text_at(winner, "bidder"), text_at(winner, "bid"),
-                       names_at(winner, "goods", "winner"), number_at(winner, "value"),
-                       number_at(winner, "payment")});
-  }
-  return winners;
-}
-
 std::optional<reference::NamedAmounts> amounts_at(const json& result, const char* key,
                                                   std::string_view noun) {
   const json* amounts = field(result, key, &json::is_object, "an object");
@@ -143,18 +132,38 @@ reference::NamedAmounts prices_in(const json& result) {
   return amounts_at(result, "prices", "price").value_or(reference::NamedAmounts());
 }
 
-/// Each kind has the core, and one other rule.
+std::optional<std::vector<ClaimedWinner>> winners_in(const json& object) {
+  const json* list = field(object, "winners", &json::is_array, "a list");
+  if (list == nullptr) return std::nullopt;
+  std::vector<ClaimedWinner> winners;
+  for (const json& winner : *list) {
+    winners.push_back({text_at(winner, "bidder"), text_at(winner, "bid"),
+                       names_at(winner, "goods", "winner"), number_at(winner, "value"),
+                       number_at(winner, "payment"), amounts_at(winner, "quantities", "quantity")});
+  }
+  return winners;
+}
+
+std::optional<std::vector<reference::ClaimedLoser>> losers_in(const json& result) {
+  const json* list = field(result, "losers", &json::is_array, "a list");
+  if (list == nullptr) return std::nullopt;
+  std::vector<reference::ClaimedLoser> losers;
+  for (const json& loser : *list) {
+    losers.push_back(
+        {text_at(loser, "bidder"), text_at(loser, "bid"), number_at(loser, "shortfall")});
+  }
+  return losers;
+}
+
+/// One of some OptionWords, or else `none`.
 template <class Rule>
-Rule rule_at(const json& result, const char* key, std::string_view other_name, Rule other) {
+Rule rule_at(const json& result, const char* key, const auto& words) {
   const std::string name = text_at(result, key);
-  if (name.empty()) return Rule::none;
-  if (name == "core") return Rule::core;
-  if (name == other_name) return other;
-  throw InputError(fmt::format("\"{}\" must be core or {}, not {}", key, other_name, quote(name)));
+  return name.empty() ? Rule::none : meaning_of(fmt::format("\"{}\"", key), words, name);
 }
 
 void add_payoffs_in(const json& result, Claim& claim) {
-  claim.payoff_rule = rule_at(result, "payoff_rule", "shapley", Payoffs::shapley);
+  claim.payoff_rule = rule_at<Payoffs>(result, "payoff_rule", kPayoffsWords);
   claim.payoffs = amounts_at(result, "payoffs", "payoff");
   claim.epsilon = number_at(result, "epsilon");
   if (const json* stable = field(result, "stable", &json::is_boolean, "true or false")) {
@@ -196,7 +205,12 @@ AuctionClaim parse_auction_result(std::string_view bytes, const std::function<vo
     throw InputError(
         "this is a game's result, not an auction's; to verify it, leave out --auction");
   }
-  claim.payment_rule = rule_at(result, "payment_rule", "vcg", Payments::vcg);
+  claim.payment_rule = rule_at<Payments>(result, "payment_rule", kPaymentsWords);
+  claim.procures = minimizes(text_at(result, "sense"));
+  claim.unsold = amounts_at(result, "unsold", "count");
+  claim.surplus = amounts_at(result, "surplus", "count");
+  claim.elsewhere = amounts_at(result, "elsewhere", "count");
+  claim.losers = losers_in(result);
   if (claim.reserve && (*claim.reserve < 0 || *claim.reserve > kLargestValue)) {
     throw InputError(fmt::format("\"reserve\" must be from 0 to {}", kLargestValue));
   }

@@ -9,6 +9,7 @@
 #include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "io/cells/names.hpp"
+#include "io/cells/units.hpp"
 #include "io/read.hpp"
 #include "io/result_file.hpp"
 #include "io/result_table.hpp"
@@ -51,7 +52,10 @@ class BidFinder {
     if (!claimed.bidder.empty()) bidder = number_of("bidder", claimed.bidder, bidders_);
     std::vector<int> goods;
     goods.reserve(claimed.goods.size());
-    for (const std::string& good : claimed.goods) goods.push_back(number_of("good", good, goods_));
+    for (const std::string& good : claimed.goods) {
+      const auto counted = find_name(good, goods_) ? std::nullopt : split_count(good, {});
+      goods.push_back(number_of("good", counted ? counted->name : good, goods_));
+    }
     std::ranges::sort(goods);
     const std::optional<Winner> found = book_.tables.empty() ? in_list(claimed.bid, bidder, goods)
                                                              : in_table(claimed.bid, bidder, goods);

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/cells/key_syntax.hpp"
 #include "io/formats/formats.hpp"
 #include "io/output_file.hpp"
 #include "model/book.hpp"
@@ -61,18 +62,36 @@ void write_tables(const Book& book, const std::string& path, Context& context) {
   file.commit();
 }
 
+std::string bundle_of(const Bid& bid) {
+  std::string bundle;
+  for_each_good(bid, [&](int good, int units) {
+    append_member(bundle += bundle.empty() ? "" : ",", std::to_string(good), units);
+  });
+  return bundle;
+}
+
+std::string goods_as_csv(const Book& book) {
+  std::string text = "good,quantity,reserve\n";
+  for (std::size_t i = 0; i < book.goods.size(); ++i) {
+    const Good good = book.stock.empty() ? Good() : book.stock[i];
+    text += fmt::format("{},{},{}\n", i, good.quantity,
+                        good.reserve ? fmt::to_string(*good.reserve) : "");
+  }
+  return text;
+}
+
 /// In CATS each bidder has a dummy good.
 void write_bids(const Book& book, bool csv, const std::string& path, Context& context) {
   OutputFile file(path);
-  file.write(csv ? "bidder,bundle,value\n"
-                 : fmt::format("goods {}\nbids {}\ndummy {}\n\n", book.goods.size(),
-                               book.bids.size(), book.bidders.size()));
+  file.write(
+      csv ? std::string(book.procures == true ? "carrier,lanes,cost\n" : "bidder,bundle,value\n")
+          : fmt::format("goods {}\nbids {}\ndummy {}\n\n", book.goods.size(), book.bids.size(),
+                        book.bidders.size()));
   context.plan(static_cast<double>(book.bids.size()));
   for (std::size_t id = 0; const Bid& bid : book.bids) {
-    file.write(
-        csv ? fmt::format("{},\"{{{}}}\",{}\n", bid.bidder, fmt::join(bid.goods, ","), bid.value)
-            : fmt::format("{}\t{}\t{}\t{}\t#\n", id++, bid.value, fmt::join(bid.goods, "\t"),
-                          book.goods.size() + bid.bidder));
+    file.write(csv ? fmt::format("{},\"{{{}}}\",{}\n", bid.bidder, bundle_of(bid), bid.value)
+                   : fmt::format("{}\t{}\t{}\t{}\t#\n", id++, bid.value, fmt::join(bid.goods, "\t"),
+                                 book.goods.size() + bid.bidder));
     context.advance(1);
   }
   file.commit();
@@ -105,9 +124,20 @@ void write_game(const Game& game, const std::string& path, Context& context) {
   file.commit();
 }
 
-void write_auction(const Auction& auction, const std::string& path, Context& context) {
+void write_auction(const Auction& auction, const std::string& path,
+                   const std::optional<std::string>& goods_path, Context& context) {
   const Book& book = Book::of(auction);
   const std::string extension = extension_of(path);
+  if ((!book.stock.empty() || book.procures) && extension != ".csv") {
+    throw InputError(fmt::format("cannot write {}: end its name in .csv, for these bids", path));
+  }
+  if (goods_path ? extension_of(*goods_path) != ".csv" || goods_path == path
+                 : !book.stock.empty()) {
+    throw InputError(
+        "the goods need a file of their own; name it with --goods, and end it in .csv");
+  }
+  std::optional<OutputFile> goods;
+  if (goods_path) goods.emplace(*goods_path).write(goods_as_csv(book));
   if (book.bids.empty() && extension == ".npy" &&
       std::cmp_less_equal(book.goods.size(), kMaxAgents)) {
     write_tables(book, path, context);
@@ -118,6 +148,7 @@ void write_auction(const Auction& auction, const std::string& path, Context& con
                                  book.tables.empty() ? ".txt or .csv, for a list of bids"
                                                      : ".npy, for complete valuations"));
   }
+  if (goods) goods->commit();
 }
 
 }  // namespace coalix::detail

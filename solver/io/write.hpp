@@ -2,6 +2,7 @@
 
 #include <coalix/auction.hpp>
 #include <coalix/game.hpp>
+#include <optional>
 #include <string>
 
 #include "base/context.hpp"
@@ -14,6 +15,7 @@ namespace coalix::detail {
 void write_game(const Game& game, const std::string& path, Context& context);
 
 /// The same for XOR bids with no dummies, as CATS (.txt) or .csv, or complete valuations as .npy.
-void write_auction(const Auction& auction, const std::string& path, Context& context);
+void write_auction(const Auction& auction, const std::string& path,
+                   const std::optional<std::string>& goods_path, Context& context);
 
 }  // namespace coalix::detail

@@ -17,8 +17,10 @@ struct HalfSpace {
 };
 
 /// The point nearest to the origin that misses no half-space by more than `tolerance`. They must
-/// have a point in common, or nearly so.
-std::vector<double> nearest_point(int dimensions, std::span<const HalfSpace> spaces,
-                                  double tolerance, Context& context);
+/// have a point in common, or nearly so. Each squared coordinate is divided by its weight, which is
+/// above 0 and at most 1.
+std::vector<double> nearest_point(std::span<const double> weights,
+                                  std::span<const HalfSpace> spaces, double tolerance,
+                                  Context& context);
 
 }  // namespace coalix::detail

@@ -15,6 +15,19 @@ namespace coalix::detail {
 /// Of goods, and of bidders.
 constexpr int kMaxAuctionNames = 10'000'000;
 
+/// Of a good, and in a bid.
+constexpr int kMostUnits = 1'000'000;
+
+/// Calls visit(good, units) for each of a Bid's or a Winner's goods.
+void for_each_good(const auto& bid, auto visit) {
+  for (std::size_t k = 0; k < bid.goods.size(); ++k) {
+    visit(bid.goods[k], bid.quantities.empty() ? 1 : bid.quantities[k]);
+  }
+}
+
+/// Sorts a bid's goods, and drops its quantities if all are 1. Returns a good that it has twice.
+std::optional<int> sort_goods(Bid& bid);
+
 /// What an Auction holds: either a list of bids, or a table for each bidder.
 struct Book {
   std::vector<std::string> goods;
@@ -29,8 +42,20 @@ struct Book {
   /// Why the file does not say whose each bid is, if it does not. Payments are then refused.
   std::optional<std::string> unclear_bidders = {};
 
+  /// One for each good, or none if all are plain.
+  std::vector<Good> stock = {};
+  /// Whether it is a procurement, if its file says so. Or why the user must say that it is.
+  std::optional<bool> procures = {};
+  std::optional<std::string> sense_in_doubt = {};
+
   /// Their agents are the goods.
   std::vector<std::shared_ptr<const Source>> tables = {};
+
+  [[nodiscard]] int quantity(int good) const { return stock.empty() ? 1 : stock[good].quantity; }
+
+  /// Given what the user has asked for. Throws InputError if that leaves a doubt, or is at odds
+  /// with the file.
+  [[nodiscard]] bool is_procurement(bool procure) const;
 
   /// What to call Winner::bid.
   [[nodiscard]] std::string id(std::uint64_t bid) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 
+#include "base/repeats.hpp"
+
 namespace coalix::detail {
 namespace {
 
@@ -38,14 +40,6 @@ std::vector<WideRules::WideQuota> quotas_of(int agents, const Options& options) 
     for (const int agent : quota.agents) quotas.back().counts[agent] = true;
   }
   return quotas;
-}
-
-/// Sorts them, and leaves one of each. Returns how many went.
-int drop_repeats(std::vector<int>& numbers) {
-  std::ranges::sort(numbers);
-  const auto repeats = std::ranges::unique(numbers);
-  numbers.erase(repeats.begin(), repeats.end());
-  return static_cast<int>(repeats.size());
 }
 
 }  // namespace

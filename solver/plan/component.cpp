@@ -10,6 +10,7 @@
 #include "plan/wide.hpp"
 #include "sparse/mip.hpp"
 #include "sparse/scarcity_rule.hpp"
+#include "sparse/unit_dp.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -26,6 +27,8 @@ constexpr double kLeastSearchSeconds = 0.005;
 /// On a GPU that was forced, a packing goes to the tree if a DP would take longer.
 constexpr double kLongGpuSeconds = 1;
 
+constexpr double kFewVectors = 0x1p25;
+
 class ComponentPlan {
  public:
   ComponentPlan(const SetProblem& problem, std::span<const double> guess, const std::string& task,
@@ -38,10 +41,12 @@ class ComponentPlan {
         gubs_(problem),
         demand_(BidderForm::demand(problem, gubs_)),
         is_single_(std::ranges::all_of(problem.rows, &Row::is_single)),
-        is_packing_(problem.is_packing()) {}
+        is_packing_(problem.is_packing()),
+        vectors_(is_single_ ? std::nullopt : unit_vectors(problem)) {}
 
   /// The search goes first where it suits. If it takes long, the quickest of the others takes over.
   void choose() {
+    if (vectors_ && try_by_units(*vectors_)) return;
     double otherwise = 0;
     if (suits_search()) {
       if (!price()) return;
@@ -65,6 +70,10 @@ class ComponentPlan {
     const bool prunes = wishes.method == Method::prune;
     if (prunes && wishes.device != Device::gpu && suits_search()) {
       if (price() && !search(search_seconds(other_seconds()))) run_wide();
+      return;
+    }
+    if (wishes.method == Method::dp && wishes.layout == nullptr && vectors_) {
+      if (price()) run_by_units();
       return;
     }
     const bool by_bidders = !prunes && wishes.layout == nullptr && prefers_bidders();
@@ -169,6 +178,27 @@ class ComponentPlan {
     return false;
   }
 
+  void run_by_units() {
+    planner_.note(Method::dp, Device::cpu);
+    if (scaled_ && root_) solve_by_units(*scaled_, *root_, planner_.context, incumbents_);
+  }
+
+  /// Returns whether that has settled it. Among many vectors, few ways meet, and a tree does
+  /// better.
+  bool try_by_units(double vectors) try {
+    if (!price()) return true;
+    const double seconds = (vectors <= kFewVectors ? 1 : kWideSearchShare) * other_seconds();
+    const Budget budget(planner_.context, [&](const Work& spent) {
+      return spent.serial <= std::max(kLeastSearchSeconds, seconds);
+    });
+    run_by_units();
+    return true;
+  } catch (const OverBudget&) {
+    return false;
+  } catch (const OutOfMemory&) {
+    return false;
+  }
+
   void run_wide() {
     solve_wide(scaled_ ? *scaled_ : scaled_.emplace(problem_), std::move(root_), guess_, planner_,
                incumbents_);
@@ -210,6 +240,8 @@ class ComponentPlan {
   DpDemand demand_;
   bool is_single_;
   bool is_packing_;
+  /// Of units, if the DP over those applies.
+  std::optional<double> vectors_;
   std::optional<ScaledProblem> scaled_;
   std::optional<Relaxation> root_;
 };

@@ -18,15 +18,15 @@ Work pass_cost(std::span<const Source* const> tables, Device device, double over
 
 }  // namespace
 
-ValuationPlan::ValuationPlan(std::span<const Source* const> tables, double reserve, bool absences,
-                             Planner& planner)
+ValuationPlan::ValuationPlan(std::span<const Source* const> tables,
+                             const std::vector<double>& reserves, bool absences, Planner& planner)
     : planner_(planner),
       has_absences_(absences),
       device_(planner.choose(tables.front()->home(),
                              kPasses * planner.seconds(pass_cost(tables, Device::cpu)),
                              kPasses * planner.seconds(pass_cost(tables, Device::gpu)))),
       pricer_(
-          tables, reserve, [this](const Source& table) { return planner_.open(table, device_); },
+          tables, reserves, [this](const Source& table) { return planner_.open(table, device_); },
           pass_cost(tables, device_, kSecondsPerTable), planner.context) {}
 
 void ValuationPlan::solve(ValuationProblem& problem, bool is_plain) {

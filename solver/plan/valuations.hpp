@@ -14,8 +14,8 @@ class ValuationPlan {
  public:
   /// Makes a first pass over the tables. `absences` says whether bidders will be left out in turn.
   /// Throws InvalidBid, NoGpu and Stopped.
-  ValuationPlan(std::span<const Source* const> tables, double reserve, bool absences,
-                Planner& planner);
+  ValuationPlan(std::span<const Source* const> tables, const std::vector<double>& reserves,
+                bool absences, Planner& planner);
 
   [[nodiscard]] const ValuationPricer& pricer() const { return pricer_; }
 

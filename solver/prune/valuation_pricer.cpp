@@ -59,15 +59,15 @@ AuctionDuals ValuationProblem::auction_duals(const PassDuals& at) const {
   return solution;
 }
 
-ValuationPricer::ValuationPricer(std::span<const Source* const> tables, double reserve,
-                                 BackendOpener open, Work pass_cost, Context& context)
+ValuationPricer::ValuationPricer(std::span<const Source* const> tables,
+                                 const std::vector<double>& reserves, BackendOpener open,
+                                 Work pass_cost, Context& context)
     : tables_(tables),
       open_(std::move(open)),
       pass_cost_(pass_cost),
       context_(context),
       pool_(tables.size()) {
-  first_duals_ = pass(std::vector(tables.front()->agents(), reserve),
-                      std::vector(tables.size(), kInfinity), first_capacity());
+  first_duals_ = pass(reserves, std::vector(tables.size(), kInfinity), first_capacity());
 }
 
 std::size_t ValuationPricer::first_capacity() const {

@@ -42,8 +42,8 @@ struct ValuationProblem {
 class ValuationPricer {
  public:
   /// Reads each table's value for the empty bundle, and makes a first pass. Throws InvalidBid.
-  ValuationPricer(std::span<const Source* const> tables, double reserve, BackendOpener open,
-                  Work pass_cost, Context& context);
+  ValuationPricer(std::span<const Source* const> tables, const std::vector<double>& reserves,
+                  BackendOpener open, Work pass_cost, Context& context);
 
   [[nodiscard]] const std::vector<double>& empty_bids() const { return empty_bids_; }
   [[nodiscard]] const PassDuals& first_duals() const { return first_duals_; }

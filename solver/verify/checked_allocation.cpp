@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/option_names.hpp"
 #include "base/parse_whole.hpp"
@@ -30,8 +31,6 @@ class Counter {
     throw Refuted(fmt::format("{} and {} both win, but share {}", spell(*holder->second),
                               spell(winner), what()));
   }
-
-  [[nodiscard]] std::size_t given() const { return holders_.size(); }
 
  private:
   std::map<int, const ClaimedWinner*> holders_;
@@ -74,11 +73,15 @@ std::optional<std::pair<std::uint64_t, Bid>> Registry::find(int bidder, std::str
   return std::pair(number, Bid{bidder, members_of(number), value});
 }
 
+std::pair<std::uint64_t, Bid> Registry::find(std::string_view bidder, std::string_view id) const {
+  const auto known = bidders_.find(bidder);
+  if (auto found = known != bidders_.end() ? find(known->second, id) : std::nullopt) return *found;
+  throw Refuted(fmt::format("the auction has no bid {} of {}", quote(id), quote(bidder)));
+}
+
 std::pair<std::uint64_t, Bid> Registry::identify(const ClaimedWinner& winner) const {
-  const auto bidder = bidders_.find(winner.bidder);
-  const auto found = bidder != bidders_.end() ? find(bidder->second, winner.bid) : std::nullopt;
-  if (!found) throw Refuted(fmt::format("the auction has no {}", spell(winner)));
-  const Bid& bid = found->second;
+  const std::pair<std::uint64_t, Bid> found = find(winner.bidder, winner.bid);
+  const Bid& bid = found.second;
   std::vector<int> goods;
   goods.reserve(winner.goods.size());
   for (const std::string& name : winner.goods) goods.push_back(good(name));
@@ -86,17 +89,77 @@ std::pair<std::uint64_t, Bid> Registry::identify(const ClaimedWinner& winner) co
   if (goods != bid.goods) {
     throw Refuted(fmt::format("{} is for other goods than it is given", spell(winner)));
   }
+  std::map<int, double> claimed;
+  for (const auto& [name, units] : winner.quantities.value_or(NamedAmounts()))
+    claimed[good(name)] = units;
+  detail::for_each_good(bid, [&](int own, int units) {
+    if (claimed.try_emplace(own, 1).first->second == units && claimed.size() <= goods.size())
+      return;
+    throw Refuted(fmt::format("{} is for other quantities than it is given", spell(winner)));
+  });
   if (winner.value &&
       std::abs(*winner.value - bid.value) > auction_.rounding(std::abs(bid.value), 1)) {
     throw Refuted(
         fmt::format("{} has the value {}, not {}", spell(winner), bid.value, *winner.value));
   }
-  return *found;
+  return found;
+}
+
+void Registry::check_limits(const CheckedAllocation& allocation) const {
+  const AuctionCheckOptions& rules = auction_.options;
+  std::map<int, std::vector<std::int64_t>> held;
+  for (const Bid& bid : allocation.bids) {
+    std::vector<std::int64_t>& own =
+        held.try_emplace(bid.bidder, rules.max_units.size()).first->second;
+    detail::for_each_good(bid, [&](int good, int units) {
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        own[i] += rules.max_units[i].good.value_or(good) == good ? units : 0;
+        if (own[i] <= rules.max_units[i].most) continue;
+        throw Refuted(fmt::format("{} wins more units than {} allows",
+                                  quote(auction_.book.bidders[bid.bidder]),
+                                  detail::option_name("max_units")));
+      }
+    });
+  }
+  const auto winners = static_cast<int>(held.size());
+  if (winners < rules.min_winners.value_or(0) || winners > rules.max_winners.value_or(winners)) {
+    throw Refuted(fmt::format("it has {}, which the rules do not allow",
+                              detail::format_count(winners, "winner")));
+  }
+}
+
+void Registry::add_reserves(CheckedAllocation& allocation) const {
+  for (int good = 0; const std::int64_t left : allocation.left) {
+    if (left < 0 ? !auction_.allows_surplus() : left > 0 && auction_.must_buy(good)) {
+      const int quantity = auction_.book.quantity(good);
+      throw Refuted(fmt::format("its winners have {} of {}, whose quantity is {}",
+                                detail::format_count(quantity - left, "unit"),
+                                quote(auction_.book.goods[good]), quantity));
+    }
+    const Wide kept = Wide{auction_.reserve(good++)} * std::max<std::int64_t>(0, left);
+    allocation.value += kept * auction_.sign();
+    allocation.magnitude += kept;
+  }
+}
+
+void Registry::check_units(const std::optional<NamedAmounts>& claimed, std::string_view key,
+                           int times, std::span<const std::int64_t> left) const {
+  if (!claimed) return;
+  std::vector<double> counts(left.size());
+  for (const auto& [name, count] : *claimed) counts[good(name)] = count;
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    const auto units = static_cast<double>(std::max<std::int64_t>(0, times * left[i]));
+    if (counts[i] == units) continue;
+    throw Refuted(fmt::format("its {} has {} of {}, but the winners leave {}", key, counts[i],
+                              quote(auction_.book.goods[i]), units));
+  }
 }
 
 CheckedAllocation Registry::check_winners(std::span<const ClaimedWinner> winners,
                                           std::optional<double> value) const {
   CheckedAllocation allocation;
+  for (int good = 0; good < auction_.goods(); ++good)
+    allocation.left.push_back(auction_.book.quantity(good));
   Counter goods;
   Counter dummies;
   Counter bidders;
@@ -105,9 +168,11 @@ CheckedAllocation Registry::check_winners(std::span<const ClaimedWinner> winners
     if (!allocation.keys.emplace(bid.bidder, key).second) {
       throw Refuted(fmt::format("{} wins twice", spell(winner)));
     }
-    for (const int good : bid.goods) {
+    detail::for_each_good(bid, [&](int good, int units) {
+      allocation.left[good] -= units;
+      if (auction_.allows_surplus() || auction_.book.quantity(good) != 1) return;
       goods.give(good, winner, [&] { return "the good " + quote(auction_.book.goods[good]); });
-    }
+    });
     for (const int dummy : bid.dummies) {
       dummies.give(dummy, winner, [&] { return fmt::format("the dummy good {}", dummy); });
     }
@@ -117,21 +182,25 @@ CheckedAllocation Registry::check_winners(std::span<const ClaimedWinner> winners
                            detail::option_with("bids", "or"));
       });
     }
-    allocation.value += bid.value;
+    allocation.value += bid.value * auction_.sign();
     allocation.magnitude += std::abs(bid.value);
     allocation.bids.push_back(std::move(bid));
   }
-  const Wide kept = Wide{auction_.options.reserve} * (auction_.goods() - goods.given());
-  allocation.value += kept;
-  allocation.magnitude += kept;
-  const bool exact = allocation.magnitude < 0x1p53L && is_whole(auction_.options.reserve) &&
-                     std::ranges::all_of(allocation.bids, is_whole, &Bid::value);
+  const Wide of_bids = allocation.magnitude;
+  check_limits(allocation);
+  add_reserves(allocation);
+  const auto has_whole_reserve = [&](int good) { return is_whole(auction_.reserve(good)); };
+  const bool exact =
+      allocation.magnitude < 0x1p53L &&
+      std::ranges::all_of(std::views::iota(0, auction_.goods()), has_whole_reserve) &&
+      std::ranges::all_of(allocation.bids, is_whole, &Bid::value);
   allocation.doubt =
       exact ? 0 : kBenefitOfDoubt * auction_.rounding(allocation.magnitude, winners.size());
-  if (value && std::abs(*value - allocation.value) > allocation.doubt) {
-    throw Refuted(fmt::format("it claims the value {}, but the winning bids{} add up to {}", *value,
-                              kept > 0 ? " and the unsold goods' reserve" : "",
-                              static_cast<double>(allocation.value)));
+  if (value && std::abs(*value * auction_.sign() - allocation.value) > allocation.doubt) {
+    throw Refuted(
+        fmt::format("it claims the value {}, but the winning bids{} add up to {}", *value,
+                    allocation.magnitude > of_bids ? " and the reserve of what is left" : "",
+                    static_cast<double>(allocation.value * auction_.sign())));
   }
   return allocation;
 }

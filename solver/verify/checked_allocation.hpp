@@ -19,7 +19,9 @@ struct CheckedAllocation {
   std::vector<Bid> bids;
   /// The bidder of each, and its index in a list or its mask in a table.
   std::set<std::pair<int, std::uint64_t>> keys;
-  /// With the reserve of the unsold goods.
+  /// Each good's quantity, less what the bids are for.
+  std::vector<std::int64_t> left;
+  /// With the reserve of those units, and negated in a procurement.
   Wide value = 0;
   Wide magnitude = 0;
   /// How far off another's sum of the same terms may be before it is called wrong.
@@ -35,6 +37,14 @@ class Registry {
   [[nodiscard]] CheckedAllocation check_winners(std::span<const ClaimedWinner> winners,
                                                 std::optional<double> value) const;
 
+  /// A bid's index in a list, or its mask in a table, and the bid.
+  [[nodiscard]] std::pair<std::uint64_t, Bid> find(std::string_view bidder,
+                                                   std::string_view id) const;
+
+  /// Checks the units that a result lists by good: so many times each that is `left`, or none.
+  void check_units(const std::optional<NamedAmounts>& claimed, std::string_view key, int times,
+                   std::span<const std::int64_t> left) const;
+
   /// One for each good.
   [[nodiscard]] std::vector<double> prices(const NamedAmounts& prices) const;
 
@@ -45,6 +55,9 @@ class Registry {
   [[nodiscard]] std::optional<std::pair<std::uint64_t, Bid>> find(int bidder,
                                                                   std::string_view id) const;
   [[nodiscard]] std::pair<std::uint64_t, Bid> identify(const ClaimedWinner& winner) const;
+
+  void check_limits(const CheckedAllocation& allocation) const;
+  void add_reserves(CheckedAllocation& allocation) const;
 
   const CheckedAuction& auction_;
   IndexByName goods_;

@@ -6,6 +6,7 @@
 #include <coalix/error.hpp>
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include "base/text.hpp"
 
@@ -42,11 +43,6 @@ std::vector<std::vector<const Bid*>> groups_of(const detail::Book& book) {
     groups[by_bidder ? book.bids[i].bidder : i].push_back(&book.bids[i]);
   }
   return groups;
-}
-
-bool has_whole_bids(const CheckedAuction& auction) {
-  return is_whole(auction.options.reserve) &&
-         std::ranges::all_of(auction.book.bids, is_whole, &Bid::value);
 }
 
 /// No less than value − price, for a price that is a sum of this many terms, none negative.
@@ -104,7 +100,9 @@ class GainTable {
   }
 
   [[nodiscard]] Wide optimum() const {
-    return best_.back() + Wide{auction_.options.reserve} * auction_.goods();
+    Wide sum = best_.back();
+    for (int good = 0; good < auction_.goods(); ++good) sum += auction_.reserve(good);
+    return sum;
   }
 
  private:
@@ -137,13 +135,15 @@ std::optional<UpperBound> solve_tables(const CheckedAuction& auction, double mos
       static_cast<double>(auction.book.tables.size()) * std::pow(3.0, auction.goods());
   if (steps > most_steps) return std::nullopt;
   GainTable table(auction, auction.goods(), steps, deductions);
-  bool whole = is_whole(auction.options.reserve);
+  bool whole = auction.has_whole_bids();
+  std::vector<Wide> reserves(auction.goods());
+  for (int good = 0; Wide& reserve : reserves) reserve = auction.reserve(good++);
   for (std::size_t bidder = 0; bidder < auction.book.tables.size(); ++bidder) {
     std::vector<MaskedBid> offers;
     for_each_run(auction, bidder, [&](Mask first, std::span<const double> values) {
       for (Mask bundle = first; bundle < first + values.size(); ++bundle) {
         const double value = values[bundle - first];
-        const Wide gain = value - Wide{auction.options.reserve} * size_of(bundle);
+        const Wide gain = value - price_of(bundle, reserves);
         if (gain > 0) offers.push_back({bundle, gain});
         whole = whole && is_whole(value);
       }
@@ -172,7 +172,7 @@ std::optional<UpperBound> solve_list(const CheckedAuction& auction, double most_
     if (bids.empty()) continue;
     std::vector<MaskedBid>& offers = groups[bids.front()->bidder].emplace_back();
     for (const Bid* bid : bids) {
-      MaskedBid offer{0, bid->value - Wide{auction.options.reserve} * bid->goods.size()};
+      MaskedBid offer{0, bid->value - auction.reserve_of(*bid)};
       if (offer.gain <= 0) continue;
       for (const int good : bid->goods) offer.bits |= bit(good);
       for (const int dummy : bid->dummies) offer.bits |= bit(bit_of_dummy.at(dummy));
@@ -186,10 +186,62 @@ std::optional<UpperBound> solve_list(const CheckedAuction& auction, double most_
   for (std::size_t bidder = 0; bidder < groups.size(); ++bidder) {
     table.add_bidder(bidder, groups[bidder]);
   }
-  return UpperBound{table.optimum(), has_whole_bids(auction)};
+  return UpperBound{table.optimum(), auction.has_whole_bids()};
+}
+
+/// Whether it sells one unit of each good, under no limits.
+bool is_plain(const CheckedAuction& auction) {
+  const AuctionCheckOptions& rules = auction.options;
+  return !auction.procures && !rules.max_winners && !rules.min_winners && rules.max_units.empty() &&
+         std::ranges::all_of(auction.book.stock,
+                             [](const Good& good) { return good.quantity == 1; }) &&
+         std::ranges::all_of(auction.book.bids,
+                             [](const Bid& bid) { return bid.quantities.empty(); });
+}
+
+/// A price at which a unit that is left over, or bought in surplus, is no gain.
+Wide admissible(double claimed, int good, const CheckedAuction& auction) {
+  Wide price = Wide{claimed} * auction.sign();
+  if (!auction.must_buy(good))
+    price = std::max<Wide>(price, auction.reserve(good) * auction.sign());
+  return auction.allows_surplus() ? std::min<Wide>(price, 0) : price;
+}
+
+/// Each bidder's, largest first.
+std::vector<Wide> surpluses_of_list(const CheckedAuction& auction, std::span<const Wide> prices) {
+  const detail::Book& book = auction.book;
+  std::vector<Wide> surpluses(book.bidders.size());
+  for (const Bid& bid : book.bids) {
+    Wide price = 0;
+    Wide size = std::abs(bid.value);
+    bool fits = true;
+    detail::for_each_good(bid, [&](int good, int units) {
+      fits = fits && (units <= book.quantity(good) || auction.allows_surplus());
+      price += prices[good] * std::min(units, book.quantity(good));
+      size += std::abs(prices[good]) * units;
+    });
+    const Wide most =
+        bid.value * auction.sign() - price + (2 * bid.goods.size() + 2) * kStepSlip * size;
+    Wide& own = surpluses[bid.bidder];
+    if (fits) own = std::max(own, book.rule == Bids::exclusive ? most : own + most);
+  }
+  std::ranges::sort(surpluses, std::greater());
+  return surpluses;
 }
 
 }  // namespace
+
+Wide CheckedAuction::reserve_of(const Bid& bid) const {
+  Wide sum = 0;
+  detail::for_each_good(bid, [&](int good, int units) { sum += Wide{reserve(good)} * units; });
+  return sum;
+}
+
+bool CheckedAuction::has_whole_bids() const {
+  return std::ranges::all_of(std::views::iota(0, goods()),
+                             [&](int good) { return is_whole(reserve(good)); }) &&
+         std::ranges::all_of(book.bids, is_whole, &Bid::value);
+}
 
 Wide CheckedAuction::rounding(Wide magnitude, std::size_t winners) const {
   return 4 * (goods() + winners + 1) * 0x1p-53L *
@@ -206,10 +258,14 @@ double CheckedAuction::checked(std::size_t bidder, Mask bundle, double value) co
 std::optional<UpperBound> bound_by_prices(const CheckedAuction& auction,
                                           std::span<const double> claimed) {
   const detail::Book& book = auction.book;
-  UpperBound ceiling{0, has_whole_bids(auction)};
+  UpperBound ceiling{0, auction.has_whole_bids()};
   std::vector<Wide> prices;
-  for (const double price : claimed) {
-    ceiling.most += prices.emplace_back(std::max(price, auction.options.reserve));
+  Wide size = 0;
+  for (int good = 0; const double price : claimed) {
+    const Wide of_all = prices.emplace_back(admissible(price, good, auction)) * book.quantity(good);
+    ceiling.most += of_all;
+    size += std::abs(of_all);
+    ++good;
   }
   if (!book.tables.empty()) {
     if (std::ldexp(book.tables.size(), auction.goods()) > auction.options.pass_values) {
@@ -217,27 +273,29 @@ std::optional<UpperBound> bound_by_prices(const CheckedAuction& auction,
     }
     add_surpluses_of_tables(auction, prices, ceiling);
   }
-  std::size_t terms = prices.size() + book.tables.size();
-  for (const std::vector<const Bid*>& group : groups_of(book)) {
-    Wide best = 0;
-    for (const Bid* bid : group) {
-      Wide price = 0;
-      for (const int good : bid->goods) price += prices[good];
-      best = std::max(best, surplus(bid->value, price, bid->goods.size()));
-    }
-    ceiling.most += best;
-    terms += best > 0 ? 1 : 0;
-  }
-  ceiling.most += (terms + 1) * kStepSlip * ceiling.most;
+  std::vector<Wide> surpluses = surpluses_of_list(auction, prices);
+  std::erase(surpluses, 0);
+  const auto winners = std::min<std::size_t>(
+      surpluses.size(), auction.options.max_winners.value_or(detail::kMaxAuctionNames));
+  for (const Wide surplus : std::span(surpluses).first(winners)) ceiling.most += surplus;
+  const std::size_t terms = 2 * prices.size() + book.tables.size() +
+                            (book.rule == Bids::exclusive ? winners : book.bids.size());
+  ceiling.most += (terms + 1) * kStepSlip *
+                  std::max(size, std::abs(ceiling.most) + (auction.procures ? size : 0));
   if (ceiling.whole) ceiling.most = std::floor(ceiling.most);
   return ceiling;
 }
 
 std::optional<UpperBound> solve_again(const CheckedAuction& auction, double most_steps,
-                                      std::span<const Wide> deductions) {
-  if (auction.goods() > auction.options.dp_bits) return std::nullopt;
-  return auction.book.tables.empty() ? solve_list(auction, most_steps, deductions)
-                                     : solve_tables(auction, most_steps, deductions);
+                                      const Twist& twist) {
+  constexpr double kStepsPerVector = 50;
+  if (auction.book.tables.empty() && (twist.forced != nullptr || !is_plain(auction))) {
+    const std::optional<Wide> most = solve_by_vectors(auction, most_steps / kStepsPerVector, twist);
+    return most ? std::optional(UpperBound{*most, auction.has_whole_bids()}) : std::nullopt;
+  }
+  if (auction.goods() > auction.options.dp_bits || !is_plain(auction)) return std::nullopt;
+  return auction.book.tables.empty() ? solve_list(auction, most_steps, twist.deductions)
+                                     : solve_tables(auction, most_steps, twist.deductions);
 }
 
 }  // namespace coalix::reference

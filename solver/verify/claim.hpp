@@ -50,6 +50,14 @@ struct ClaimedWinner {
   std::vector<std::string> goods;
   std::optional<double> value = {};
   std::optional<double> payment = {};
+  /// Without them, one of each good.
+  std::optional<NamedAmounts> quantities = {};
+};
+
+struct ClaimedLoser {
+  std::string bidder;
+  std::string bid;
+  std::optional<double> shortfall = {};
 };
 
 struct ClaimedAllocation {
@@ -68,6 +76,12 @@ struct AuctionClaim {
   NamedAmounts prices = {};
   std::vector<ClaimedAllocation> alternatives = {};
   Payments payment_rule = Payments::none;
+  std::optional<bool> procures = {};
+  /// Units, of the goods that have any.
+  std::optional<NamedAmounts> unsold = {};
+  std::optional<NamedAmounts> surplus = {};
+  std::optional<NamedAmounts> elsewhere = {};
+  std::optional<std::vector<ClaimedLoser>> losers = {};
 };
 
 }  // namespace coalix::reference

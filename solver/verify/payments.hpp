@@ -8,7 +8,7 @@
 
 namespace coalix::reference {
 
-/// By winning bidder: what she pays less than she bid.
+/// By winning bidder: what she pays less than she bid, or is paid more.
 using Discounts = std::map<int, Wide>;
 
 /// Checks that each bidder pays from the reserve of her goods to her bids, and that the revenue is
@@ -20,5 +20,10 @@ std::optional<Discounts> discounts_in(const CheckedAuction& auction, const Aucti
 /// Refuted and PastLimits.
 std::string check_rule(const CheckedAuction& auction, const CheckedAllocation& allocation,
                        const Discounts& discounts, Payments rule);
+
+/// The same for a result that names a rule and has no payments, and for the losers.
+std::string check_no_payments(const CheckedAuction& auction, const CheckedAllocation& allocation);
+std::string check_shortfalls(const CheckedAuction& auction, const CheckedAllocation& allocation,
+                             const Registry& registry, std::span<const ClaimedLoser> losers);
 
 }  // namespace coalix::reference

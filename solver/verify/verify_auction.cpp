@@ -16,8 +16,6 @@
 namespace coalix::reference {
 namespace {
 
-double narrow(Wide number) { return static_cast<double>(number); }
-
 class AuctionCheck {
  public:
   AuctionCheck(const CheckedAuction& auction, const AuctionClaim& claim, Verdict& verdict)
@@ -26,7 +24,8 @@ class AuctionCheck {
   /// Throws Refuted.
   void run() {
     if (claim_.kind == ClaimKind::infeasible) {
-      throw Refuted("it claims that there is no allocation, but goods may stay unsold");
+      check_infeasible();
+      return;
     }
     if (!claim_.winners) {
       if (is_claimed_optimal()) throw Refuted("it claims an optimum, but has no winners");
@@ -44,10 +43,56 @@ class AuctionCheck {
     }
     conclude();
     check_payments();
+    if (!claim_.losers) return;
+    check_also(verdict_, "shortfalls",
+               [&] { find(check_shortfalls(auction_, allocation_, registry_, *claim_.losers)); });
   }
 
  private:
   [[nodiscard]] bool is_claimed_optimal() const { return claim_.kind == ClaimKind::optimal; }
+
+  /// From the check's terms to the user's, or back.
+  [[nodiscard]] double narrow(Wide number) const {
+    return static_cast<double>(number * auction_.sign()) + 0.0;
+  }
+
+  [[nodiscard]] std::optional<Wide> claimed_bound() const {
+    return claim_.bound ? std::optional<Wide>(narrow(*claim_.bound)) : std::nullopt;
+  }
+
+  /// One that all the bids together do not meet the demand for.
+  [[nodiscard]] std::optional<int> scarce_good() const {
+    std::vector<std::int64_t> offered(auction_.goods());
+    for (const Bid& bid : auction_.book.bids) {
+      detail::for_each_good(bid, [&](int good, int units) { offered[good] += units; });
+    }
+    for (int good = 0; good < auction_.goods(); ++good) {
+      if (auction_.must_buy(good) && offered[good] < auction_.book.quantity(good)) return good;
+    }
+    return std::nullopt;
+  }
+
+  void check_infeasible() {
+    if (!auction_.procures && auction_.options.min_winners.value_or(0) == 0) {
+      throw Refuted("it claims that there is no allocation, but goods may stay unsold");
+    }
+    if (claim_.winners && !claim_.winners->empty())
+      throw Refuted("it is infeasible, but has winners");
+    std::string means = "solving the auction again";
+    if (const std::optional<int> good = scarce_good()) {
+      means = "counting the offers of " + detail::quote(auction_.book.goods[*good]);
+    } else if (const auto optimum = solve_again(auction_, auction_.options.dp_steps); !optimum) {
+      verdict_.message = "not refuted, but too large to be proved infeasible";
+      return;
+    } else if (is_possible(optimum->most)) {
+      throw Refuted(fmt::format(
+          "it claims that there is no allocation, but one has the value {}; if it was solved under "
+          "rules, give them here too",
+          narrow(optimum->most)));
+    }
+    verdict_.conclusion = Conclusion::infeasible;
+    verdict_.message = "infeasible, proved by " + means;
+  }
 
   void find(std::string finding) { verdict_.findings.push_back(std::move(finding)); }
 
@@ -57,16 +102,21 @@ class AuctionCheck {
 
   void examine(std::span<const ClaimedWinner> winners) {
     allocation_ = registry_.check_winners(winners, claim_.value);
-    verdict_.value = shown(allocation_.value, allocation_.doubt > 0 ? allocation_.magnitude : 0);
+    verdict_.value =
+        narrow(shown(allocation_.value, allocation_.doubt > 0 ? allocation_.magnitude : 0));
+    registry_.check_units(claim_.unsold, "unsold", auction_.procures ? 0 : 1, allocation_.left);
+    registry_.check_units(claim_.elsewhere, "elsewhere", auction_.procures ? 1 : 0,
+                          allocation_.left);
+    registry_.check_units(claim_.surplus, "surplus", -1, allocation_.left);
     const double reserve = auction_.options.reserve;
     find(fmt::format("It has {} that can win together, with value {}{}.",
                      detail::format_count(winners.size(), "real bid"), *verdict_.value,
                      reserve > 0 ? fmt::format(" at a reserve of {} a good", reserve) : ""));
-    if (claim_.bound &&
-        (*claim_.bound < allocation_.value - allocation_.doubt ||
-         (is_claimed_optimal() && *claim_.bound > allocation_.value + allocation_.doubt))) {
+    if (const std::optional<Wide> bound = claimed_bound();
+        bound && (*bound < allocation_.value - allocation_.doubt ||
+                  (is_claimed_optimal() && *bound > allocation_.value + allocation_.doubt))) {
       throw Refuted(fmt::format("its bound, {}, does not go with its status and its value, {}",
-                                *claim_.bound, narrow(allocation_.value)));
+                                narrow(*bound), narrow(allocation_.value)));
     }
     discounts_ = discounts_in(auction_, claim_, allocation_);
     if (discounts_ && !is_claimed_optimal() && claim_.bound != claim_.value) {
@@ -86,7 +136,7 @@ class AuctionCheck {
       check_also(verdict_, "payments",
                  [&] { find(check_rule(auction_, allocation_, discounts, claim_.payment_rule)); });
     } else if (is_claimed_optimal()) {
-      throw Refuted("it names a payment_rule, but has no payments");
+      check_also(verdict_, "payments", [&] { find(check_no_payments(auction_, allocation_)); });
     }
   }
 
@@ -149,26 +199,26 @@ class AuctionCheck {
     }
     set_ceiling(*optimum, "solving the auction again");
     find(fmt::format("A plain dynamic program finds the optimum {}.",
-                     shown(optimum->most, optimum->whole ? 0 : optimum->most)));
+                     narrow(shown(optimum->most, optimum->whole ? 0 : std::abs(optimum->most)))));
     const Wide doubt =
-        is_exact() && optimum->most < 0x1p53L
+        is_exact() && std::abs(optimum->most) < 0x1p53L
             ? 0
-            : kBenefitOfDoubt * rounding(std::max(optimum->most, allocation_.magnitude));
+            : kBenefitOfDoubt * rounding(std::max(std::abs(optimum->most), allocation_.magnitude));
     const auto confront = [&](Wide most, std::string_view what) {
       if (optimum->most - most <= doubt) return;
       throw Refuted(
           fmt::format("it claims the {} {}, but an allocation has the value {}; if it was solved "
-                      "with {} or other options for reading, give them here too",
+                      "with {}, other options for reading, or rules, give them here too",
                       what, narrow(most), narrow(optimum->most), detail::option_name("bids")));
     };
     if (is_claimed_optimal()) confront(allocation_.value, "optimum");
-    if (claim_.bound) confront(*claim_.bound, "bound");
+    if (const std::optional<Wide> bound = claimed_bound()) confront(*bound, "bound");
   }
 
   void conclude() {
     if (!is_claimed_optimal() && claim_.bound) {
       find(fmt::format("Its own bound, {}, was {}confirmed.", *claim_.bound,
-                       confirms(*claim_.bound) ? "" : "not "));
+                       confirms(narrow(*claim_.bound)) ? "" : "not "));
     }
     if (is_settled()) {
       verdict_.bound = verdict_.value;
@@ -194,8 +244,14 @@ class AuctionCheck {
 
 Verdict verify(const Auction& auction, const AuctionClaim& claim,
                const AuctionCheckOptions& options) {
-  const CheckedAuction subject{detail::Book::of(auction), options};
-  return judge([&](Verdict& verdict) { AuctionCheck(subject, claim, verdict).run(); });
+  const detail::Book& book = detail::Book::of(auction);
+  const CheckedAuction subject{book, options,
+                               book.is_procurement(options.procure || claim.procures == true)};
+  return judge([&](Verdict& verdict) {
+    if (subject.procures && claim.procures == false)
+      throw Refuted("it is a sale's, and no procurement's");
+    AuctionCheck(subject, claim, verdict).run();
+  });
 }
 
 }  // namespace coalix::reference

@@ -265,7 +265,10 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
   table << std::ifstream(folder / "expected.tsv").rdbuf();
   std::ifstream wanted(folder / "wanted.tsv");
   for (std::string row; std::getline(wanted, row);) {
-    const bool is_quick = row.starts_with("files\t") || row.starts_with("large\tsolve graphs/");
+    const bool is_quick =
+        row.starts_with("files\t") || row.starts_with("large\tsolve graphs/") ||
+        (row.starts_with("markets\t") && row.find("mknapcb") == std::string::npos &&
+         row.find("scp") == std::string::npos);
     if (row.starts_with("faults\t") || (is_quick && device == Device::cpu)) {
       table << row << '\n';
     }

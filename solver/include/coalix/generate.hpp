@@ -19,6 +19,7 @@ COALIX_API std::vector<std::string_view> generator_names();
 
 /// A seeded random auction, with the same promise: "bundles" has one bid for each bidder, "xor"
 /// several of which she can win one, and "synergies" complete valuations that are never stored.
+/// "spectrum" has bands of several lots, and "freight" is a procurement with OR bids.
 /// Throws InputError for an unknown name or a size out of range.
 COALIX_API Auction generate_auction(std::string_view name, int goods, int bidders,
                                     std::uint64_t seed = 1);

@@ -19,6 +19,10 @@ enum class Role : std::uint8_t {
   /// A bid's value in some files, and its id in others.
   bid,
   bidder,
+  /// A procurement's words for the bidder, the bundle and the value.
+  supplier,
+  lane,
+  ask,
   id,
   units,
   source,

@@ -17,6 +17,7 @@
 #include "io/cells/key_syntax.hpp"
 #include "io/cells/strings.hpp"
 #include "io/cells/text.hpp"
+#include "io/cells/units.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -69,7 +70,7 @@ class RecordListener final : public nlohmann::json::json_sax_t {
     return take(text);
   }
   bool boolean(bool truth) override {
-    if (nest() == Nest::members) refuse_within("true or false");
+    if (nest() != Nest::record) refuse_within("true or false");
     return take(truth ? "true" : "false");
   }
   bool null() override { return take(""); }
@@ -82,20 +83,20 @@ class RecordListener final : public nlohmann::json::json_sax_t {
     if (inner == Nest::records && !objects_.empty()) {
       objects_.back().has_records = columns_[objects_.back().column].is_parent = true;
     }
-    if (inner == Nest::members) members_.clear();
+    if (inner == Nest::members || inner == Nest::lots) members_.clear();
     nests_.push_back(inner);
     return true;
   }
 
-  /// A comma after a lone member shows that it is one.
-  bool end_array() override {
-    const bool of_members = nest() == Nest::members;
-    nests_.pop_back();
-    if (of_members && std::ranges::count(members_, ',') > 1) members_.pop_back();
-    return !of_members || take(in_brackets(members_));
-  }
+  bool end_array() override { return end_nest(); }
 
   bool start_object(std::size_t) override {
+    if (const std::optional<Nest> inner = nest_of_units()) {
+      if (inner == Nest::counts) members_.clear();
+      if (inner == Nest::lot) lot_ = {};
+      nests_.push_back(*inner);
+      return true;
+    }
     const bool is_record = nest() == Nest::file || nest() == Nest::records;
     if (is_record) {
       objects_.push_back({cursor_.line(), rows_.size(), std::exchange(spare_cells_, {})});
@@ -107,11 +108,12 @@ class RecordListener final : public nlohmann::json::json_sax_t {
 
   bool end_object() override {
     if (nest() == Nest::record) end_record();
-    nests_.pop_back();
-    return true;
+    if (nest() == Nest::lot) add_lot(lot_.name, lot_.count);
+    return end_nest();
   }
 
   bool key(std::string& key) override {
+    if (nest() == Nest::counts || nest() == Nest::lot) lot_.key = key;
     if (nest() != Nest::record) return true;
     const auto [known, is_new] = column_of_.try_emplace(lower_case(trim(key)));
     if (is_new) known->second = add_column(key);
@@ -131,7 +133,19 @@ class RecordListener final : public nlohmann::json::json_sax_t {
 
  private:
   /// What the next value lies in.
-  enum class Nest : std::uint8_t { file, records, record, members, other };
+  enum class Nest : std::uint8_t {
+    file,
+    records,
+    record,
+    members,
+    /// A bundle with units, as {"A": 2}.
+    counts,
+    /// The same as SATS lists it: [{"generic definition": {"band": "A"}, "quantity": 2}].
+    lots,
+    lot,
+    definition,
+    other
+  };
 
   struct KeyColumn {
     std::string heading;
@@ -181,29 +195,60 @@ class RecordListener final : public nlohmann::json::json_sax_t {
 
   std::size_t add_column(const std::string& key) {
     constexpr std::size_t kMostKeys = 1024;
-    if (plain_heading(key) == "quantities") {
-      fail(
-          "these are XOR-Q bids, on quantities of generic goods, which are not supported; export "
-          "XOR bids from SATS");
-    }
     if (columns_.size() > kMostKeys) {
       fail(fmt::format("records may have {} different keys", kMostKeys));
     }
+    if (options_.goods && plain_heading(key) == "quantities") {
+      columns_.push_back({"bundle", Nest::lots});
+      return columns_.size() - 1;
+    }
     const Role role = role_of(key);
-    if (role == Role::bidder && columns_.front().heading.empty()) {
+    if ((role == Role::bidder || (role == Role::supplier && options_.goods)) &&
+        columns_.front().heading.empty()) {
       columns_.front().heading = key;
       return 0;
     }
-    const bool of_members =
-        role == Role::coalition || role == Role::bundle || key == options_.coalition_column;
+    const bool of_members = role == Role::coalition || role == Role::bundle || role == Role::lane ||
+                            key == options_.coalition_column;
     const Nest holds = of_members ? Nest::members : Nest::other;
     columns_.push_back({key, holds_records(key) ? Nest::records : holds});
     return columns_.size() - 1;
   }
 
+  /// What an object is that starts here, if it is part of a bundle.
+  [[nodiscard]] std::optional<Nest> nest_of_units() const {
+    if (nest() == Nest::lots) return Nest::lot;
+    if (nest() == Nest::lot) return Nest::definition;
+    const Nest holds =
+        nest() == Nest::record ? columns_[objects_.back().column].holds : Nest::other;
+    if (options_.goods && (holds == Nest::lots || holds == Nest::members)) return Nest::counts;
+    return std::nullopt;
+  }
+
+  /// A comma after a lone member shows that it is one.
+  bool end_nest() {
+    const bool is_bundle =
+        nest() == Nest::members || nest() == Nest::counts || nest() == Nest::lots;
+    nests_.pop_back();
+    if (is_bundle && std::ranges::count(members_, ',') > 1) members_.pop_back();
+    return !is_bundle || take(in_brackets(members_));
+  }
+
+  void add_lot(std::string_view name, std::string_view count) {
+    if (name.empty()) fail("a quantity names no good");
+    append_member(members_, name, units_in({count, cursor_.line()}, 0));
+    members_ += ',';
+  }
+
   bool take(std::string_view text) {
     if (nest() == Nest::record) {
       objects_.back().cells[objects_.back().column].text = text;
+    } else if (nest() == Nest::counts) {
+      add_lot(lot_.key, text);
+    } else if (nest() == Nest::lot && role_of(lot_.key) == Role::units) {
+      lot_.count = text;
+    } else if (nest() == Nest::lot || nest() == Nest::definition) {
+      lot_.name.append(lot_.name.empty() ? "" : "/").append(text);
     } else if (nest() == Nest::members && !text.empty()) {
       add_member(text);
     } else {
@@ -256,6 +301,11 @@ class RecordListener final : public nlohmann::json::json_sax_t {
   std::vector<KeyColumn> columns_{{}};
   boost::unordered_flat_map<std::string, std::size_t> column_of_;
   std::string members_;
+  struct {
+    std::string key;
+    std::string name;
+    std::string count;
+  } lot_;
   std::vector<JsonRow> rows_;
   /// The rows end to end, and their bidders, of whom the first is blank.
   std::string cells_;

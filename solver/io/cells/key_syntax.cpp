@@ -110,6 +110,11 @@ void append_member(std::string& key, std::string_view name) {
   ((key += mark) += name) += mark;
 }
 
+void append_member(std::string& key, std::string_view name, int units) {
+  append_member(key,
+                units == 1 ? std::string(name) : std::to_string(units) + " x " + std::string(name));
+}
+
 // A name must not seem to close the bracket.
 std::string in_brackets(std::string_view key) {
   for (const std::string_view pair : {"{}", "[]", "()"}) {

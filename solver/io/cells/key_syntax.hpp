@@ -29,6 +29,7 @@ void split_characters(std::string_view key, MemberNames& members);
 
 /// These write a key in such a way that it is taken apart into the same names.
 void append_member(std::string& key, std::string_view name);
+void append_member(std::string& key, std::string_view name, int units);
 std::string in_brackets(std::string_view key);
 
 }  // namespace coalix::detail

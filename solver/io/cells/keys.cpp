@@ -14,6 +14,7 @@
 #include "io/cells/key_syntax.hpp"
 #include "io/cells/names.hpp"
 #include "io/cells/strings.hpp"
+#include "io/cells/units.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -64,6 +65,11 @@ void check_unambiguous(std::span<const KeyText> keys, const NameSet& declared, b
                            key.text != "0";
     if (declared.contains(inside) || (!like_mask && is_plainly_one(unquote(inside), all))) continue;
     if (goods && is_plainly_one_good(key.text, all)) continue;
+    if (const auto counted = goods ? split_count(inside, declared) : std::nullopt;
+        counted && (!has(counted->name, ' ') || declared.contains(counted->name) ||
+                    is_plainly_one_good(counted->name, all))) {
+      continue;
+    }
     if (goods) {
       key.fail(like_mask ? "could be one good or a bitmask; put each bundle in braces, or name the "
                            "goods with " +
@@ -150,15 +156,17 @@ class KeyReader {
   KeyReader(std::span<const KeyText> keys, const ReadOptions& options)
       : style_(options.keys.value_or(KeyStyle::names)),
         whole_names_(options.names.begin(), options.names.end()),
-        index_(options.names, kMaxListedAgents, options.noun()) {
-    if (!options.keys) check_unambiguous(keys, whole_names_, options.goods);
+        index_(options.names, kMaxListedAgents, options.noun(), options.declarer()),
+        counts_units_(options.goods) {
+    if (!options.keys && !options.stock) check_unambiguous(keys, whole_names_, options.goods);
     if (style_ == KeyStyle::names) add_names_with_marks(keys, whole_names_);
   }
 
   [[nodiscard]] const NameIndex& index() const { return index_; }
 
-  /// Appends them to `agents`, by their numbers in the index.
-  void read(const KeyText& key, std::vector<int>& agents) {
+  /// Appends them to the list's members, by their numbers in the index.
+  void read(const KeyText& key, ListDraft& list) {
+    std::vector<int>& agents = list.members;
     const std::string_view inside = unwrap_key(key.text);
     const std::size_t start = agents.size();
     if (style_ == KeyStyle::words) {
@@ -174,14 +182,20 @@ class KeyReader {
       agents.resize(start);
       split_names(inside, members_);
     }
-    read_members(key, agents);
+    read_members(key, list);
   }
 
  private:
-  void read_members(const KeyText& key, std::vector<int>& agents) {
+  void read_members(const KeyText& key, ListDraft& list) {
     ++reading_;
-    for (const std::string_view name : members_) {
-      const int agent = agents.emplace_back(index_.agent(name, key));
+    for (const std::string_view member : members_) {
+      const auto counted = counts_units_ ? split_count(member, whole_names_) : std::nullopt;
+      const std::string_view name = counted ? unquote(counted->name) : member;
+      const int units = counted ? units_in({counted->count, key.line}, 0) : 1;
+      const int agent = index_.agent(name, key);
+      if (units == 0) continue;
+      list.members.push_back(agent);
+      list.count_last(units);
       if (std::cmp_greater_equal(agent, last_reading_.size())) last_reading_.resize(agent + 1);
       if (last_reading_[agent] == 0) short_names_.learn(name, agent);
       if (std::exchange(last_reading_[agent], reading_) == reading_) {
@@ -200,6 +214,7 @@ class KeyReader {
   KeyStyle style_;
   NameSet whole_names_;
   NameIndex index_;
+  bool counts_units_;
   ShortNames short_names_;
   MemberNames members_;
   /// Counts the goes through a key. Each agent has the last that met it, or 0.
@@ -211,7 +226,7 @@ void parse_names(std::span<const KeyText> keys, const ReadOptions& options, List
   KeyReader reader(keys, options);
   list.members.reserve(likely_members(keys));
   for (const KeyText& key : keys) {
-    reader.read(key, list.members);
+    reader.read(key, list);
     list.end_entry(key.line);
     if (list.entries.size() % kPollInterval == 0) options.poll();
   }

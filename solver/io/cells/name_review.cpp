@@ -146,27 +146,6 @@ bool is_compound(std::string_view name, const ByOutline& agents) {
   });
 }
 
-/// Like "A:2", "2 x A" and "A*2", but not "9:30", "1:3" or "2x4".
-bool counts_units(std::string_view name) {
-  if (!has_any(name, ":*=xX\xC3")) return false;
-  for (const std::string_view mark : {":", "=", "*", "\u00D7", " x", " X", "x ", "x"}) {
-    const std::size_t place = name.rfind(mark);
-    if (place == std::string_view::npos) continue;
-    const std::string_view left = trim(name.substr(0, place));
-    const std::string_view right = trim(name.substr(place + mark.size()));
-    if (left.empty() || right.empty()) continue;
-    const bool is_time = is_digit(left.back()) && right.size() == 2;
-    const bool both = is_digits(left) && is_digits(right);
-    bool counts = is_digits(left) || is_digits(right);
-    if (mark == ":" || mark == "=") counts = is_digits(right) && !both && !is_time;
-    if (mark.front() == 'x') {
-      counts = is_digits(left) && (mark.size() > 1 || is_upper(right.front()));
-    }
-    if (counts) return true;
-  }
-  return false;
-}
-
 void review_loners(ListDraft& list, const ReadOptions& options) {
   std::vector<bool> has_company(list.names.size());
   std::size_t alone = has_company.size();
@@ -214,11 +193,6 @@ void check_spellings(const ListDraft& list, std::string_view noun, std::string_v
 
 void review_names(ListDraft& list, const ReadOptions& options) {
   if (!options.names.empty() || options.keys == KeyStyle::mask) return;
-  for (int agent = 0; options.goods && agent < std::ssize(list.names); ++agent) {
-    if (counts_units(list.names[agent])) {
-      first_use(list, agent).fail(fmt::format("counts units; {}", kOneUnitEach));
-    }
-  }
   review_loners(list, options);
   if (options.keys == KeyStyle::names) return;
   const std::string_view noun = options.noun();

@@ -14,7 +14,7 @@ bool is_summary_label(std::string_view name);
 /// says what to do if they are two.
 void check_spellings(const ListDraft& list, std::string_view noun, std::string_view other_mend);
 
-/// That, and the same for ranges, shared prefixes, names that are made of others, units and totals,
+/// That, and the same for ranges, shared prefixes, names that are made of others and totals,
 /// unless the options vouch for the names. Notes the agents who are only listed alone.
 void review_names(ListDraft& list, const ReadOptions& options);
 

@@ -14,8 +14,8 @@
 namespace coalix::detail {
 
 NameIndex::NameIndex(const std::vector<std::string>& declared, int most_agents,
-                     std::string_view noun)
-    : declarer_(declared.empty() ? "" : option_name("names")),
+                     std::string_view noun, std::string_view option)
+    : declarer_(declared.empty() ? "" : option_name(option)),
       most_agents_(most_agents),
       noun_(noun) {
   for (const std::string& name : declared) add(name, canonical(name));
@@ -24,6 +24,12 @@ NameIndex::NameIndex(const std::vector<std::string>& declared, int most_agents,
 NameIndex NameIndex::of_game(const std::vector<std::string>& names) {
   NameIndex index(names, static_cast<int>(names.size()));
   index.declarer_ = "the game";
+  return index;
+}
+
+NameIndex NameIndex::of_auction(const std::vector<std::string>& goods) {
+  NameIndex index(goods, static_cast<int>(goods.size()), "good");
+  index.declarer_ = "the auction";
   return index;
 }
 

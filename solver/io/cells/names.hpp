@@ -16,14 +16,16 @@ using NameSet = boost::unordered_flat_set<std::string_view>;
 /// unless both were declared, and the first stands for it.
 class NameIndex {
  public:
-  /// If any agents are declared, no others are admitted. Messages call each a `noun`.
+  /// If any agents are declared, no others are admitted. Messages call each a `noun`, and name the
+  /// `option` that declared them.
   NameIndex(const std::vector<std::string>& declared, int most_agents,
-            std::string_view noun = "agent");
+            std::string_view noun = "agent", std::string_view option = "names");
   NameIndex(NameIndex&&) noexcept = default;
   NameIndex& operator=(NameIndex&&) noexcept = default;
 
   /// A game's agents, and no others.
   static NameIndex of_game(const std::vector<std::string>& names);
+  static NameIndex of_auction(const std::vector<std::string>& goods);
 
   /// Throws InputError, blaming `key`, for a name that cannot be an agent's.
   int agent(std::string_view name, const KeyText& key) {

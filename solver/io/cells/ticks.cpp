@@ -12,6 +12,7 @@
 #include "io/cells/names.hpp"
 #include "io/cells/strings.hpp"
 #include "io/cells/text.hpp"
+#include "io/cells/units.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -56,7 +57,13 @@ int tick_votes(Records rows, std::size_t column) {
 }
 
 TickColumns::TickColumns(Record header, const ReadOptions& options)
-    : header_(std::move(header)), options_(options), contents_(header_.cells.size()) {}
+    : header_(std::move(header)), options_(options), contents_(header_.cells.size()) {
+  const NameIndex declared(options.goods ? options.names : std::vector<std::string>(),
+                           kMaxListedAgents);
+  for (std::size_t i = 0; i < contents_.size(); ++i) {
+    contents_[i].counts_units = declared.find(header_.cells[i]).has_value();
+  }
+}
 
 void TickColumns::add(const Record& row) {
   for (int i = 0; i < std::min(std::ssize(row.cells), std::ssize(contents_)); ++i) {
@@ -68,6 +75,9 @@ void TickColumns::add(const Record& row) {
     has_check_marks_ = has_check_marks_ || mark == Mark::check;
     if (mark != Mark::no && mark != Mark::other) {
       ticked_.members.push_back(mark == Mark::cross ? ~i : i);
+    } else if (mark == Mark::other && contents.counts_units && is_digit(cell.front())) {
+      ticked_.members.push_back(i);
+      ticked_.count_last(units_in(row.key(i), 0));
     } else if (mark == Mark::other) {
       if (!contents.first_stray) contents.first_stray = row.key(i);
       ++contents.strays;
@@ -97,21 +107,23 @@ bool TickColumns::is_agent(std::size_t column) const {
   // To pass over quantities, or a mark that is not known, would hand out a good for nothing.
   if (options_.goods && contents.only_counts) {
     contents.first_stray->fail(
-        fmt::format("is neither 0 nor 1, in the column {}; multi-unit auctions are not supported, "
-                    "so if it is no good's, {}",
-                    quote(heading.text), choose_them()));
+        fmt::format("is neither 0 nor 1, in the column {}; if it counts units, list the goods with "
+                    "{}, and if it is no good's, {}",
+                    quote(heading.text), option_name("goods"), choose_them()));
   }
   return contents.one_kind_of_stray && contents.strays < ticked_.entries.size();
 }
 
 ListDraft TickColumns::entries_by(std::span<const int> agent_of) const {
   ListDraft list;
-  for (std::size_t i = 0; i < ticked_.entries.size(); ++i) {
+  for (std::size_t i = 0, place = 0; i < ticked_.entries.size(); ++i) {
     for (const int tick : ticked_.members_of(i)) {
+      const int units = ticked_.count(place++);
       const bool is_cross = tick < 0;
       const int agent = agent_of[is_cross ? ~tick : tick];
-      if (agent == kNoAgent || (is_cross && has_check_marks_)) continue;
+      if (agent == kNoAgent || units == 0 || (is_cross && has_check_marks_)) continue;
       list.members.push_back(agent);
+      list.count_last(units);
     }
     list.end_entry(ticked_.entries[i].line);
   }
@@ -128,6 +140,12 @@ ListDraft TickColumns::finish() && {
     const KeyText heading = header_.key(i);
     if (heading.text.empty()) continue;
     if (is_declared ? !index.find(heading.text) : !is_agent(i)) {
+      const bool may_be_good = role_of(heading.text) == Role::none && contents_[i].only_counts &&
+                               (contents_[i].votes != 0 || contents_[i].strays > 0);
+      if (options_.declarer() == "goods" && may_be_good) {
+        heading.fail(fmt::format("heads a column of numbers, but is not in {}; add it there, or {}",
+                                 option_name("goods"), choose_them()));
+      }
       passed_over.push_back(i);
       continue;
     }

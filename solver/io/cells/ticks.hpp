@@ -30,6 +30,8 @@ class TickColumns {
     std::optional<KeyText> first_stray;
     bool only_counts = true;
     bool one_kind_of_stray = true;
+    /// Whether it is a declared good's.
+    bool counts_units = false;
   };
 
   [[nodiscard]] bool is_agent(std::size_t column) const;

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/option_names.hpp"
+#include "base/repeats.hpp"
 #include "base/text.hpp"
 #include "io/book_draft.hpp"
 #include "io/cells/numbers.hpp"
@@ -19,6 +20,9 @@
 
 namespace coalix::detail {
 namespace {
+
+constexpr std::string_view kUnitsInCsv =
+    "for several units of a good, write the bids as CSV or JSON";
 
 /// The text must not start with a space, and will not.
 std::string_view take_word(std::string_view& text) {
@@ -75,7 +79,7 @@ class CatsReader {
     if (word == "dummy") return dummies_;
     for (const std::string_view stem : {"max", "unit", "suppl", "capacit", "quantit"}) {
       if (word.starts_with(stem)) {
-        fail(fmt::format("{} counts units; {}", quote(keyword), kOneUnitEach));
+        fail(fmt::format("{} counts units; {}", quote(keyword), kUnitsInCsv));
       }
     }
     fail(
@@ -102,7 +106,7 @@ class CatsReader {
   void read_good(std::string_view word, int goods, Bid& bid) const {
     const std::optional<int> good = parse_whole<int>(word);
     if (!good && has_any(word, ":*x(")) {
-      fail(fmt::format("{} is not a good's number; {}", quote(word), kOneUnitEach));
+      fail(fmt::format("{} is not a good's number; {}", quote(word), kUnitsInCsv));
     }
     if (!good) fail(fmt::format("{} is not a good's number", quote(word)));
     if (*good >= 0 && *good < goods) {
@@ -143,8 +147,7 @@ class CatsReader {
     values_.add(take_word(text), line_);
     Bid bid;
     while (!text.empty()) read_good(take_word(text), goods, bid);
-    std::ranges::sort(bid.dummies);
-    bid.dummies.erase(std::ranges::unique(bid.dummies).begin(), bid.dummies.end());
+    drop_repeats(bid.dummies);
 
     if (bid.dummies.size() > 1 && !draft_.book.unclear_bidders) {
       draft_.book.unclear_bidders = fmt::format(

@@ -16,6 +16,7 @@
 #include "io/cells/strings.hpp"
 #include "io/cells/table.hpp"
 #include "io/cells/ticks.hpp"
+#include "io/cells/units.hpp"
 #include "io/formats/formats.hpp"
 #include "io/formats/list_layout.hpp"
 
@@ -134,9 +135,14 @@ class ListRows {
   [[nodiscard]] bool spaces_separate() const {
     bool any = false;
     MemberNames words;
+    const NameSet declared(options_.names.begin(), options_.names.end());
     for (const KeyText& bundle : keys) {
       const std::string_view inside = unwrap_key(bundle.text);
-      if (has_any(inside, ",;+|")) return false;
+      const auto counted = split_count(inside, declared);
+      if (has_any(inside, ",;+|") ||
+          (counted && has(inside, ' ') && declared.contains(counted->name))) {
+        return false;
+      }
       split_words(inside, words);
       if (options_.names.empty() && !std::ranges::all_of(words, is_digits)) return false;
       any = any || words.size() > 1;
@@ -192,7 +198,8 @@ bool is_ditto(std::string_view cell) {
 /// Gives a draft all of each bid but its goods and its value.
 class BidRows {
  public:
-  BidRows(const ListLayout& layout, BookDraft& draft) : layout_(layout), draft_(draft) {}
+  BidRows(const ListLayout& layout, const ReadOptions& options, BookDraft& draft)
+      : layout_(layout), options_(options), draft_(draft) {}
 
   /// Returns false for a row of totals.
   bool add(const Record& row) {
@@ -219,16 +226,30 @@ class BidRows {
                       "goods write {}",
                       layout_.members ? "{}" : "0 under a good"));
     }
-    if (layout_.units && number_in(row.cell(*layout_.units)) != 1) {
-      row.fail(fmt::format("is not for one unit; {}", kOneUnitEach));
-    }
     const int number = draft_.bidder(bidder);
     if (layout_.id) add_id(row.key(*layout_.id), number);
-    draft_.add({number, {}}, row.line);
+    draft_.add({.bidder = number, .goods = {}, .quantities = quantities_in(row)}, row.line);
     return true;
   }
 
  private:
+  [[nodiscard]] std::vector<int> quantities_in(const Record& row) const {
+    const int units = layout_.units ? units_in(row.key(*layout_.units), 1) : 1;
+    if (units == 1) return {};
+    const KeyText heading = layout_.header.key(layout_.value);
+    const std::vector<std::string> words = words_in(heading.text);
+    const auto is_for_one = [](const std::string& word) {
+      return is_among(word, "|price|bidprice|askprice|per|each|unit|");
+    };
+    if (!options_.value_column && std::ranges::any_of(words, is_for_one)) {
+      heading.fail(fmt::format(
+          "could be for each unit or for the whole bid; give a column of totals the heading "
+          "'value', or if these are totals, name it with {}",
+          option_name("value_column")));
+    }
+    return {units};
+  }
+
   [[nodiscard]] bool has_no_bundle(const Record& row) const {
     if (layout_.members) {
       return row.cell(*layout_.members).empty() || row.cell(*layout_.members) == "-";
@@ -256,10 +277,27 @@ class BidRows {
   }
 
   const ListLayout& layout_;
+  const ReadOptions& options_;
   BookDraft& draft_;
   boost::unordered_flat_map<std::pair<int, std::string_view>, std::size_t> line_of_id_;
   bool noted_totals_ = false;
 };
+
+std::optional<std::string> doubt_of_sale(const ListLayout& layout) {
+  for (const auto column : {layout.bidder, layout.members, std::optional(layout.value)}) {
+    const std::string_view heading = column ? layout.header.cell(*column) : "";
+    const Role role = role_of(heading);
+    const bool has_costs =
+        column == layout.value && std::ranges::count(words_in(heading), "cost") > 0;
+    if (!has_costs && role != Role::supplier && role != Role::lane && role != Role::ask) continue;
+    return fmt::format(
+        "line {}: a column is headed {}; is this a procurement? Give {} if the cheapest bids "
+        "should "
+        "win, and otherwise head the columns bidder, bundle and value",
+        layout.header.line, quote(heading), option_name("procure"));
+  }
+  return std::nullopt;
+}
 
 std::string_view kind_of_table(const Text& text) {
   if (!text.lines.empty()) return "JSON";
@@ -292,14 +330,16 @@ AuctionReading read_bid_csv(const Text& text, const ReadOptions& options) {
   ListRows rows(table, options);
   const ListLayout& layout = rows.layout;
   BookDraft draft(options);
-  BidRows bids(layout, draft);
+  BidRows bids(layout, options, draft);
   ListDraft list = rows.read([&](const Record& row) { return bids.add(row); });
   draft.fill_in(std::move(list));
   draft.check_bidders();
+  draft.book.sense_in_doubt = doubt_of_sale(layout);
   if (const std::string_view values = layout.header.cell(layout.value);
-      is_cost(values) && role_of(values) != Role::value) {
+      !draft.book.sense_in_doubt && is_cost(values) && role_of(values) != Role::value) {
     draft.notes.push_back(
-        fmt::format("the highest values win, though they are headed {}", quote(values)));
+        fmt::format("the highest values win without {}, though they are headed {}",
+                    option_name("procure"), quote(values)));
   }
   return std::move(draft).finish(
       fmt::format("{} with columns {}, {} and {}", kind_of_table(text),

@@ -31,7 +31,7 @@ AuctionReading read_cats(const Text& text, const ReadOptions& options);
 AuctionReading read_counted_bids(std::string_view text, const ReadOptions& options);
 AuctionReading read_bid_csv(const Text& text, const ReadOptions& options);
 AuctionReading read_bid_json(const Text& text, const ReadOptions& options);
-AuctionReading read_packing(const Text& text, const ReadOptions& options);
+AuctionReading read_bid_model(const Text& text, const ReadOptions& options);
 
 /// Whether a file starts as an .npy file does, as counted bids do, or with a header for edges.
 bool is_npy(std::string_view bytes);

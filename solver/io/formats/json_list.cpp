@@ -243,11 +243,13 @@ Reading read_json(const Text& text, const ReadOptions& options) {
 
 AuctionReading read_bid_json(const Text& text, const ReadOptions& options) {
   const RecordText table = tabulate_records(text.chars, options);
-  if (table.minimizes) {
-    throw InputError(
-        "the JSON says to minimise, but the highest bids win; procurement is not supported");
-  }
-  return read_bid_csv({table.chars, true, table.lines}, options);
+  AuctionReading reading = read_bid_csv({table.chars, true, table.lines}, options);
+  if (!table.minimizes) return reading;
+  Book book = Book::of(reading.auction);
+  book.sense_in_doubt = fmt::format(
+      "the JSON says to minimise; is this a procurement? Then give {}", option_name("procure"));
+  reading.auction = std::move(book).wrap();
+  return reading;
 }
 
 }  // namespace coalix::detail

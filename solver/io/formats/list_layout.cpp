@@ -182,8 +182,9 @@ bool holds_ids(Records rows, std::size_t column) {
 }
 
 /// "Bid" is the amount in some files and the id in others.
-std::optional<std::size_t> find_bid_values(const Record& header, Records rows) {
+std::optional<std::size_t> find_bid_values(const Record& header, Records rows, bool of_suppliers) {
   std::vector<std::size_t> columns = columns_with(header, {Role::value});
+  if (of_suppliers || columns.empty()) columns = columns_with(header, {Role::value, Role::ask});
   if (const std::optional<std::size_t> bid = column_with(header, Role::bid)) {
     const bool is_alone = columns.empty();
     const bool has_ids = holds_ids(rows, *bid);
@@ -205,7 +206,11 @@ std::optional<std::size_t> find_bid_values(const Record& header, Records rows) {
 /// A column headed "items" or "lot" may hold a count or a label, beside a column for each good.
 std::optional<std::size_t> find_bundles(const Record& header, Records rows, std::size_t value,
                                         const ReadOptions& options) {
-  const std::optional<std::size_t> bundle = column_with(header, Role::bundle);
+  std::optional<std::size_t> bundle = column_with(header, Role::bundle);
+  if (const auto lane = bundle ? std::nullopt : column_with(header, Role::lane);
+      lane && tick_votes(rows, *lane) < std::ssize(rows)) {
+    bundle = lane;
+  }
   if (!bundle) return std::nullopt;
   check_one_cell(header, rows, *bundle);
   int ticks = 0;
@@ -221,10 +226,12 @@ std::optional<std::size_t> find_bundles(const Record& header, Records rows, std:
 
 std::optional<ListLayout> by_bidders(const Record& header, Records rows,
                                      const ReadOptions& options) {
-  const auto bidder = column_with(header, Role::bidder);
+  std::optional<std::size_t> bidder = column_with(header, Role::bidder);
+  const bool of_suppliers = !bidder;
+  if (of_suppliers) bidder = column_with(header, Role::supplier);
   if (!bidder) return std::nullopt;
   const auto value = options.value_column ? column_named(header, *options.value_column)
-                                          : find_bid_values(header, rows);
+                                          : find_bid_values(header, rows, of_suppliers);
   if (!value || value == bidder) return std::nullopt;
   ListLayout layout = layout_under(header, find_bundles(header, rows, *value, options), *value);
   layout.bidder = bidder;
@@ -252,8 +259,7 @@ std::optional<ListLayout> by_bidders(const Record& header, Records rows,
   if (options.goods) {
     throw InputError(fmt::format(
         "line {}: looked for columns headed 'bidder' and {}, and found {}; add or mend the header, "
-        "or "
-        "choose with {} what bidders offer to pay, which is maximised",
+        "or choose the bids' values with {}",
         header->line, options.value_column ? quote(*options.value_column) : "'bid' or 'value'",
         list_headings(*header), option_name("value_column")));
   }
@@ -276,8 +282,8 @@ std::optional<ListLayout> by_bidders(const Record& header, Records rows,
 
 int rate_list_row(const Record& row) {
   if (row.cells.size() < 2) return 0;
-  const auto headings =
-      columns_with(row, {Role::coalition, Role::bundle, Role::value, Role::bid, Role::bidder});
+  const auto headings = columns_with(row, {Role::coalition, Role::bundle, Role::value, Role::bid,
+                                           Role::bidder, Role::supplier, Role::lane});
   return 2 * static_cast<int>(headings.size()) + (has_number(row) ? 1 : 0);
 }
 

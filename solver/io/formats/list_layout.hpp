@@ -17,7 +17,7 @@ struct ListLayout {
   std::size_t value = 0;
   std::optional<std::size_t> bidder = {};
   std::optional<std::size_t> id = {};
-  /// It must have 1 on every row.
+  /// Beside one good.
   std::optional<std::size_t> units = {};
 
   /// A row with more cells than this has been split wrongly.
