@@ -56,6 +56,9 @@ RUNS = (
     "auction wide.txt --reserve 1 --gap 1e-6 --start unsold.json",
     "auction narrow.txt --top 10000",
     "auction narrow.txt --payments core",
+    "auction narrow.txt --max-winners 5 --max-units 4 --shortfalls",
+    "auction wide.txt --procure --exact-demand --reserve 200 --min-winners 3",
+    "auction spectrum.csv --goods bands.csv --shortfalls",
     "auction apart.csv --bids or --top 10000",
     "auction apart.csv --payments vcg",
     "auction apart.csv --payments core",
@@ -106,6 +109,7 @@ def write_inputs(coalix: str, folder: Path) -> None:
     for recipe in (
         "xor -n 300 --bidders 2000 -o wide.txt",
         "xor -n 100 --bidders 1000 -o narrow.txt",
+        "spectrum -n 6 --bidders 8 -o spectrum.csv --goods bands.csv",
         "synergies -n 20 --bidders 8 -o tables.npy",
     ):
         command = [coalix, "generate", *recipe.split()]

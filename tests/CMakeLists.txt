@@ -17,6 +17,7 @@ add_executable(
   files/list_files_test.cpp
   files/pair_files_test.cpp
   files/readers_test.cpp
+  files/unit_files_test.cpp
   files/vector_files_test.cpp
   files/workbook_test.cpp
   kernels/chain_test.cpp

@@ -98,3 +98,25 @@ def test_a_result_is_checked_at_its_own_reserve():
     result = coalix.auction(bids, payments="vcg", reserve=2)
     assert coalix.verify_auction(bids, result).status == "optimal"
     assert coalix.verify_auction(bids, result, reserve=0).status == "wrong"
+
+
+def test_units_and_rules_are_solved_and_verified():
+    bids = [("Ada", {"seat": 4}, 22), ("Ben", {"seat": 3, 7: 1}, 15), ("Cleo", {"seat": 3}, 14)]
+    rules = {"goods": {"seat": 7, 7: {"reserve": 1}}, "max_units": [4, {7: 1}]}
+    sold = coalix.auction(bids, payments="vcg", shortfalls=True, max_winners=1, **rules)
+    assert (sold.value, sold.revenue, sold.unsold) == (23, 14, {"seat": 3, 7: 1})
+    assert sold.winners[0].quantities == {"seat": 4}
+    assert sold.losers == [coalix.Loser("Ben", 1, 8), coalix.Loser("Cleo", 2, 8)]
+    assert coalix.verify_auction(bids, sold, max_winners=1, **rules).status == "optimal"
+    assert coalix.verify_auction(bids, sold, **rules).status == "wrong"
+
+
+def test_a_procurement_names_what_it_lacks():
+    asks = [("Ada", ["x", "y"], 10), ("Ben", ["y"], 4)]
+    with pytest.warns(coalix.InputWarning, match="without {Ada}"):
+        bought = coalix.auction(asks, procure=True, payments="core")
+    assert (bought.sense, bought.value, bought.revenue) == ("minimize", 10, None)
+    assert coalix.verify_auction(asks, bought).status == "optimal"
+    short = coalix.auction(asks, procure=True, goods={"x": 2, "y": 1})
+    assert short.status == "infeasible"
+    assert "{x}" in short.message

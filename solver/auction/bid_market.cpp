@@ -85,16 +85,16 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
   }
 }
 
-std::vector<std::optional<Total>> BidMarket::gains_under(std::size_t count,
-                                                         const VariantMaker& variant) {
-  if (!planner_.favours_together(count)) return Market::gains_under(count, variant);
-  std::vector<std::optional<Total>> gains(count);
+std::vector<std::optional<WinningBids>> BidMarket::best_under_each(std::size_t count,
+                                                                   const VariantMaker& variant) {
+  if (!planner_.favours_together(count)) return Market::best_under_each(count, variant);
+  std::vector<std::optional<WinningBids>> bests(count);
   run_together(planner_.context, count, [&](std::size_t k, Context& own) {
     Planner planner(planner_, own);
-    gains[k] =
-        BidMarket(whole_ != nullptr ? *whole_ : *this, bids_, planner).gain_under(variant(k));
+    bests[k] =
+        BidMarket(whole_ != nullptr ? *whole_ : *this, bids_, planner).best_under(variant(k));
   });
-  return gains;
+  return bests;
 }
 
 void BidMarket::for_each_component(const WinningBids& best, const ComponentVisitor& visit) {

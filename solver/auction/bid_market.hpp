@@ -13,8 +13,8 @@ class BidMarket final : public Market {
   BidMarket(const AuctionTerms& given, Planner& planner);
 
   void clear(const Variant& variant, MarketSolution& solution) override;
-  std::vector<std::optional<Total>> gains_under(std::size_t count,
-                                                const VariantMaker& variant) override;
+  std::vector<std::optional<WinningBids>> best_under_each(std::size_t count,
+                                                          const VariantMaker& variant) override;
   void for_each_component(const WinningBids& best, const ComponentVisitor& visit) override;
   [[nodiscard]] std::span<const std::size_t> listed() const override { return bids_; }
 

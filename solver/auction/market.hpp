@@ -63,19 +63,19 @@ class Market {
   /// OutOfMemory.
   virtual void clear(const Variant& variant, MarketSolution& solution) = 0;
 
-  /// What the best allocation gains in each of so many variants, where there is one.
-  virtual std::vector<std::optional<Total>> gains_under(std::size_t count,
-                                                        const VariantMaker& variant) {
-    std::vector<std::optional<Total>> gains(count);
-    for (std::size_t k = 0; k < count; ++k) gains[k] = gain_under(variant(k));
-    return gains;
+  /// The best allocation in each of so many variants, where there is one.
+  virtual std::vector<std::optional<WinningBids>> best_under_each(std::size_t count,
+                                                                  const VariantMaker& variant) {
+    std::vector<std::optional<WinningBids>> bests(count);
+    for (std::size_t k = 0; k < count; ++k) bests[k] = best_under(variant(k));
+    return bests;
   }
 
-  std::optional<Total> gain_under(const Variant& variant) {
+  std::optional<WinningBids> best_under(const Variant& variant) {
     MarketSolution solution;
     clear(variant, solution);
     if (solution.best.empty()) return std::nullopt;
-    return terms.gain_of(solution.best.front());
+    return std::move(solution.best.front());
   }
 
   /// Calls visit(market, allocation) for parts that share no good, dummy, bidder or limit. Between

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "auction/core_program.hpp"
+#include "auction/rivals.hpp"
 #include "base/repeats.hpp"
 
 namespace coalix::detail {
@@ -32,8 +33,10 @@ bool are_in_the_way(const AuctionTerms& terms, const WinningBids& bids) {
          });
 }
 
-/// Of those that are above 0. It is infinite for one who cannot be done without.
-std::vector<Fallback> vcg_discounts(Market& market, const WinningBids& best) {
+/// Of those that are above 0. It is infinite for one who cannot be done without. `rivals` gets
+/// the allocations that show them.
+std::vector<Fallback> vcg_discounts(Market& market, const WinningBids& best,
+                                    std::vector<WinningBids>& rivals) {
   const AuctionTerms& terms = market.terms;
   std::vector<int> winners;
   for (const WinningBid& won : best) winners.push_back(won.bidder);
@@ -41,15 +44,16 @@ std::vector<Fallback> vcg_discounts(Market& market, const WinningBids& best) {
   std::vector<int> absentees;
   std::ranges::copy_if(winners, std::back_inserter(absentees),
                        [&](int bidder) { return are_in_the_way(terms, bids_of(bidder, best)); });
-  const auto without = market.gains_under(
+  const auto without = market.best_under_each(
       absentees.size(), [&](std::size_t k) { return Variant::without(absentees[k], best); });
   const Total optimum = terms.gain_of(best);
   std::vector<Fallback> discounts;
   for (std::size_t k = 0; const int bidder : winners) {
     double discount = terms.gain_of(bids_of(bidder, best)).rounded();
     if (k < absentees.size() && absentees[k] == bidder) {
-      const std::optional<Total>& rest = without[k++];
-      const double added = rest ? (optimum - *rest).rounded() : kInfinity;
+      const std::optional<WinningBids>& rest = without[k++];
+      const double added =
+          rest ? (optimum - terms.gain_of(rivals.emplace_back(*rest))).rounded() : kInfinity;
       discount = terms.procures ? added : std::min(added, discount);
     }
     if (discount > 0) discounts.push_back({bidder, discount});
@@ -72,35 +76,47 @@ std::vector<double> weights_of(std::span<const Fallback> discounts, const Winnin
 }
 
 /// Lowers the discounts from VCG's until no group has too much.
-void lower_into_core(Market& market, const WinningBids& best, Payments rule, Context& context,
-                     std::vector<Fallback>& discounts) {
+void lower_into_core(Market& market, const WinningBids& best, std::span<const WinningBids> rivals,
+                     Payments rule, Context& context, std::vector<Fallback>& discounts) {
   const AuctionTerms& terms = market.terms;
+  if (discounts.size() < 2) return;
   const Total optimum = terms.gain_of(best);
   std::vector<double> most(discounts.size());
   std::ranges::transform(discounts, most.begin(), &Fallback::value);
   CoreProgram program(std::move(most), rule == Payments::weighted_core
                                            ? weights_of(discounts, best, terms)
                                            : std::vector<double>());
-  while (discounts.size() > 1) {
+  // Returns whether it blocks the present discounts.
+  const auto heed = [&](const WinningBids& whole) {
+    bool blocks = false;
+    for (const WinningBids& rival : split_rival(whole, best, terms)) {
+      std::vector<int> group;
+      Total taken;
+      for (int i = 0; i < std::ssize(discounts); ++i) {
+        if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &WinningBid::bidder))
+          continue;
+        group.push_back(i);
+        taken += discounts[i].value;
+      }
+      const Total added = optimum - terms.gain_of(rival);
+      blocks =
+          program.limit(std::move(group), added.rounded(), (taken - added).rounded()) || blocks;
+    }
+    return blocks;
+  };
+  bool is_blocked = false;
+  for (const WinningBids& rival : rivals) is_blocked = heed(rival) || is_blocked;
+  do {
+    if (is_blocked) {
+      const std::vector<double> lowered = program.solve(context);
+      for (std::size_t i = 0; i < lowered.size(); ++i) discounts[i].value = lowered[i];
+    }
+    context.advance_blindly();
     Variant variant{.start = best};
     std::ranges::copy_if(discounts, std::back_inserter(variant.fallbacks),
                          [](const Fallback& discount) { return discount.value > 0; });
-    MarketSolution solution;
-    market.clear(variant, solution);
-    const WinningBids& rival = solution.best.front();
-    std::vector<int> group;
-    Total taken;
-    for (int i = 0; i < std::ssize(discounts); ++i) {
-      if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &WinningBid::bidder)) continue;
-      group.push_back(i);
-      taken += discounts[i].value;
-    }
-    const Total added = optimum - terms.gain_of(rival);
-    if (!program.limit(std::move(group), added.rounded(), (taken - added).rounded())) return;
-    const std::vector<double> lowered = program.solve(context);
-    for (std::size_t i = 0; i < lowered.size(); ++i) discounts[i].value = lowered[i];
-    context.advance_blindly();
-  }
+    is_blocked = heed(market.best_under(variant).value_or(best));
+  } while (is_blocked);
 }
 
 /// A bidder's bids share her discount in proportion to what they bring beyond the reserve, or to
@@ -135,12 +151,13 @@ Charges payments_for(Market& market, const WinningBids& best, Payments rule, Con
   Charges charges;
   std::map<int, Total> discount_of;
   market.for_each_component(best, [&](Market& part, const WinningBids& allocation) {
-    std::vector<Fallback> discounts = vcg_discounts(part, allocation);
+    std::vector<WinningBids> rivals;
+    std::vector<Fallback> discounts = vcg_discounts(part, allocation, rivals);
     for (const auto& [bidder, discount] : discounts) {
       if (discount == kInfinity) charges.indispensable.push_back(bidder);
     }
     if (rule != Payments::vcg && charges.indispensable.empty()) {
-      lower_into_core(part, allocation, rule, context, discounts);
+      lower_into_core(part, allocation, rivals, rule, context, discounts);
       const double noise = kRounding * std::abs(terms.gain_of(allocation).rounded());
       for (Fallback& discount : discounts) discount.value = without_noise(discount.value, noise);
     }
@@ -171,13 +188,13 @@ std::vector<Loser> losers_beside(Market& market, const WinningBids& best) {
     std::vector<std::size_t> lost;
     std::ranges::copy_if(part.listed(), std::back_inserter(lost),
                          [&](std::size_t bid) { return !won.contains(bid); });
-    const auto gains =
-        part.gains_under(lost.size(), [&](std::size_t k) { return Variant{.forced = lost[k]}; });
+    const auto forced = part.best_under_each(
+        lost.size(), [&](std::size_t k) { return Variant{.forced = lost[k]}; });
     const Total optimum = terms.gain_of(allocation);
-    for (std::size_t k = 0; const std::optional<Total>& gain : gains) {
+    for (std::size_t k = 0; const std::optional<WinningBids>& other : forced) {
       const std::size_t bid = lost[k++];
       losers.push_back({terms.book.bids[bid].bidder, bid,
-                        gain ? std::max(0.0, (optimum - *gain).rounded()) : NAN});
+                        other ? std::max(0.0, (optimum - terms.gain_of(*other)).rounded()) : NAN});
     }
   });
   std::ranges::sort(losers, {}, &Loser::bid);

@@ -57,7 +57,7 @@ std::optional<MipSolution> run_mip(const LinearProgram& program, const MipReques
 MipSolution solve_mip(const LinearProgram& program, const MipRequest& request, Context& context) {
   if (program.size() == 0) return {LpStatus::infeasible};
   std::optional<MipSolution> solution;
-  if (program.constraints().size() >= kLeastConstraintsToPresolve) {
+  if (request.presolves || program.constraints().size() >= kLeastConstraintsToPresolve) {
     solution = run_mip(program, request, true, context);
   }
   if (!solution) solution = run_mip(program, request, false, context);

@@ -21,6 +21,8 @@ struct MipRequest {
   std::vector<double> start;
   /// Whether to give up after a few nodes.
   bool trial = false;
+  /// Whether to presolve even a small program.
+  bool presolves = false;
   MipListener listener;
 };
 

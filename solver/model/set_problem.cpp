@@ -17,6 +17,8 @@ bool SetProblem::is_whole() const {
          std::ranges::all_of(columns.all(), whole, &Column::value);
 }
 
+bool SetProblem::has_units() const { return !std::ranges::all_of(rows, &Row::is_single); }
+
 bool SetProblem::is_packing() const {
   return std::ranges::all_of(rows,
                              [](const Row& row) { return row.is_single() && row.has_slack(); });

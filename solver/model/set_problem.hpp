@@ -38,6 +38,9 @@ struct SetProblem {
   /// Whether every value is a whole number.
   [[nodiscard]] bool is_whole() const;
 
+  /// Whether some row has several units.
+  [[nodiscard]] bool has_units() const;
+
   /// Whether each row has one unit, which may stay unused.
   [[nodiscard]] bool is_packing() const;
 

@@ -40,7 +40,7 @@ class ComponentPlan {
         incumbents_(incumbents),
         gubs_(problem),
         demand_(BidderForm::demand(problem, gubs_)),
-        is_single_(std::ranges::all_of(problem.rows, &Row::is_single)),
+        is_single_(!problem.has_units()),
         is_packing_(problem.is_packing()),
         vectors_(is_single_ ? std::nullopt : unit_vectors(problem)) {}
 

@@ -33,6 +33,9 @@ constexpr double kBriefTreeTurn = 0.2;
 constexpr double kFirstHighsTurn = 4;
 constexpr int kFirstTurnCores = 4;
 
+/// Among rows of several units, its turn on a narrow gap is this many times as long.
+constexpr double kLongHighsTurn = 64;
+
 /// With fewer columns that must cover rows, it counts on one core, since HiGHS is often done at
 /// once.
 constexpr std::size_t kColumnsForCores = 2000;
@@ -97,6 +100,7 @@ class WidePlan {
   /// cannot tell the best solutions apart.
   bool run() {
     const double easy = easy_highs_seconds(problem_.original, problem_.original.size());
+    if (problem_.original.has_units() && planner_.is_free()) return run_with_units(easy);
     const bool may_cut = cuts_may_pay();
     double turn = kFirstHighsTurn * easy;
     bool has_ended = run_tree(first_turn(easy, may_cut)) || (may_cut && run_highs(turn));
@@ -109,6 +113,21 @@ class WidePlan {
   }
 
  private:
+  /// Rows of several units are what HiGHS's cuts are made for, and the tree's prices settle slowly
+  /// on them. So the tree gets brief turns, and local search long ones while the gap is wide.
+  bool run_with_units(double easy) {
+    if (run_tree({kFirstTreeTurn * easy})) return !is_blurred_;
+    if (incumbents_.empty() && run_highs(kInfinity, true)) return true;
+    for (double turn = kFirstHighsTurn * easy;; turn *= kTurnGrowth) {
+      search_.improve(first_improvement(problem_.original));
+      const double value = incumbents_.best().value().rounded();
+      const bool is_narrow = relative_gap(value, incumbents_.bound()) < kNarrowGap - 1;
+      if (!is_narrow) search_.improve(turn * planner_.cores());
+      if (run_highs(is_narrow ? kLongHighsTurn * turn : turn)) return true;
+      if (run_tree({turn, planner_.cores(), kTreeDoublings})) return !is_blurred_;
+    }
+  }
+
   /// So much work on so many cores, and how often that doubles if the whole gap is closed.
   struct Turn {
     double seconds;
@@ -178,9 +197,10 @@ class WidePlan {
   }
 
   /// The same for HiGHS, which starts over each time.
-  bool run_highs(double seconds) {
+  bool run_highs(double seconds, bool seeks_any_solution = false) {
     const double before = incumbents_.bound();
     const Budget budget(planner_.context, [&](const Work& spent) {
+      if (seeks_any_solution) return incumbents_.empty();
       return spent.seconds(1) <= seconds * stretch(before, kHighsDoublings);
     });
     try {

@@ -13,6 +13,8 @@ namespace {
 /// It is trusted to tell apart costs that differ by this, which is 15 times its widest tolerance.
 constexpr double kResolution = 0x1p-16;
 
+constexpr double kDearestPlain = kDearest / 64;
+
 /// The first trial has this many columns for each row, and each trial has more by this factor.
 constexpr std::size_t kFirstColumnsPerRow = 4;
 constexpr std::size_t kWidening = 4;
@@ -141,11 +143,24 @@ class MipSearch {
         problem_.unscaled_above(std::max(listed, unlisted).rounded() + root.error));
   }
 
+  /// HiGHS's cuts for rows of several units need inequalities. Those take the values as they are,
+  /// which must then be no larger than losses may be.
+  [[nodiscard]] bool suits_plain_model(const Relaxation& node, const Restriction& kept,
+                                       double unit) const {
+    const auto is_modest = [&](std::size_t j) {
+      return std::abs(problem_.gain(j)) <= kDearestPlain * unit;
+    };
+    return problem_.original.has_units() && excluded_.empty() && is_exact(node) &&
+           std::ranges::all_of(kept.columns, is_modest);
+  }
+
   /// Offers HiGHS's best solution within the restriction. Returns whether it finished, which it
   /// always does if that is complete. If `bounds_all`, the node holds every solution.
   bool ask_highs(const Relaxation& node, const Restriction& kept, double unit, bool bounds_all) {
-    const Duals duals = is_exact(node) ? in_steps(node, problem_.step()) : node.duals;
-    IntegerModel model(problem_, node, kept, duals, unit, gap(node));
+    const bool is_plain = suits_plain_model(node, kept, unit);
+    Duals duals = is_exact(node) ? in_steps(node, problem_.step()) : node.duals;
+    if (is_plain) duals = at_spare_values(node);
+    IntegerModel model(problem_, node, kept, duals, unit, gap(node), is_plain);
     for (const Chosen& chosen : excluded_) model.exclude(chosen);
     if (best_) model.start_from(*best_);
     model.request.trial = kept.reach.has_value();

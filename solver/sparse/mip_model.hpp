@@ -84,17 +84,32 @@ inline Duals in_steps(const Relaxation& node, double step) {
   return {std::move(prices), node.rows};
 }
 
-/// The program for HiGHS: the restriction's columns, then a slack for each row that has one.
+/// The prices at which a column's loss is minus its gain.
+inline Duals at_spare_values(const Relaxation& node) {
+  std::vector<Sum> prices;
+  for (const Row& row : node.rows) prices.emplace_back(row.spare);
+  return {std::move(prices), node.rows};
+}
+
+/// The program for HiGHS: the restriction's columns, then a slack for each row that has one. A
+/// plain model has inequalities instead, and is at the spare values.
 class IntegerModel {
  public:
   IntegerModel(const ScaledProblem& problem, const Relaxation& node, const Restriction& kept,
-               const Duals& duals, double unit, double gap)
+               const Duals& duals, double unit, double gap, bool is_plain)
       : problem_(problem.original), node_(node), kept_(kept), duals_(duals) {
+    RowUsage demands(problem_);
+    for (const std::size_t j : is_plain ? kept.columns : std::vector<std::size_t>())
+      demands.add(problem_.columns[j]);
     std::vector<Interval> constraints;
     for (int i = 0; const Row& row : node.rows) {
-      const double end = duals.favoured(i, row);
+      const double end = (is_plain ? node.duals : duals).favoured(i, row);
       constraints.push_back({end, end});
-      if (row.has_slack()) slack_rows_.push_back(i);
+      if (is_plain && std::abs(node.duals.premium(i)) <= gap) {
+        constraints.back() = {row.least > 0 ? row.least : -kInfinity, 1.0 * row.most};
+        if (row.most > 1 && row.most >= demands[i]) constraints.back().most = kInfinity;
+      }
+      if (row.has_slack() && !is_plain) slack_rows_.push_back(i);
       ++i;
     }
     program = LinearProgram(std::move(constraints));
@@ -109,7 +124,8 @@ class IntegerModel {
       add_slack(program, duals, i, row, std::min(std::abs(duals.premium(i)), cap) / unit,
                 std::abs(node.duals.premium(i)) <= gap ? row.most - row.least : 0);
     }
-    add_remainder_cuts();
+    if (!is_plain) add_remainder_cuts();
+    request.presolves = is_plain;
   }
 
   /// Each single row is covered by a column or by its slack, so no other solution takes all of

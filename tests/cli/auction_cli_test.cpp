@@ -42,6 +42,26 @@ TEST_CASE("auction --json has the winners, and what they pay") {
   }
 }
 
+TEST_CASE("A procurement with units is written, verified and started from") {
+  const Folder folder;
+  folder.write("asks.csv", "supplier,lots,cost\nAda,3 x a,9\nBen,a+b,7\nCleo,2 x a + b,12\n");
+  folder.write("goods.csv", "good,demand,reserve\na,3,20\nb,1,20\nc,2,1\n");
+  const std::string rules = "asks.csv --goods goods.csv --procure --max-units b=1 --max-winners 2 ";
+  const Json result =
+      Json::parse(shell(folder, "coalix auction " + rules +
+                                    "--payments vcg --shortfalls -o r.csv --json | tee r.json")
+                      .out);
+  CHECK((result["sense"] == "minimize" && result["value"] == 18 && result["revenue"] == 24));
+  CHECK(result["winners"][0]["quantities"] == Json::parse(R"({"a": 3})"));
+  CHECK((result["surplus"] == Json::parse(R"({"a": 1})") &&
+         result["elsewhere"] == Json::parse(R"({"c": 2})")));
+  CHECK(result["losers"] == Json::parse(R"([{"bidder": "Cleo", "bid": "2", "shortfall": 3}])"));
+  CHECK(shell(folder, "coalix verify --auction " + rules + "r.json").exit == 0);
+  CHECK(shell(folder, "coalix verify --auction " + rules + "r.json --exact-demand").exit == 6);
+  CHECK(shell(folder, "coalix auction " + rules + "--start r.csv").exit == 0);
+  CHECK(shell(folder, "coalix auction asks.csv --procure --max-winners 0").exit == 3);
+}
+
 TEST_CASE("auction heeds --bids, --reserve and --top") {
   CHECK(auction("bids.csv --bids or")["value"] == 19);
   const Json reserved = auction("bids.csv --reserve 5");

@@ -206,7 +206,7 @@ TEST_CASE("Partitioning and packing models have the file's sense, and no other m
                4);
   check_refused("solve a.lp --minimize", model("Maximize", "= 1"), "the file says to maximise");
   check_refused("solve a.lp", model("Maximize", "<= 1"), "the row 'a' is from -inf to 1");
-  check_refused("auction a.lp", model("Maximize", "<= 2"), "the row 'a'");
+  check_refused("auction a.lp", model("Maximize", "<= 2.5"), "the row 'a'");
   check_refused("solve a.lp", model("Minimize", "= 1", "2 x"), "has 2 in the row 'a'");
   check_refused("solve a.lp", model("Minimize", "= 1", "w"), "is not binary");
   check_refused("solve a.mps", "NAME t\nROWS\n N c\n E a\nCOLUMNS\n x c 2 a 1\n",

@@ -120,9 +120,6 @@ TEST_CASE("Doubts about bids have mends that work") {
               {edit("all", "a+b", 12)});
   check_mends("auction a.csv", start + "Ben,Subtotal,10\n", "looks like a row of totals",
               {edit("Ben.*\n", "", 10)});
-  for (const std::string units : {"a:2", "2 x a", "a x2", "2*a", "2xA", "Lot 1:2", "a\u00D72"}) {
-    check_mends("auction a.csv", fmt::format("{}Ben,{},8\n", start, units), "counts units", {});
-  }
   check_mends("auction a.csv", "bidder,bundle,value,valid\nAda,a+b,10,no\nBen,a,8,yes\n",
               "line 2: 'no' in the column 'valid'",
               {edit("Ada.*\n", "", 8), edit(",(valid|no|yes)\n", "\n", 10)});

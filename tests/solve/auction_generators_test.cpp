@@ -22,6 +22,9 @@ TEST_CASE("Generated auctions: seeds give the bids that they always gave") {
         "0 {0 12 27 5} 437; 1 {28 6} 239; 2 {21 25} 274");
   CHECK(spell_bids(generate_auction("xor", 30, 1, 2026)) ==
         "0 {12 24 25} 230; 0 {20 24 25} 262; 0 {12 16 25} 284; 0 {20 24 25} 260");
+  CHECK(spell_bids(generate_auction("spectrum", 1, 1, 2026)) == "0 {0} 3316; 0 {0*2} 4779");
+  CHECK(spell_bids(generate_auction("freight", 12, 1, 2026)) ==
+        "0 {0} 686; 0 {0 8} 1498; 0 {0 1 10 2 4} 4696");
   const boost::scope::scope_exit restore([] { hwy::SetSupportedTargetsForTest(0); });
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);

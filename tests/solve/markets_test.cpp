@@ -2,7 +2,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
-#include <cstdlib>
 
 #include "model/book.hpp"
 #include "support/auctions.hpp"
@@ -70,10 +69,7 @@ void check_verdicts(const Auction& auction, const AuctionOptions& options,
 
 TEST_ON_EACH_DEVICE(markets_match, "Any mix of units, rules and payments matches brute force") {
   constexpr std::array kMethods{Method::automatic, Method::prune, Method::mip, Method::dp};
-  for (int seed = 0; seed < (std::getenv("SEEDS") ? std::atoi(std::getenv("SEEDS"))
-                             : kSanitized         ? 80
-                                                  : 1200);
-       ++seed) {
+  for (int seed = 0; seed < (kSanitized ? 80 : 1200); ++seed) {
     CAPTURE(seed);
     AuctionOptions options{.method = device == Device::gpu ? Method::prune : kMethods[seed % 4],
                            .device = device,

@@ -21,7 +21,9 @@ inline std::string spell_bids(const Auction& auction) {
   for (const Bid& bid : book.bids) {
     std::vector<std::string> goods;
     goods.reserve(bid.goods.size());
-    for (const int good : bid.goods) goods.push_back(book.goods.at(good));
+    detail::for_each_good(bid, [&](int good, int units) {
+      goods.push_back(book.goods.at(good) + (units > 1 ? fmt::format("*{}", units) : ""));
+    });
     std::ranges::sort(goods);
     bids.push_back(
         fmt::format("{} {{{}}} {}", book.bidders.at(bid.bidder), fmt::join(goods, " "), bid.value));

@@ -184,8 +184,11 @@ bool holds_ids(Records rows, std::size_t column) {
 /// "Bid" is the amount in some files and the id in others.
 std::optional<std::size_t> find_bid_values(const Record& header, Records rows, bool of_suppliers) {
   std::vector<std::size_t> columns = columns_with(header, {Role::value});
-  if (of_suppliers || columns.empty()) columns = columns_with(header, {Role::value, Role::ask});
-  if (const std::optional<std::size_t> bid = column_with(header, Role::bid)) {
+  const std::optional<std::size_t> bid = column_with(header, Role::bid);
+  if (of_suppliers || (columns.empty() && (!bid || holds_ids(rows, *bid)))) {
+    columns = columns_with(header, {Role::value, Role::ask});
+  }
+  if (bid) {
     const bool is_alone = columns.empty();
     const bool has_ids = holds_ids(rows, *bid);
     if (is_alone || !has_ids) columns.push_back(*bid);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "base/repeats.hpp"
 #include "device/cpu/cpu.hpp"
 #include "sparse/tree/price_form.hpp"
 #include "sparse/tree/tree_walk.hpp"
@@ -27,6 +28,10 @@ constexpr int kTournament = 12;
 constexpr double kGrowthPower = 0.06;
 constexpr double kShrinkage = 0.94;
 constexpr double kLeastColumns = 20;
+
+/// Among units, a neighbourhood has one of so many sizes, each half the last, and may overshoot it.
+constexpr int kSizes = 4;
+constexpr double kMostOversize = 4;
 
 constexpr double kSecondsPerEntryRead = 2e-9;
 
@@ -55,7 +60,8 @@ struct Neighbourhoods::Holdings {
   std::vector<int> blocks;
 };
 
-/// Some winners that are set free, and the columns that then have no full row.
+/// Some winners that are set free, and the columns that then have no full row. A row with several
+/// units is seldom full, so there it is those that fit, and gain or are needed.
 class Neighbourhoods::Region {
  public:
   Region(const Neighbourhoods& all, const Holdings& holdings, std::uint64_t seed)
@@ -63,26 +69,30 @@ class Neighbourhoods::Region {
         all_(all),
         holdings_(holdings),
         blocks_(holdings.blocks),
-        random_(scramble(seed + 1)) {
+        random_(scramble(seed + 1)),
+        size_(all.has_units_ ? std::ldexp(all.size_, -static_cast<int>(random_() % kSizes))
+                             : all.size_) {
+    is_scaled_down = size_ < all.size_;
+    if (all.has_units_ && random_() % 2 == 0) start_from_wide_winner();
     const auto is_open = [&] {
-      return static_cast<double>(columns.size()) < all.size_ &&
-             freed.size() < holdings.winners.size();
+      return static_cast<double>(columns.size()) < size_ && freed.size() < holdings.winners.size();
     };
     while (is_open()) {
       const std::size_t before = freed.size();
       for (const int row : all.problem_.columns[promising_column()].members) {
-        if (is_full(row) && is_open()) set_free(any_of(holdings.holders[row]));
+        if ((is_full(row) || is_met(row)) && is_open()) set_free(any_of(holdings.holders[row]));
       }
       if (freed.size() == before) set_free(any_of(holdings.winners));
     }
-    std::ranges::sort(columns);
-    columns.erase(std::ranges::unique(columns).begin(), columns.end());
+    drop_repeats(columns);
+    if (all.has_units_) keep_the_useful();
   }
 
   boost::unordered_flat_set<std::size_t> freed;
   /// In order, and with those winners.
   std::vector<std::size_t> columns;
   RowUsage used;
+  bool is_scaled_down = false;
 
  private:
   template <class T>
@@ -94,13 +104,72 @@ class Neighbourhoods::Region {
     return used[row] > 0 && used[row] == all_.problem_.rows[row].most;
   }
 
+  [[nodiscard]] bool is_short(int row) const { return used[row] < all_.problem_.rows[row].least; }
+
+  /// Whether it needs units, and has them.
+  [[nodiscard]] bool is_met(int row) const {
+    return all_.problem_.rows[row].least > 0 && !is_short(row);
+  }
+
+  [[nodiscard]] bool is_useful(std::size_t j) const {
+    const Column column = all_.problem_.columns[j];
+    return used.has_room_for(column) &&
+           (all_.aim_.problem.gain(j) > 0 ||
+            std::ranges::any_of(column.members, [this](int row) { return is_short(row); }));
+  }
+
+  /// One that takes many rows keeps many columns out, as a bidder's being idle does.
+  void start_from_wide_winner() {
+    const auto merit = [this](std::size_t j) {
+      return static_cast<double>(all_.problem_.columns[j].members.size()) *
+             (1.1 - all_.root_.amounts[j]);
+    };
+    std::size_t winner = any_of(holdings_.winners);
+    for (int draw = 0; draw < kTournament; ++draw) {
+      winner = std::ranges::max(winner, any_of(holdings_.winners), {}, merit);
+    }
+    set_free(winner);
+    make_way_for_substitute(winner);
+    size_ += static_cast<double>(columns.size());
+  }
+
+  /// If nothing else can meet a row of the winner, it sets free all who keep out some column that
+  /// can.
+  void make_way_for_substitute(std::size_t winner) {
+    for (const int row : all_.problem_.columns[winner].members) {
+      const auto can_join = [&](std::size_t j) { return j != winner && blocks_[j] <= 0; };
+      if (!is_short(row) || std::ranges::any_of(all_.takers_[row], can_join)) continue;
+      std::size_t substitute = winner;
+      for (int draw = 0; draw < kTournament && used.has_room_for(all_.problem_.columns[substitute]);
+           ++draw) {
+        const std::size_t j = any_of(all_.takers_[row]);
+        if (!std::ranges::count(holdings_.holders[row], j)) substitute = j;
+      }
+      for (const int own : all_.problem_.columns[substitute].members) {
+        if (is_full(own)) set_free(any_of(holdings_.holders[own]));
+      }
+      return;
+    }
+  }
+
+  void keep_the_useful() {
+    std::erase_if(columns, [this](std::size_t j) { return !freed.contains(j) && !is_useful(j); });
+    const auto most = freed.size() + static_cast<std::size_t>(kMostOversize * size_);
+    if (columns.size() <= most) return;
+    std::ranges::stable_sort(columns, {}, [this](std::size_t j) {
+      return freed.contains(j) ? -kInfinity : all_.root_.losses[j];
+    });
+    columns.resize(most);
+    std::ranges::sort(columns);
+  }
+
   /// One that loses little, and has much of its price in rows that are free already.
   std::size_t promising_column() {
     constexpr double kFullRowCost = 0.3;
     std::pair<double, std::size_t> best(kInfinity, any_of(holdings_.winners));
     for (int draw = 0; draw < kTournament && !rows_.empty(); ++draw) {
       const std::size_t j = any_of(all_.takers_[any_of(rows_)]);
-      if (blocks_[j] == 0) continue;
+      if (blocks_[j] <= 0 && !all_.has_units_) continue;
       double price = 0x1p-1000;
       double cost = all_.root_.losses[j];
       for (const int row : all_.problem_.columns[j].members) {
@@ -124,6 +193,15 @@ class Neighbourhoods::Region {
       }
     }
     used.add(all_.problem_.columns[winner], -1);
+    for (const int row : all_.problem_.columns[winner].members) {
+      if (all_.problem_.rows[row].is_single() || is_met(row)) continue;
+      rows_.push_back(row);
+      for (const int j : all_.takers_[row]) {
+        if (blocks_[j] != 0 || !is_useful(j)) continue;
+        columns.push_back(j);
+        blocks_[j] = -1;  // so that it comes once
+      }
+    }
   }
 
   const Neighbourhoods& all_;
@@ -132,6 +210,7 @@ class Neighbourhoods::Region {
   /// Those that were full.
   std::vector<int> rows_;
   std::minstd_rand random_;
+  double size_;
 };
 
 /// Columns that are worth more than the winners that they replace, if any were found.
@@ -144,7 +223,11 @@ struct Neighbourhoods::Exchange {
 };
 
 Neighbourhoods::Neighbourhoods(const Aim& aim, const Relaxation& root)
-    : aim_(aim), root_(root), problem_(aim.problem.original), takers_(problem_.size()) {
+    : aim_(aim),
+      root_(root),
+      problem_(aim.problem.original),
+      has_units_(problem_.has_units()),
+      takers_(problem_.size()) {
   for (int j = 0; const Column column : problem_.columns.all()) {
     for (const int row : column.members) takers_[row].push_back(j);
     ++j;
@@ -227,6 +310,7 @@ Neighbourhoods::Exchange Neighbourhoods::solve(const Region& region) const {
     exchange.work = exchange.work + walk.advance();
   }
   exchange.growth = walk.is_done() ? std::pow(limit / batches, kGrowthPower) : kShrinkage;
+  if (region.is_scaled_down) exchange.growth = 1;
 
   std::vector<std::size_t> before(region.freed.begin(), region.freed.end());
   std::ranges::sort(before);

@@ -31,6 +31,7 @@ class Neighbourhoods {
   const Aim& aim_;
   const Relaxation& root_;
   const SetProblem& problem_;
+  bool has_units_;
   /// The columns in each row.
   std::vector<std::vector<int>> takers_;
   /// How many columns a neighbourhood has.

@@ -71,17 +71,18 @@ WideSearch::WideSearch(const ScaledProblem& problem, const Relaxation& root, int
 
 void WideSearch::improve(double seconds) {
   side_seconds_ += seconds / cores_;
-  reward_limit_ += kMostOvertime * seconds / cores_;
+  // Nothing else finds good solutions among units.
+  reward_limit_ += aim_.problem.original.has_units() ? kInfinity : kMostOvertime * seconds / cores_;
   search_locally();
 }
 
 void WideSearch::search_locally() {
   while (side_seconds_ > 0 && gap() > 0) {
-    const double before = gap();
+    const std::optional<Sum> before = incumbents_.to_beat();
     const Work work = local_.advance(context_.threads(), incumbents_);
     local_seconds_ += work.seconds(cores_);
     side_seconds_ -= work.seconds(cores_);
-    if (gap() < before) {
+    if (incumbents_.to_beat() > before) {
       const double reward = std::min(kReward * local_seconds_, reward_limit_ - local_seconds_);
       side_seconds_ = std::max(side_seconds_, reward);
     }
@@ -165,7 +166,12 @@ void WideSearch::look_at_bound(Pass& pass) {
   const Sum bound = std::max(Sum(pass.walk.bound()), cutoff);
   incumbents_.bound_by(aim_.problem.unscaled_above(bound.rounded_up()));
   const bool tells_progress = bound.rounded() < kInfinity && cutoff > aim_.floor;
-  pass.side_share = side_share(pass.seconds, tells_progress ? root_.gap_to(bound) / gap() : 1);
+  double closed = tells_progress ? root_.gap_to(bound) / gap() : 1;
+  if (aim_.problem.original.has_units() && !incumbents_.empty()) {
+    closed = root_.gap_to(Sum(aim_.problem.scaled(incumbents_.bound()))) /
+             root_.gap_to(aim_.problem.scaled(incumbents_.best().value()));
+  }
+  pass.side_share = side_share(pass.seconds, closed);
 }
 
 }  // namespace coalix::detail
