@@ -135,8 +135,9 @@ void add_auction_rules(CLI::App& app, AnyOptions& options, AuctionArgument& auct
     return add_number(app, name, limit, "K", help, detail::OptionRange<int>{});
   };
   for (CLI::Option* option :
-       {app.add_flag("--procure", options.procure,
-                     "The bids are asks: buy every good, at the least cost"),
+       {app.add_flag_callback(
+            "--procure", [&] { options.procure = auction.reading.procure = true; },
+            "The bids are asks: buy every good, at the least cost"),
         app.add_flag("--exact-demand", options.exact_demand, "With --procure: buy no surplus"),
         add_limit("--max-winners", options.max_winners, "At most K bidders win"),
         add_limit("--min-winners", options.min_winners, "At least K bidders win"),

@@ -17,6 +17,7 @@ enum class RowKind : std::uint8_t {
   good,
   /// Lets no units be bought elsewhere beside a surplus.
   no_surplus,
+  purchase,
   dummy,
   winners,
   forced,
@@ -26,10 +27,14 @@ enum class RowKind : std::uint8_t {
   presence,
   bidder,
   /// Her bids with the same first good, of which there is one unit.
-  slot,
-  /// One column's, or those of a good's purchases that exclude each other.
+  first_good,
+  /// One column's own.
   column,
 };
+
+/// In place of a purchase's units.
+constexpr int kBuysNothing = 0;
+constexpr int kBuysSome = -1;
 
 constexpr int kKindShift = 60;
 
@@ -129,7 +134,7 @@ class BidProblem::Builder {
     }
     if (index == variant_.forced) keyed_.use(key(RowKind::forced));
     const bool is_exclusive = book_.rule == Bids::exclusive;
-    const RowKey own = is_exclusive ? key(RowKind::bidder, bid.bidder) : slot_of(index);
+    const RowKey own = is_exclusive ? key(RowKind::bidder, bid.bidder) : exclusive_row_of(index);
     const auto idle = idle_.find(bid.bidder);
     if (is_exclusive || idle != idle_.end()) keyed_.use(own);
     if (idle != idle_.end()) idle->second.keys.push_back(own);
@@ -138,12 +143,12 @@ class BidProblem::Builder {
     keyed_.end_column(terms_.sign() * bid.value, index, own);
   }
 
-  [[nodiscard]] RowKey slot_of(std::size_t index) const {
+  [[nodiscard]] RowKey exclusive_row_of(std::size_t index) const {
     const Bid& bid = book_.bids[index];
-    const bool has_slot =
+    const bool has_first =
         !terms_.allows_surplus && !bid.goods.empty() && book_.quantity(bid.goods.front()) == 1;
-    return has_slot ? key(RowKind::slot, bid.bidder, bid.goods.front())
-                    : key(RowKind::column, index);
+    return has_first ? key(RowKind::first_good, bid.bidder, bid.goods.front())
+                     : key(RowKind::column, index);
   }
 
   void limit_inclusive(const Bid& bid) {
@@ -157,10 +162,10 @@ class BidProblem::Builder {
       total += terms_.unit_limit(AuctionTerms::kAnyGood) ? units : 0;
     });
     limit(AuctionTerms::kAnyGood, total);
-    require_presence(bid.bidder);
+    count_as_present(bid.bidder);
   }
 
-  void require_presence(int bidder) {
+  void count_as_present(int bidder) {
     if (counts_winners_ && (is_ranking() || terms_.winners.least > 0)) {
       keyed_.use(key(RowKind::presence, bidder), {1, KeyedColumns::kUnlimited});
     }
@@ -172,28 +177,51 @@ class BidProblem::Builder {
     for (const RowKey own : idle.keys) keyed_.use(own);
     if (book_.rule == Bids::inclusive && counts_winners_) {
       keyed_.use(key(RowKind::winners));
-      require_presence(bidder);
+      count_as_present(bidder);
     }
     keyed_.end_column(idle.value, book_.bids.size() + bidder, idle.keys.front());
     problem_.idlers_.push_back(bidder);
   }
 
-  /// Powers of two make up any number. A ranking has each number instead, and takes one at most.
+  /// Powers of two make up any number, in just one way.
   void add_purchases(int good) {
-    const int quantity = book_.quantity(good);
-    const std::uint64_t first =
-        book_.bids.size() + book_.bidders.size() + problem_.purchases_.size();
-    const int offered = keyed_.demand(key(RowKind::good, good));
-    if (is_ranking()) keyed_.insist(key(RowKind::no_surplus, good), {0, offered + quantity});
-    std::uint64_t id = first;
-    for (int units = 1; units <= quantity; units += is_ranking() ? 1 : units) {
-      const RowKey own = key(RowKind::column, is_ranking() ? first : id);
+    std::vector<RowKey> pieces;
+    for (int units = 1; units <= book_.quantity(good); units *= 2) {
       keyed_.use(key(RowKind::good, good), {}, units);
-      if (is_ranking()) keyed_.use(key(RowKind::no_surplus, good), {}, offered + units);
-      keyed_.use(own);
-      keyed_.end_column(-Total().add(terms_.reserve(good), units).rounded(), id, own);
-      problem_.purchases_.push_back({id++, good, units});
+      keyed_.use(pieces.emplace_back(key(RowKind::column, next_purchase_id())));
+      if (is_ranking()) {
+        keyed_.use(key(RowKind::no_surplus, good), {}, units);
+        keyed_.use(key(RowKind::purchase, good), {1, KeyedColumns::kUnlimited});
+      }
+      end_purchase(good, units, pieces.back());
     }
+    if (is_ranking()) add_switch(good, pieces);
+  }
+
+  /// One of two more columns is taken. The first rules out purchases. The second needs one, and
+  /// leaves no room for a surplus.
+  void add_switch(int good, std::span<const RowKey> pieces) {
+    const RowKey either = key(RowKind::column, next_purchase_id());
+    keyed_.insist(either, {});
+    for (const RowKey piece : pieces) keyed_.use(piece);
+    keyed_.use(key(RowKind::purchase, good));
+    keyed_.use(either);
+    end_purchase(good, kBuysNothing, either);
+    const int all = keyed_.demand(key(RowKind::no_surplus, good));
+    keyed_.insist(key(RowKind::no_surplus, good), {0, all + book_.quantity(good)});
+    keyed_.use(key(RowKind::no_surplus, good), {}, all);
+    keyed_.use(either);
+    end_purchase(good, kBuysSome, either);
+  }
+
+  [[nodiscard]] std::uint64_t next_purchase_id() const {
+    return book_.bids.size() + book_.bidders.size() + problem_.purchases_.size();
+  }
+
+  void end_purchase(int good, int units, RowKey own) {
+    const double cost = Total().add(terms_.reserve(good), std::max(0, units)).rounded();
+    keyed_.end_column(0.0 - cost, next_purchase_id(), own);
+    problem_.purchases_.push_back({next_purchase_id(), good, units});
   }
 
   BidProblem& problem_;
@@ -226,8 +254,10 @@ std::vector<std::uint64_t> BidProblem::ids_of(const WinningBids& bids) const {
   }
   std::map<int, std::int64_t> units = terms_.units_of(kept);
   for (const Purchase& purchase : purchases_ | std::views::reverse) {
-    if (units[purchase.good] + purchase.units > terms_.book.quantity(purchase.good)) continue;
-    units[purchase.good] += purchase.units;
+    const std::int64_t lack = terms_.book.quantity(purchase.good) - units[purchase.good];
+    const int mark = lack > 0 ? kBuysSome : kBuysNothing;
+    if (purchase.units > 0 ? purchase.units > lack : purchase.units != mark) continue;
+    units[purchase.good] += std::max(0, purchase.units);
     ids.push_back(purchase.id);
   }
   std::ranges::sort(ids);

@@ -36,7 +36,7 @@ class BidProblem : public SetProblem {
 
   const AuctionTerms& terms_;
   std::vector<int> idlers_;
-  /// For each good, the largest comes last.
+  /// For each good, in rising order, and then those that mark whether any is taken.
   std::vector<Purchase> purchases_;
 };
 

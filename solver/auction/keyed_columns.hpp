@@ -27,7 +27,7 @@ class KeyedColumns {
   /// The column at hand takes units of a row. These are its limits, unless it has some.
   void use(RowKey key, const Row& limits = Row::at_most_one(0), int units = 1);
 
-  /// What all the columns so far take of a row.
+  /// What all the columns so far take of a row, up to 2^30.
   [[nodiscard]] int demand(RowKey key) const;
 
   /// A column that would have no single row gets the row `own`.

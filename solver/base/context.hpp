@@ -35,7 +35,8 @@ constexpr double kPruningCores = 8;
 /// Made by a public call, and passed down to every loop that can take long. Only the thread that
 /// made it may use it.
 ///
-/// The clock only ever stops a run. Choices go by work, which is counted, so that a run repeats.
+/// The clock only stops a run, or times a Sideline. Choices go by work, which is counted, so that a
+/// run repeats.
 class Context {
  public:
   Context() = default;

@@ -74,6 +74,8 @@ struct ReadOptions {
   std::optional<std::string> sheet = {};
   /// An auction's goods. Unless there are `names`, its names stand in for those.
   std::optional<GoodsTable> stock = {};
+  /// Whether the bids are known to be asks, so that a column of costs may hold them.
+  bool procure = false;
   /// Called now and then. It may throw to stop the reading.
   std::function<void()> poll = [] {};
   /// Whether the agents are an auction's goods. The readers of auctions set it.

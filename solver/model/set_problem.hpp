@@ -38,6 +38,16 @@ struct SetProblem {
   /// Whether every value is a whole number.
   [[nodiscard]] bool is_whole() const;
 
+  /// What the columns with these indices take of each row together.
+  [[nodiscard]] std::vector<double> demands_of(const auto& indices) const {
+    std::vector<double> demands(rows.size());
+    for (const std::size_t j : indices) {
+      const Column column = columns[j];
+      for (std::size_t k = 0; const int row : column.members) demands[row] += column.count(k++);
+    }
+    return demands;
+  }
+
   /// Whether some row has several units.
   [[nodiscard]] bool has_units() const;
 

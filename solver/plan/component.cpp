@@ -28,6 +28,7 @@ constexpr double kLeastSearchSeconds = 0.005;
 constexpr double kLongGpuSeconds = 1;
 
 constexpr double kFewVectors = 0x1p25;
+constexpr double kAmpleUnitBytes = 0x1p31;
 
 class ComponentPlan {
  public:
@@ -178,9 +179,10 @@ class ComponentPlan {
     return false;
   }
 
-  void run_by_units() {
+  void run_by_units(double most_bytes = kInfinity) {
     planner_.note(Method::dp, Device::cpu);
-    if (scaled_ && root_) solve_by_units(*scaled_, *root_, planner_.context, incumbents_);
+    const double room = std::min(most_bytes, planner_.room(Device::cpu) / 2);
+    if (scaled_ && root_) solve_by_units(*scaled_, *root_, room, planner_.context, incumbents_);
   }
 
   /// Returns whether that has settled it. Among many vectors, few ways meet, and a tree does
@@ -191,7 +193,7 @@ class ComponentPlan {
     const Budget budget(planner_.context, [&](const Work& spent) {
       return spent.serial <= std::max(kLeastSearchSeconds, seconds);
     });
-    run_by_units();
+    run_by_units(vectors <= kFewVectors ? kAmpleUnitBytes : kAmpleUnitBytes / 32);
     return true;
   } catch (const OverBudget&) {
     return false;

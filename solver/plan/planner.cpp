@@ -93,6 +93,10 @@ BackendOpener Planner::opener_for(const DpDemand& demand) {
   };
 }
 
+double Planner::room(Device device) {
+  return (device == Device::gpu ? free_gpu_bytes() : free_host_bytes()) * memory_share_;
+}
+
 double Planner::free_gpu_bytes() {
   if (free_gpu_bytes_) return *free_gpu_bytes_;
   try {
@@ -124,7 +128,7 @@ TreeSite Planner::open(const AnyTree& tree, Device device) {
   constexpr int kTasksPerCore = 32;
   const bool on_gpu = device == Device::gpu;
   if (tree_device_ != Device::gpu) tree_device_ = device;
-  const double room = (on_gpu ? free_gpu_bytes() : free_host_bytes()) * memory_share_;
+  const double room = this->room(device);
   const std::size_t cpu_width = std::size_t{kTasksPerCore} * std::max(cores(), 2);
   return {.device = device,
           .expander = on_gpu ? gpu_expander(tree, room / 4)
@@ -134,7 +138,7 @@ TreeSite Planner::open(const AnyTree& tree, Device device) {
 }
 
 std::unique_ptr<Chains> Planner::open(const ChainGraph& graph) {
-  return gpu_chains(graph, free_gpu_bytes() * memory_share_ / 8);
+  return gpu_chains(graph, room(Device::gpu) / 8);
 }
 
 std::unique_ptr<Source> Planner::within_reach(const Source& source, Sense sense) {

@@ -57,6 +57,9 @@ class Planner {
 
   [[nodiscard]] int cores() const { return static_cast<int>(cores_); }
 
+  /// The bytes that this solve may take there.
+  double room(Device device);
+
   /// Whether only a GPU will do for values that live there.
   [[nodiscard]] bool needs_gpu(Home home) const;
 

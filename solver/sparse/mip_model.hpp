@@ -98,9 +98,7 @@ class IntegerModel {
   IntegerModel(const ScaledProblem& problem, const Relaxation& node, const Restriction& kept,
                const Duals& duals, double unit, double gap, bool is_plain)
       : problem_(problem.original), node_(node), kept_(kept), duals_(duals) {
-    RowUsage demands(problem_);
-    for (const std::size_t j : is_plain ? kept.columns : std::vector<std::size_t>())
-      demands.add(problem_.columns[j]);
+    const std::vector<double> demands = problem_.demands_of(kept.columns);
     std::vector<Interval> constraints;
     for (int i = 0; const Row& row : node.rows) {
       const double end = (is_plain ? node.duals : duals).favoured(i, row);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <numeric>
 #include <ranges>
@@ -9,12 +10,12 @@
 namespace coalix::detail {
 namespace {
 
-/// They take 2 GB.
-constexpr std::size_t kMostWays = 40'000'000;
-
 constexpr double kSecondsPerTry = 3e-9;
 constexpr double kSecondsPerWay = 6e-8;
-constexpr double kTriesPerPoll = 1e6;
+constexpr double kTriesPerPoll = 1e5;
+
+/// With its place in the index, and room to grow.
+constexpr double kBytesPerWay = 160;
 
 constexpr double kReachGrowth = 1.6;
 
@@ -40,15 +41,15 @@ struct UnitField {
 /// Which rows are bidders, and where the others lie in a word.
 struct UnitLayout {
   explicit UnitLayout(const SetProblem& problem) : field_of(problem.size(), -1) {
-    std::vector<double> demands(problem.size());
+    const auto demands =
+        problem.demands_of(std::views::iota(std::size_t{0}, problem.columns.size()));
     std::vector<bool> is_shared(problem.size());
     for (const Column column : problem.columns.all()) {
       const int bidder = *std::ranges::find_if(column.members | std::views::reverse, [&](int row) {
         return problem.rows[row].is_single();
       });
       bidder_of.push_back(bidder);
-      for (std::size_t k = 0; const int row : column.members) {
-        demands[row] += column.count(k++);
+      for (const int row : column.members) {
         if (row != bidder) is_shared[row] = true;
       }
     }
@@ -85,16 +86,15 @@ struct UnitWay {
   UnitWord word = 0;
   const UnitOption* option = nullptr;
   std::uint32_t before = 0;
-  /// Another way to the same word, or 0.
-  std::uint32_t twin = 0;
 };
 
 class UnitDp {
  public:
-  UnitDp(const ScaledProblem& problem, const Relaxation& root, Context& context,
+  UnitDp(const ScaledProblem& problem, const Relaxation& root, double most_bytes, Context& context,
          Incumbents& incumbents)
       : problem_(problem),
         rows_(root.rows),
+        most_bytes_(std::min(most_bytes, 0x1p38)),
         context_(context),
         incumbents_(incumbents),
         layout_(problem.original) {
@@ -225,21 +225,19 @@ class UnitDp {
   }
 
   /// Among the best ways to its word.
-  void keep(UnitWay way) {
-    const auto next = static_cast<std::uint32_t>(ways_.size());
-    const auto [first, is_new] = firsts_.try_emplace(way.word, next);
-    std::uint32_t worst = first->second;
-    std::size_t twins = 0;
-    for (std::uint32_t i = is_new ? 0 : worst; i != 0; i = ways_[i].twin, ++twins) {
-      if (ways_[i].gain < ways_[worst].gain) worst = i;
-    }
-    if (twins < incumbents_.top()) {
-      if (!is_new) way.twin = std::exchange(first->second, next);
+  void keep(const UnitWay& way) {
+    auto& heap = heaps_[way.word];
+    const auto gain = [this](std::uint32_t i) { return ways_[i].gain; };
+    if (heap.size() < incumbents_.top()) {
+      heap.push_back(static_cast<std::uint32_t>(ways_.size()));
       ways_.push_back(way);
-    } else if (way.gain > ways_[worst].gain) {
-      way.twin = ways_[worst].twin;
-      ways_[worst] = way;
+    } else if (way.gain > gain(heap.front())) {
+      std::ranges::pop_heap(heap, std::greater(), gain);
+      ways_[heap.back()] = way;
+    } else {
+      return;
     }
+    std::ranges::push_heap(heap, std::greater(), gain);
   }
 
   /// Goes on from one way by each of a bidder's options. Returns how many it has tried.
@@ -279,7 +277,7 @@ class UnitDp {
     ways_.assign(1, {.gain = {}, .word = empty_});
     std::uint32_t begin = 0;
     for (std::size_t b = 0; b < bidders_.size(); ++b) {
-      firsts_.clear();
+      heaps_.clear();
       const auto end = static_cast<std::uint32_t>(ways_.size());
       while (begin < end) {
         const std::size_t known = ways_.size();
@@ -288,7 +286,9 @@ class UnitDp {
           tries +=
               1 + extend(begin, bidders_[b], to_come.data() + b * layout_.fields.size(), limit);
         }
-        if (ways_.size() > kMostWays) throw OutOfMemory("there are too many vectors of units");
+        if (kBytesPerWay * static_cast<double>(ways_.size()) > most_bytes_) {
+          throw OutOfMemory("the vectors of units outgrow the memory");
+        }
         context_.spend({kSecondsPerTry * tries * static_cast<double>(1 + layout_.fields.size()) +
                         kSecondsPerWay * static_cast<double>(ways_.size() - known)});
       }
@@ -297,8 +297,9 @@ class UnitDp {
   }
 
   void offer(std::span<UnitWay> ends) {
-    std::ranges::stable_sort(ends, std::greater(), &UnitWay::gain);
-    for (const UnitWay& end : ends | std::views::take(incumbents_.top())) {
+    const std::span best = ends.first(std::min(ends.size(), incumbents_.top()));
+    std::ranges::partial_sort(ends, best.end(), std::greater(), &UnitWay::gain);
+    for (const UnitWay& end : best) {
       std::vector<std::size_t> chosen;
       for (const UnitWay* way = &end; way->option != nullptr; way = &ways_[way->before]) {
         if (way->option->column) chosen.push_back(*way->option->column);
@@ -310,6 +311,7 @@ class UnitDp {
 
   const ScaledProblem& problem_;
   std::span<const Row> rows_;
+  double most_bytes_;
   Context& context_;
   Incumbents& incumbents_;
   UnitLayout layout_;
@@ -325,9 +327,9 @@ class UnitDp {
   /// A solution is worth this less its losses, whose terms add up to about this size.
   Sum total_;
   double size_ = 0;
-  /// Those for one bidder lie together. Each word of the last has the first of its twins.
+  /// Those for one bidder lie together. Those of the last to each word are a heap, worst first.
   std::vector<UnitWay> ways_;
-  boost::unordered_flat_map<UnitWord, std::uint32_t> firsts_;
+  boost::unordered_flat_map<UnitWord, boost::container::small_vector<std::uint32_t, 2>> heaps_;
   double least_dropped_ = kInfinity;
 };
 
@@ -341,9 +343,9 @@ std::optional<double> unit_vectors(const SetProblem& problem) {
   return vectors;
 }
 
-void solve_by_units(const ScaledProblem& problem, const Relaxation& root, Context& context,
-                    Incumbents& incumbents) {
-  UnitDp(problem, root, context, incumbents).run();
+void solve_by_units(const ScaledProblem& problem, const Relaxation& root, double most_bytes,
+                    Context& context, Incumbents& incumbents) {
+  UnitDp(problem, root, most_bytes, context, incumbents).run();
 }
 
 }  // namespace coalix::detail

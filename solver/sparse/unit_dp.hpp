@@ -17,7 +17,7 @@ std::optional<double> unit_vectors(const SetProblem& problem);
 
 /// Offers the best solutions. The root is a relaxation of the whole problem. Throws Stopped,
 /// OverBudget and OutOfMemory.
-void solve_by_units(const ScaledProblem& problem, const Relaxation& root, Context& context,
-                    Incumbents& incumbents);
+void solve_by_units(const ScaledProblem& problem, const Relaxation& root, double most_bytes,
+                    Context& context, Incumbents& incumbents);
 
 }  // namespace coalix::detail

@@ -108,6 +108,15 @@ TEST_CASE("Hundreds of identical bids do not blow up") {
   CHECK(solve_auction(auction, {.procure = true}).value == 340);
 }
 
+TEST_CASE("A ranking of few bids is quick, however many units can be had elsewhere") {
+  const Auction auction =
+      Auction::from_bids(1, {{0, {0}, 5e5, {}, {700'000}}, {1, {0}, 1e5, {}, {400'000}}})
+          .with_goods({{1'000'000, 1}});
+  const AuctionResult result = solve_auction(auction, {.top = 9, .procure = true});
+  CHECK(std::ranges::equal(result.alternatives, std::array{6e5, 7e5, 8e5, 1e6}, {},
+                           &Allocation::value));
+}
+
 TEST_CASE("What a procurement lacks is named") {
   const Auction auction = Auction::from_bids(3, {{0, {0, 1}, 5}, {1, {1, 2}, 4}, {2, {0}, 9}});
   const AuctionResult paid = solve_auction(auction, {.payments = Payments::vcg, .procure = true});

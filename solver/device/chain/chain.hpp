@@ -72,7 +72,7 @@ class AnnealingChain {
 
   /// Whether a lane takes a change with this gain. The counter has to move on after each round.
   [[nodiscard]] COALIX_WARP bool passes(float gain, float heat, int lane) const {
-    const auto draw = static_cast<float>(below(1 << 24, counter_ + lane) + 1);
+    const auto draw = static_cast<float>(below(1 << 24, counter_ + 1 + lane) + 1);
     return gain > heat * Warp::log(draw * 0x1p-24F);
   }
 

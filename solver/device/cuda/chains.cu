@@ -92,10 +92,12 @@ __global__ void __launch_bounds__(kWarpSize)
     chain_kernel(const __grid_constant__ ChainGraph graph, ChainBatch batch, std::byte* scratch) {
   std::byte* memory =
       kIsShared ? shared_memory() : scratch + blockIdx.x * graph.chain_bytes(batch.slots);
-  const ChainTask task = batch.tasks[blockIdx.x];
-  const ChainOutcome outcome =
-      AnnealingChain<ChainWarp>(graph, batch.slots, memory).run(task, batch.parents_of(blockIdx.x));
-  if (lane_index() == 0) batch.outcomes[blockIdx.x] = outcome;
+  for (std::size_t i = blockIdx.x; i < batch.tasks.size(); i += gridDim.x) {
+    const ChainTask task = batch.tasks[i];
+    const ChainOutcome outcome =
+        AnnealingChain<ChainWarp>(graph, batch.slots, memory).run(task, batch.parents_of(i));
+    if (lane_index() == 0) batch.outcomes[i] = outcome;
+  }
 }
 
 class GpuChains final : public Chains {
@@ -127,8 +129,10 @@ class GpuChains final : public Chains {
     if (is_shared(batch.slots)) {
       chain_kernel<true><<<blocks, kWarpSize, bytes, stream_.get()>>>(graph_, copy, nullptr);
     } else {
+      const auto paid =
+          static_cast<unsigned>(std::min<std::size_t>(blocks, affordable(batch.slots)));
       chain_kernel<false>
-          <<<blocks, kWarpSize, 0, stream_.get()>>>(graph_, copy, scratch_.reserve(blocks * bytes));
+          <<<paid, kWarpSize, 0, stream_.get()>>>(graph_, copy, scratch_.reserve(paid * bytes));
     }
     check_launch();
     std::ranges::copy(stream_.fetch(copy.labels.data(), copy.labels.size()), batch.labels.begin());

@@ -39,7 +39,7 @@ bool recurs(const Record& row, std::size_t column, Records rows) {
 std::optional<std::size_t> find_weights(const Record& header) {
   if (const auto weight = column_named(header, "weight")) return weight;
   std::vector<std::size_t> columns = columns_with(header, {Role::value, Role::score});
-  for (const std::size_t other : columns_with(header, {Role::none})) {
+  for (const std::size_t other : columns_with(header, {Role::none, Role::ask})) {
     if (is_cost(header.cells[other])) columns.push_back(other);
   }
   if (columns.size() > 1) ask_between(header, columns[0], columns[1], "weights", "value_column");

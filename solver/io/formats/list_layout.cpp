@@ -211,7 +211,9 @@ std::optional<std::size_t> find_bundles(const Record& header, Records rows, std:
                                         const ReadOptions& options) {
   std::optional<std::size_t> bundle = column_with(header, Role::bundle);
   if (const auto lane = bundle ? std::nullopt : column_with(header, Role::lane);
-      lane && tick_votes(rows, *lane) < std::ssize(rows)) {
+      lane && std::ranges::any_of(rows, [&](const Record& row) {
+        return !row.cell(*lane).empty() && !tick_in(row.cell(*lane));
+      })) {
     bundle = lane;
   }
   if (!bundle) return std::nullopt;
@@ -233,8 +235,9 @@ std::optional<ListLayout> by_bidders(const Record& header, Records rows,
   const bool of_suppliers = !bidder;
   if (of_suppliers) bidder = column_with(header, Role::supplier);
   if (!bidder) return std::nullopt;
-  const auto value = options.value_column ? column_named(header, *options.value_column)
-                                          : find_bid_values(header, rows, of_suppliers);
+  const auto value = options.value_column
+                         ? column_named(header, *options.value_column)
+                         : find_bid_values(header, rows, of_suppliers || options.procure);
   if (!value || value == bidder) return std::nullopt;
   ListLayout layout = layout_under(header, find_bundles(header, rows, *value, options), *value);
   layout.bidder = bidder;

@@ -24,24 +24,13 @@ double units_of(const Column& column) {
   return std::reduce(column.counts.begin(), column.counts.end(), 0.0);
 }
 
-/// What these columns take of each row together.
-template <class Indices>
-std::vector<double> demands_of(const SetProblem& problem, const Indices& indices) {
-  std::vector<double> demands(problem.size());
-  for (const std::size_t j : indices) {
-    const Column column = problem.columns[j];
-    for (std::size_t k = 0; const int row : column.members) demands[row] += column.count(k++);
-  }
-  return demands;
-}
-
 }  // namespace
 
 bool PriceForm::holds(const SetProblem& problem) {
   const auto is_light = [](const Column& own) { return units_of(own) <= kMostUnitsOfColumn; };
   const auto all = std::views::iota(std::size_t{0}, problem.columns.size());
   return all.size() <= bit(kColumnBits) && std::ranges::all_of(problem.columns.all(), is_light) &&
-         std::ranges::max(demands_of(problem, all)) <= kMostUnitsOfRow;
+         std::ranges::max(problem.demands_of(all)) <= kMostUnitsOfRow;
 }
 
 PriceForm::PriceForm(const Aim& aim, const Relaxation& relaxation, std::optional<Sum> cutoff)
@@ -79,7 +68,7 @@ void PriceForm::add_columns(const Relaxation& relaxation, std::span<const std::s
     widest = std::max(widest, units_of(column));
   }
   double fullest = 1;
-  for (int i = 0; const double demand : demands_of(problem_.original, indices_)) {
+  for (int i = 0; const double demand : problem_.original.demands_of(indices_)) {
     PriceTree::Row& row = rows_[i++];
     row.least = std::min(row.least, static_cast<int>(demand) + 1);
     row.most = std::clamp(static_cast<int>(demand), row.least, row.most);
