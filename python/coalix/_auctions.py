@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._errors import InputError, warn_of
+from ._frames import is_labelled
 from ._goods import Goods, UnitLimits, counts_in, stock_of, unit_limits
 from ._names import Names, columns, declared, is_group, labels, named, sparse_rows
 from ._options import Bids, Device, Method, Path, Payments, encoded
@@ -19,6 +20,16 @@ from ._results import Allocation, AuctionResult, Loser, Winner, ending, known
 from ._start import Winners, claimed_winners
 
 Offers = Mapping[Any, Mapping[Any, Any]] | Iterable[tuple[Hashable, Collection[Hashable], Any]]
+
+
+def _counts_by_label(bundle: Any) -> bool:
+    """Tell whether it is a Series of numbers whose index has names."""
+    return (
+        is_labelled(bundle)
+        and bundle.ndim == 1
+        and bundle.index.inferred_type == "string"
+        and bundle.dtype.kind in "iuf"
+    )
 
 
 class Auction:
@@ -73,6 +84,7 @@ class Auction:
                 raise InputError("a dict of bids has the form {bidder: {goods: value}}")
             offers = [(who, *bid) for who, own in offers.items() for bid in own.items()]
         owners, bundles, values = columns(offers, ("bidder", "goods", "value"))
+        bundles = tuple(b.to_dict() if _counts_by_label(b) else b for b in bundles)
         named_goods, rows = sparse_rows(bundles, values, declared(names), "bundle")
         try:
             index = {bidder: i for i, bidder in enumerate(dict.fromkeys(owners))}

@@ -158,7 +158,11 @@ Charges payments_for(Market& market, const WinningBids& best, Payments rule, Con
     }
     if (rule != Payments::vcg && charges.indispensable.empty()) {
       lower_into_core(part, allocation, rivals, rule, context, discounts);
-      const double noise = kRounding * std::abs(terms.gain_of(allocation).rounded());
+      double noise = terms.procures ? 0 : kRounding * terms.gain_of(allocation).rounded();
+      for (const WinningBid& won : allocation)
+        noise = std::max(noise, kRounding * std::abs(won.value));
+      for (const Fallback& discount : discounts)
+        noise = std::max(noise, kRounding * discount.value);
       for (Fallback& discount : discounts) discount.value = without_noise(discount.value, noise);
     }
     for (const Fallback& discount : discounts) discount_of[discount.bidder] += discount.value;

@@ -22,10 +22,16 @@
 namespace coalix::detail {
 namespace {
 
-constexpr std::string_view kGoodWords =
-    "|good|goods|item|items|lot|lane|band|product|name|license|licence|resource|";
-constexpr std::string_view kQuantityWords = "|quantity|qty|units|supply|demand|capacity|stock|";
-constexpr std::string_view kReserveWords = "|reserve|reserveprice|reserveperunit|";
+/// A column, by its plainest heading and by all.
+struct GoodsColumn {
+  std::string_view name;
+  bool (*is_headed)(std::string_view);
+};
+
+bool heads_reserves(std::string_view heading) {
+  return !heading.empty() &&
+         is_among(plain_heading(heading), "|reserve|reserveprice|reserveperunit|reserveperlot|");
+}
 
 class GoodsSheet {
  public:
@@ -35,9 +41,8 @@ class GoodsSheet {
                        {table.rows[i].begin(), table.rows[i].end()},
                        {}});
     }
-    const auto header = std::ranges::find_if(rows_, [](const Record& row) {
-      return std::ranges::any_of(row.cells, [](auto cell) { return heads(cell, kGoodWords); });
-    });
+    const auto header = std::ranges::find_if(
+        rows_, [](const Record& row) { return std::ranges::any_of(row.cells, heads_goods); });
     if (header == rows_.end() || header + 1 == rows_.end()) {
       throw InputError("found no goods; head their column 'good', beside 'quantity' or 'reserve'");
     }
@@ -47,12 +52,13 @@ class GoodsSheet {
 
   GoodsTable read() && {
     read_names();
-    const auto quantities = column(kQuantityWords);
+    const auto quantities = column({"quantity", heads_quantities});
     for (std::size_t i = 0; i < rows_.size() && quantities; ++i) {
       if (rows_[i].cell(*quantities).empty()) continue;
       goods_.stock[i].quantity = units_in(rows_[i].key(*quantities), 0);
     }
-    for (std::size_t i = 0; const std::optional<double> reserve : amounts(kReserveWords)) {
+    for (std::size_t i = 0;
+         const std::optional<double> reserve : amounts({"reserve", heads_reserves})) {
       goods_.stock[i++].reserve = reserve;
     }
     for (std::size_t i = 0; i < header_.cells.size(); ++i) {
@@ -64,17 +70,13 @@ class GoodsSheet {
   }
 
  private:
-  static bool heads(std::string_view heading, std::string_view words) {
-    return !heading.empty() && is_among(plain_heading(heading), words);
-  }
-
-  /// The only one with such a heading, or else the one with the first of the words.
-  std::optional<std::size_t> column(std::string_view words) {
+  /// The only one with such a heading, or else the one with the plainest.
+  std::optional<std::size_t> column(GoodsColumn wanted) {
     std::vector<std::size_t> found;
     for (std::size_t i = 0; i < header_.cells.size(); ++i) {
-      if (heads(header_.cells[i], words)) found.push_back(i);
+      if (wanted.is_headed(header_.cells[i])) found.push_back(i);
     }
-    const std::string_view plainest = words.substr(1, words.find('|', 1) - 1);
+    const std::string_view plainest = wanted.name;
     if (found.size() > 1) {
       const std::optional<std::size_t> named = column_named(header_, plainest);
       if (!named)
@@ -86,7 +88,7 @@ class GoodsSheet {
   }
 
   void read_names() {
-    const std::size_t names = column(kGoodWords).value_or(0);
+    const std::size_t names = column({"good", heads_goods}).value_or(0);
     NameIndex index({}, kMaxListedAgents, "good");
     for (int next = 0; const Record& row : rows_) {
       const KeyText name = row.key(names);
@@ -105,9 +107,9 @@ class GoodsSheet {
   }
 
   /// One for each row, which is nothing where its cell is blank.
-  std::vector<std::optional<double>> amounts(std::string_view words) {
+  std::vector<std::optional<double>> amounts(GoodsColumn wanted) {
     std::vector<std::optional<double>> all(rows_.size());
-    const std::optional<std::size_t> place = column(words);
+    const std::optional<std::size_t> place = column(wanted);
     NumberColumn numbers("give a number, or leave it blank");
     std::vector<std::size_t> filled;
     for (std::size_t i = 0; i < rows_.size() && place; ++i) {

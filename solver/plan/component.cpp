@@ -82,7 +82,8 @@ class ComponentPlan {
     if (wishes.method == Method::dp || wishes.layout != nullptr) {
       if (!fits) {
         throw OutOfMemory(fmt::format(
-            "{}, which is too many for the dynamic program; the method auto can go on{}", task_,
+            "{}, which is too many for the dynamic program{}; the method auto can go on{}", task_,
+            is_single_ ? "" : " with their units and rules",
             wishes.layout != nullptr ? ", without a layout" : ""));
       }
     } else if (!fits || (is_packing_ && (prunes || gpu_dp_seconds() > kLongGpuSeconds))) {

@@ -46,6 +46,8 @@ Planner::Planner(const Planner& other, Context& own_context)
 
 // A tree starts and ends with too few nodes to keep a device busy.
 bool Planner::favours_together(std::size_t count) const {
+  constexpr std::size_t kMany = 200;
+  if (!tree_device_ && wishes.device != Device::gpu) return count >= kMany;
   return tree_device_ &&
          static_cast<double>(count) >= (tree_device_ == Device::gpu ? 2 : 2 * cores_);
 }

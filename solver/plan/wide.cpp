@@ -33,7 +33,8 @@ constexpr double kBriefTreeTurn = 0.2;
 constexpr double kFirstHighsTurn = 4;
 constexpr int kFirstTurnCores = 4;
 
-/// Among rows of several units, its turn on a narrow gap is this many times as long.
+/// Among rows of several units, its turn on a narrow gap or a small problem is this many times as
+/// long.
 constexpr double kLongHighsTurn = 64;
 
 /// With fewer columns that must cover rows, it counts on one core, since HiGHS is often done at
@@ -114,16 +115,17 @@ class WidePlan {
 
  private:
   /// Rows of several units are what HiGHS's cuts are made for, and the tree's prices settle slowly
-  /// on them. So the tree gets brief turns, and local search long ones while the gap is wide.
+  /// on them. So the tree gets brief turns, and local search long ones while a proof is far off.
   bool run_with_units(double easy) {
     if (run_tree({kFirstTreeTurn * easy})) return !is_blurred_;
     if (incumbents_.empty() && run_highs(kInfinity, true)) return true;
     for (double turn = kFirstHighsTurn * easy;; turn *= kTurnGrowth) {
       search_.improve(first_improvement(problem_.original));
       const double value = incumbents_.best().value().rounded();
-      const bool is_narrow = relative_gap(value, incumbents_.bound()) < kNarrowGap - 1;
-      if (!is_narrow) search_.improve(turn * planner_.cores());
-      if (run_highs(is_narrow ? kLongHighsTurn * turn : turn)) return true;
+      const bool is_in_reach = relative_gap(value, incumbents_.bound()) < kNarrowGap - 1 ||
+                               problem_.original.columns.size() < kColumnsForCores;
+      if (!is_in_reach) search_.improve(turn * planner_.cores());
+      if (run_highs(is_in_reach ? kLongHighsTurn * turn : turn)) return true;
       if (run_tree({turn, planner_.cores(), kTreeDoublings})) return !is_blurred_;
     }
   }

@@ -171,7 +171,12 @@ CheckedAllocation Registry::check_winners(std::span<const ClaimedWinner> winners
     detail::for_each_good(bid, [&](int good, int units) {
       allocation.left[good] -= units;
       if (auction_.allows_surplus() || auction_.book.quantity(good) != 1) return;
-      goods.give(good, winner, [&] { return "the good " + quote(auction_.book.goods[good]); });
+      goods.give(good, winner, [&] {
+        const std::string hint = fmt::format("; if it was solved with {}, give that here too",
+                                             detail::option_name("goods"));
+        return "the good " + quote(auction_.book.goods[good]) +
+               (auction_.book.stock.empty() ? hint : "");
+      });
     });
     for (const int dummy : bid.dummies) {
       dummies.give(dummy, winner, [&] { return fmt::format("the dummy good {}", dummy); });

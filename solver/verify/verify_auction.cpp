@@ -193,8 +193,10 @@ class AuctionCheck {
   void use_dp() {
     const std::optional<UpperBound> optimum = solve_again(auction_, auction_.options.dp_steps);
     if (!optimum) {
-      find(fmt::format("It was not solved again, which is done for up to {} goods and {} steps.",
-                       auction_.options.dp_bits, auction_.options.dp_steps));
+      find(
+          fmt::format("It was not solved again, which is done for up to {} goods and {} steps, or "
+                      "for less under units and rules.",
+                      auction_.options.dp_bits, auction_.options.dp_steps));
       return;
     }
     set_ceiling(*optimum, "solving the auction again");

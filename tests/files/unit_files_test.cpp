@@ -39,6 +39,18 @@ TEST_CASE("Every way to write units gives the same bid") {
                 .auction) == "Ada {A*3} 7; Ben {B*2} 5");
 }
 
+TEST_CASE("Beside a table of goods, a sheet may use its headings") {
+  for (const std::string header : {"band,lots", "product,volume", "item,number of lots"}) {
+    CHECK(spell_bids(read_bids("bids.csv", "bidder,value," + header + "\nAda,7,A,3\n", two_goods())
+                         .auction) == "Ada {A*3} 7");
+  }
+  CHECK_THAT(
+      read_bids("bids.csv", "bidder,item,pallets,value\nAda,A,3,7\n", two_goods()).notes.at(0),
+      ContainsSubstring("'pallets' was not read"));
+  CHECK_THROWS_WITH(read_bids("bids.csv", "carrier,lane,cost\nAda,\"Troy, NY - Erie, PA\",7\n"),
+                    ContainsSubstring("one lane or several"));
+}
+
 TEST_CASE("What may be a time counts units only of a declared good") {
   constexpr std::string_view kBids = "bidder,bundle,value\nAda,\"1:3, 2:30\",7\n";
   CHECK(spell_bids(read_bids("bids.csv", kBids).auction) == "Ada {1:3 2:30} 7");

@@ -86,7 +86,7 @@ TEST_ON_EACH_DEVICE(markets_match, "Any mix of units, rules and payments matches
 }
 
 TEST_CASE("The DP over units agrees with HiGHS on a spectrum sale, and on its mirror image") {
-  const Auction auction = generate_auction("spectrum", 3, 5);
+  const Auction auction = generate_auction("spectrum", 3, 5).with_goods({{4}, {9}, {14}});
   for (const AuctionOptions& rules :
        {AuctionOptions{.max_winners = 3}, AuctionOptions{.procure = true}}) {
     AuctionOptions options = rules;
@@ -115,6 +115,12 @@ TEST_CASE("A ranking of few bids is quick, however many units can be had elsewhe
   const AuctionResult result = solve_auction(auction, {.top = 9, .procure = true});
   CHECK(std::ranges::equal(result.alternatives, std::array{6e5, 7e5, 8e5, 1e6}, {},
                            &Allocation::value));
+}
+
+TEST_CASE("A huge reserve that is never paid changes no payment") {
+  const Auction auction = Auction::from_bids(1, {{0, {0}, 100.01}, {1, {0}, 100.02}});
+  const AuctionOptions options{.payments = Payments::core, .reserve = 1e18, .procure = true};
+  CHECK(solve_auction(auction, options).revenue == 100.02);
 }
 
 TEST_CASE("What a procurement lacks is named") {

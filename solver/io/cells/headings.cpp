@@ -86,6 +86,19 @@ bool is_cost(std::string_view heading) {
          !has_any("|saving|savings|saved|reduction|gain|benefit|profit|");
 }
 
+bool heads_goods(std::string_view heading) {
+  return !heading.empty() &&
+         is_among(plain_heading(heading),
+                  "|good|goods|item|items|lot|lane|band|product|name|license|licence|resource|");
+}
+
+bool heads_quantities(std::string_view heading) {
+  return !heading.empty() &&
+         is_among(plain_heading(heading),
+                  "|quantity|qty|units|supply|demand|capacity|stock|lots|volume|loads|"
+                  "count|available|numberoflots|numberofunits|");
+}
+
 std::vector<std::size_t> columns_with(const Record& header, std::initializer_list<Role> roles) {
   std::vector<std::pair<std::pair<Role, std::size_t>, std::size_t>> found;
   for (std::size_t i = 0; i < header.cells.size(); ++i) {

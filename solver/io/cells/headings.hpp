@@ -40,6 +40,10 @@ Role role_of(std::string_view heading);
 /// Whether it speaks of something that people want less of, such as "Total cost" or "distance_km".
 bool is_cost(std::string_view heading);
 
+/// In a table of goods, and beside one.
+bool heads_goods(std::string_view heading);
+bool heads_quantities(std::string_view heading);
+
 /// The columns with these roles, the plainest word for each first.
 std::vector<std::size_t> columns_with(const Record& header, std::initializer_list<Role> roles);
 /// The first of those. Throws InputError if another column has its heading.

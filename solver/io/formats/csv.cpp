@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <coalix/error.hpp>
 #include <set>
 
@@ -226,6 +227,7 @@ class BidRows {
                       "goods write {}",
                       layout_.members ? "{}" : "0 under a good"));
     }
+    if (layout_.members && options_.names.empty()) check_one_lane(row.key(*layout_.members));
     const int number = draft_.bidder(bidder);
     if (layout_.id) add_id(row.key(*layout_.id), number);
     draft_.add({.bidder = number, .goods = {}, .quantities = quantities_in(row)}, row.line);
@@ -248,6 +250,23 @@ class BidRows {
           option_name("value_column")));
     }
     return {units};
+  }
+
+  /// As in "Chicago, IL - Dallas, TX".
+  void check_one_lane(const KeyText& lanes) const {
+    if (!has(lanes.text, ',') ||
+        role_of(layout_.header.cell(layout_.members.value_or(0))) != Role::lane)
+      return;
+    const auto is_route = [](std::string_view part) {
+      return std::ranges::any_of(
+          std::array{"-", ">", " to ", "\u2013", "\u2192"},
+          [&](const char* mark) { return part.find(mark) != std::string_view::npos; });
+    };
+    MemberNames parts;
+    split_names(unwrap_key(lanes.text), parts);
+    if (std::ranges::any_of(parts, is_route) && !std::ranges::all_of(parts, is_route)) {
+      lanes.fail("could be one lane or several; list the lanes with " + option_name("goods"));
+    }
   }
 
   [[nodiscard]] bool has_no_bundle(const Record& row) const {
@@ -299,6 +318,38 @@ std::optional<std::string> doubt_of_sale(const ListLayout& layout) {
   return std::nullopt;
 }
 
+/// What a sheet may have left unsaid.
+void note_defaults(const ListLayout& layout, Records head, const ReadOptions& options,
+                   BookDraft& draft) {
+  const std::vector<Bid>& bids = draft.book.bids;
+  const auto is_several = [](const Bid& bid) {
+    return std::ranges::any_of(bid.quantities, [](int n) { return n > 1; });
+  };
+  const bool counts_units = std::ranges::any_of(bids, is_several);
+  if (options.procure && !options.stock && counts_units) {
+    draft.notes.push_back(
+        fmt::format("without {} one unit of each good is needed", option_name("goods")));
+  }
+  std::set<int> bidders;
+  for (const Bid& bid :
+       options.procure && !options.bids ? std::span(bids) : std::span<const Bid>()) {
+    if (bidders.insert(bid.bidder).second) continue;
+    draft.notes.push_back(fmt::format("a supplier wins one bid at most; for any number, give {}",
+                                      option_with("bids", "or")));
+    break;
+  }
+  for (const std::size_t column : columns_with(layout.header, {Role::none})) {
+    if (!options.stock || !layout.members || counts_units || column == layout.value ||
+        column == layout.units || column == layout.members ||
+        !is_digits(head.back().cell(column))) {
+      continue;
+    }
+    draft.notes.push_back(
+        fmt::format("the column {} was not read; if it counts units, head it 'quantity'",
+                    quote(layout.header.cells[column])));
+  }
+}
+
 std::string_view kind_of_table(const Text& text) {
   if (!text.lines.empty()) return "JSON";
   return text.is_tabbed ? "a sheet" : "CSV";
@@ -334,6 +385,7 @@ AuctionReading read_bid_csv(const Text& text, const ReadOptions& options) {
   ListDraft list = rows.read([&](const Record& row) { return bids.add(row); });
   draft.fill_in(std::move(list));
   draft.check_bidders();
+  note_defaults(layout, table.head(), options, draft);
   draft.book.sense_in_doubt = doubt_of_sale(layout);
   if (const std::string_view values = layout.header.cell(layout.value);
       !draft.book.sense_in_doubt && is_cost(values) && role_of(values) != Role::value) {
@@ -342,8 +394,9 @@ AuctionReading read_bid_csv(const Text& text, const ReadOptions& options) {
                     option_name("procure"), quote(values)));
   }
   return std::move(draft).finish(
-      fmt::format("{} with columns {}, {} and {}", kind_of_table(text),
+      fmt::format("{} with columns {}, {}{} and {}", kind_of_table(text),
                   rows.heading(layout.bidder.value_or(0)), rows.heading(layout.value),
+                  layout.units ? ", " + rows.heading(*layout.units) : "",
                   layout.members ? rows.heading(*layout.members) : "one for each good"),
       options.bids.value_or(Bids::exclusive));
 }

@@ -229,10 +229,31 @@ std::optional<std::size_t> find_bundles(const Record& header, Records rows, std:
       header.line, quote(header.cells[*bundle]), option_name("names")));
 }
 
+/// Beside a table of goods, its headings serve for a good and its units too.
+void find_lots(ListLayout& layout, Records rows, const ReadOptions& options) {
+  const Record& header = layout.header;
+  for (std::size_t i = 0; i < header.cells.size() && !rows.empty(); ++i) {
+    const std::string_view cell = rows.front().cell(i);
+    const bool is_taken = i == layout.value || i == layout.bidder || header.cells[i].empty() ||
+                          std::ranges::count(options.names, header.cells[i]) > 0;
+    if (is_taken || i == layout.members) continue;
+    if (!layout.units && is_number(cell) && heads_quantities(header.cells[i])) layout.units = i;
+    const bool counts_lots = layout.members && heads_quantities(header.cells[*layout.members]) &&
+                             is_number(rows.front().cell(*layout.members));
+    if (heads_goods(header.cells[i]) && std::ranges::count(options.names, cell) > 0 &&
+        (!layout.members || counts_lots)) {
+      if (counts_lots && !layout.units) layout.units = layout.members;
+      layout.members = i;
+    }
+  }
+}
+
 std::optional<ListLayout> by_bidders(const Record& header, Records rows,
                                      const ReadOptions& options) {
   std::optional<std::size_t> bidder = column_with(header, Role::bidder);
-  const bool of_suppliers = !bidder;
+  const bool of_suppliers =
+      !bidder || (options.procure && plain_heading(header.cells[*bidder]) == "buyer" &&
+                  column_with(header, Role::supplier));
   if (of_suppliers) bidder = column_with(header, Role::supplier);
   if (!bidder) return std::nullopt;
   const auto value = options.value_column
@@ -242,6 +263,7 @@ std::optional<ListLayout> by_bidders(const Record& header, Records rows,
   ListLayout layout = layout_under(header, find_bundles(header, rows, *value, options), *value);
   layout.bidder = bidder;
   layout.units = column_with(header, Role::units);
+  if (options.stock) find_lots(layout, rows, options);
   layout.id = column_with(header, Role::id);
   // Beside values that were chosen by name, "bid" may be a second column of amounts.
   if (const auto bid = column_with(header, Role::bid); bid && !layout.id) {
