@@ -45,6 +45,8 @@ RUNS = (
     "solve table.raw --format raw --dtype int32 --order size --method dp",
     "solve batch.npy --batch --threads 1",
     "solve pairs.csv --top 10000",
+    "share --generate uniform -n 29 --payoffs nucleolus",
+    "solve --generate uniform -n 27 --max-coalitions 1 --payoffs shapley --samples 100000000",
     "solve pairs.csv --payoffs core",
     "solve pairs.csv --min-coalitions 30000",
     "solve million.csv",

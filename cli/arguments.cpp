@@ -53,14 +53,21 @@ void add_layout(CLI::App& app, Options& options) {
       ->group("Solving");
 }
 
-void add_extras(CLI::App& app, Options& options) {
-  for (CLI::Option* option :
-       {add_top(app, options.top, "List the K best partitions"),
-        add_choice(
-            app, "--payoffs", options.payoffs, kPayoffsWords,
-            "Share out the optimum: by the least core, or by each coalition's Shapley values")}) {
-    option->group("Beyond the optimum");
-  }
+void add_payoff_options(CLI::App& app, Options& options, const std::string& group) {
+  add_choice(
+      app, "--payoffs", options.payoffs, kPayoffsWords,
+      "Share out each coalition's value: by the least core, the nucleolus, or Shapley values")
+      ->group(group);
+  add_number(app, "--samples", options.samples, "N",
+             "Estimate Shapley values from N orders of the agents", OptionRange<int>{})
+      ->group(group);
+}
+
+void add_game_rules(CLI::App& app, SolveCommand& command) {
+  add_rules(app, command.options, command.rules);
+  app.add_flag("--maximize", command.options.maximize,
+               "The values are no costs, whatever their heading")
+      ->group("Rules");
 }
 
 void add_output_file(CLI::App& app, std::optional<std::string>& path, std::string_view row) {
@@ -87,6 +94,9 @@ void check_solving_options(const Options& options) {
   check_device(options.method, options.device);
   if (options.minimize && options.maximize) {
     throw InputError("give --minimize or --maximize, not both");
+  }
+  if (options.samples && options.payoffs != Payoffs::shapley) {
+    throw InputError("--samples goes with --payoffs shapley");
   }
   if (!options.layout) return;
   if (rules_out_dp(options.method)) {
@@ -127,14 +137,12 @@ void add_solve(CLI::App& root, Command& chosen) {
   add_output_file(app, command->output, "agent");
   add_solving_options(app, *command, "partition");
   add_number(app, "--random-seed", command->options.random_seed, "S",
-             "The seed of the heuristics (default 1)")
+             "The seed of the heuristics and the samples (default 1)")
       ->group("Solving");
   add_layout(app, command->options);
-  add_rules(app, command->options, command->rules);
-  app.add_flag("--maximize", command->options.maximize,
-               "The values are no costs, whatever their heading")
-      ->group("Rules");
-  add_extras(app, command->options);
+  add_game_rules(app, *command);
+  add_top(app, command->options.top, "List the K best partitions")->group("Beyond the optimum");
+  add_payoff_options(app, command->options, "Beyond the optimum");
   app.footer(
       "Examples:\n"
       "  coalix solve teams.csv --min-size 3 --max-size 4 --apart Ada,Ben --top 5\n"
@@ -145,6 +153,46 @@ void add_solve(CLI::App& root, Command& chosen) {
   app.callback([=, &app, &chosen] {
     if (command->batch) check_batch(app, *command);
     game.settle("solve", command->game);
+    check_one_reads_input({command->game.path, command->rules.graph_file,
+                           command->rules.attributes_file, command->start});
+    check_solving_options(command->options);
+    chosen = *command;
+  });
+}
+
+void add_share(CLI::App& root, Command& chosen) {
+  CLI::App& app = *root.add_subcommand("share", "Find who gets what, without solving");
+  const auto command = std::make_shared<SolveCommand>();
+  command->only_shares = true;
+  Options& options = command->options;
+  const GameOptions game(app, command->game);
+  app.add_option("RESULT", command->start,
+                 "The partition: a result's JSON, or a table of agent and coalition. Without it, "
+                 "all are together")
+      ->type_name("");
+  add_output_options(app, command->json, command->quiet);
+  add_output_file(app, command->output, "agent");
+  add_payoff_options(app, options, "Sharing");
+  for (CLI::Option* option :
+       {add_number(app, "--random-seed", options.random_seed, "S",
+                   "The seed of the samples (default 1)"),
+        add_device(app, options.device, "auto takes the faster one"),
+        add_threads(app, options.threads),
+        add_number(app, "--time-limit", options.time_limit, "SECONDS", "Then give up")}) {
+    option->group("Sharing");
+  }
+  add_game_rules(app, *command);
+  app.footer(
+      "Examples:\n"
+      "  coalix share costs.csv --minimize --payoffs nucleolus\n"
+      "  coalix share teams.csv partition.csv --payoffs core -o shares.csv\n"
+      "  coalix share --generate uniform -n 40 --payoffs shapley --samples 10000");
+  app.callback([=, &chosen] {
+    if (game.generated() && !command->start) command->start = std::exchange(command->game.path, {});
+    game.settle("share", command->game);
+    if (command->options.payoffs == Payoffs::none) {
+      throw InputError("share needs a rule: --payoffs core, nucleolus or shapley");
+    }
     check_one_reads_input({command->game.path, command->rules.graph_file,
                            command->rules.attributes_file, command->start});
     check_solving_options(command->options);
@@ -386,6 +434,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   root.get_formatter()->enable_footer_formatting(false);
   Command chosen;
   add_solve(root, chosen);
+  add_share(root, chosen);
   add_auction(root, chosen);
   add_verify(root, std::span(argv, argc), chosen);
   add_generate(root, chosen);
@@ -402,7 +451,8 @@ Command parse_arguments(int argc, const char* const* argv) {
     throw InputError(fmt::format("{}; see --help", error.what()));
   }
   if (root.get_subcommands().empty()) {
-    throw InputError("give a command: solve, auction, verify, generate, bench or info; see --help");
+    throw InputError(
+        "give a command: solve, share, auction, verify, generate, bench or info; see --help");
   }
   return chosen;
 }

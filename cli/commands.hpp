@@ -39,7 +39,10 @@ struct SolveCommand {
   bool batch = false;
   /// The file that -o names.
   std::optional<std::string> output;
+  /// The file of a partition: to begin from, or else the one to share.
   std::optional<std::string> start;
+  /// It is `share`, and solves nothing.
+  bool only_shares = false;
 };
 
 struct VerifyCommand {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "io/option_values.hpp"
 #include "outcome_parts.hpp"
 
 namespace coalix::cli {
@@ -37,11 +38,22 @@ bool has_payoffs(const Outcome& outcome) {
 /// These keys are there even if the run did not get so far.
 void write_payoffs(JsonWriter& json, const Outcome& outcome, const Input& input) {
   const Result& result = outcome.result;
-  const bool core = outcome.options.payoffs == Payoffs::core;
-  json.field("payoff_rule", core ? "core" : "shapley");
-  json.field_or_null("payoffs", has_payoffs(outcome),
-                     [&] { write_amounts(json, result.payoffs, input.names); });
-  if (!core) return;
+  const auto write_by_agent = [&](std::string_view key, const std::vector<double>& amounts) {
+    json.field_or_null(key, has_payoffs(outcome),
+                       [&] { write_amounts(json, amounts, input.names); });
+  };
+  json.field("payoff_rule", word_for(kPayoffsWords, outcome.options.payoffs));
+  write_by_agent("payoffs", result.payoffs);
+  if (outcome.options.samples) write_by_agent("errors", result.errors);
+  write_by_agent("alone", result.alone);
+  json.field_or_null("tempted", result.tempted.has_value(), [&] {
+    const Coalition tempted = result.tempted.value_or(Coalition{});
+    json.object([&] {
+      json.field("members", names_of(tempted.members, input.names));
+      json.field("excess", result.excess);
+    });
+  });
+  if (outcome.options.payoffs == Payoffs::shapley) return;
   json.field("epsilon", result.epsilon);
   json.field_or_null("stable", !std::isnan(result.epsilon), !result.blocking);
   json.field_or_null("blocking", result.blocking.has_value(),
@@ -87,18 +99,50 @@ std::string stability_as_text(const Result& result, const Input& input) {
       std::isinf(result.epsilon) ? "has no floor" : "is " + short_number(result.epsilon));
 }
 
+/// Nothing if `stability_as_text` names it.
+std::string tempted_as_text(const Result& result, const Input& input) {
+  if (!result.tempted || result.blocking) return {};
+  return fmt::format("The most tempted to leave is {}, which would {} {}.\n",
+                     coalition_as_text(*result.tempted, input), result.excess < 0 ? "lose" : "gain",
+                     short_number(std::abs(result.excess)));
+}
+
+std::string_view rule_as_text(const Options& options) {
+  if (options.payoffs == Payoffs::core) return "the least core";
+  if (options.payoffs == Payoffs::nucleolus) return "the nucleolus";
+  return options.samples ? "an estimate of the Shapley value within its coalition"
+                         : "the Shapley value within its coalition";
+}
+
 std::string payoffs_as_text(const Outcome& outcome, const Input& input) {
   const Result& result = outcome.result;
   std::vector<Line> lines;
   lines.reserve(result.payoffs.size());
   for (std::size_t agent = 0; agent < result.payoffs.size(); ++agent) {
-    lines.push_back({short_number(result.payoffs[agent]), printable(input.names[agent])});
+    const double alone = result.alone[agent];
+    const bool has_error = !result.errors.empty() && !std::isnan(result.errors[agent]);
+    lines.push_back(
+        {short_number(result.payoffs[agent]),
+         fmt::format("{} ({}{})", printable(input.names[agent]),
+                     has_error ? fmt::format("standard error {:.2g}, ", result.errors[agent]) : "",
+                     std::isnan(alone) ? "never alone" : "alone " + short_number(alone))});
   }
-  const bool core = outcome.options.payoffs == Payoffs::core;
-  return fmt::format("What each agent {}, by {}:\n{}{}", outcome.options.minimize ? "pays" : "gets",
-                     core ? "the least core" : "the Shapley value within its coalition",
+  return fmt::format("What each agent {}, by {}:\n{}{}{}",
+                     outcome.options.minimize ? "pays" : "gets", rule_as_text(outcome.options),
                      aligned(lines),
-                     std::isnan(result.epsilon) ? "" : stability_as_text(result, input));
+                     std::isnan(result.epsilon) ? "" : stability_as_text(result, input),
+                     tempted_as_text(result, input));
+}
+
+std::string shares_as_text(const Outcome& outcome, const Input& input) {
+  const Result& result = outcome.result;
+  if (!has_partition(result)) return {};
+  const std::string_view noun = outcome.options.minimize ? "cost" : "value";
+  return (result.coalitions.size() > 1
+              ? fmt::format("The partition, with {} {}:\n{}", noun, text_number(result.value),
+                            coalitions_as_text(result, input))
+              : fmt::format("All together have the {} {}.\n", noun, text_number(result.value))) +
+         (has_payoffs(outcome) ? payoffs_as_text(outcome, input) : "");
 }
 
 }  // namespace
@@ -107,6 +151,7 @@ std::string as_text(const Outcome& outcome, const std::function<void()>& poll) {
   const Result& result = outcome.result;
   if (!outcome.input) return {};
   std::string text = printable(outcome.input->description) + '\n';
+  if (outcome.is_shared) return text + shares_as_text(outcome, *outcome.input);
   if (result.status == Status::infeasible) text += "The game is infeasible.\n";
   if (result.method == Method::automatic && !has_partition(result)) return text;
 
@@ -154,6 +199,7 @@ std::string as_json(const Outcome& outcome, const std::function<void()>& poll) {
                        [&] { write_coalitions(json, result.coalitions, input); });
   };
   return keys.line(json, write_answer, [&] {
+    if (outcome.is_shared) json.field("shared", true);
     if (!result.prices.empty()) {
       json.field("prices", [&] { write_amounts(json, result.prices, input.names); });
     }

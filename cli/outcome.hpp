@@ -1,4 +1,4 @@
-// The result of `solve`, as text and as JSON.
+// The result of `solve` or `share`, as text and as JSON.
 #pragma once
 
 #include <coalix/solve.hpp>
@@ -26,6 +26,7 @@ struct Outcome {
   std::optional<Input> input = {};
   double read_seconds = 0;
   std::vector<std::string> notes = {};
+  bool is_shared = false;
 };
 
 /// `poll` is called before each alternative, and may throw.

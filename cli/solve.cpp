@@ -14,7 +14,7 @@ int run(const SolveCommand& command, Notes& notes) {
   const auto blaming_game = [&](auto work) {
     return command.game.path ? detail::blaming(origin, work) : work();
   };
-  Outcome outcome{.options = command.options};
+  Outcome outcome{.options = command.options, .is_shared = command.only_shares};
   Attempt attempt(outcome, command, notes);
   if (command.output) {
     attempt.also_write({*command.output,
@@ -31,9 +31,13 @@ int run(const SolveCommand& command, Notes& notes) {
     notes.add(add_named_rules(command.rules, reading.game, attempt.poll(), options));
     attempt.read_start(reading.game);
     outcome.input = {reading.game.names(), reading.description};
-    attempt.solve([&](const Options& watched) {
-      return blaming_game(
-          [&] { return on_unchanged(reading, [&] { return solve(reading.game, watched); }); });
+    attempt.solve([&](Options watched) {
+      const auto work = [&] {
+        if (!command.only_shares) return solve(reading.game, watched);
+        const std::vector<Coalition> partition = std::exchange(watched.start, {});
+        return share(reading.game, watched, partition);
+      };
+      return blaming_game([&] { return on_unchanged(reading, work); });
     });
     notes.add(outcome.result.notes);
   });

@@ -69,6 +69,7 @@ if(coalix_has_cuda)
     device/cuda/probe.cu
     device/cuda/rules.cu
     device/cuda/runtime.cpp
+    device/cuda/subset_sums.cu
     device/cuda/pricing_pass.cu)
   target_link_libraries(coalix_cuda PRIVATE CUDA::cudart_static)
 else()

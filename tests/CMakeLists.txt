@@ -45,6 +45,7 @@ add_executable(
   solve/presolve_test.cpp
   solve/rules_test.cpp
   solve/set_problem_test.cpp
+  solve/sharing_test.cpp
   solve/start_test.cpp
   solve/wide_test.cpp
   support/auctions.cpp

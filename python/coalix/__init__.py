@@ -20,10 +20,11 @@ from ._results import (
     Loser,
     Result,
     Seconds,
+    Tempted,
     Verdict,
     Winner,
 )
-from ._solve import solve, superadditive_cover
+from ._solve import share, solve, superadditive_cover
 from ._verify import verify, verify_auction
 
 __all__ = [
@@ -43,6 +44,7 @@ __all__ = [
     "Progress",
     "Result",
     "Seconds",
+    "Tempted",
     "Verdict",
     "Winner",
     "auction",
@@ -50,6 +52,7 @@ __all__ = [
     "generate_auction",
     "read",
     "read_auction",
+    "share",
     "solve",
     "solve_batch",
     "superadditive_cover",

@@ -295,8 +295,8 @@ def auction(
         offers: An Auction, bids as for `Auction.from_bids`, or an array as for
             `Auction.from_tables`.
         payments: "vcg" charges each bidder what her presence costs the others. "core" charges the
-            least revenue that no group would outbid, and "weighted-core" shares that by the reserves.
-        reserve: What a unit is worth to the seller if it stays unsold, or costs the buyer elsewhere.
+            least revenue that no group would outbid, and "weighted-core" weighs it by reserves.
+        reserve: What a unit is worth to the seller if unsold, or costs the buyer elsewhere.
         goods: Every good, as {"A": 3} for its units, as {"A": {"quantity": 3, "reserve": 5}}, or as
             a frame or a file with those columns beside `good`.
         procure: The bids are asks, and every good is bought at the least cost.

@@ -26,6 +26,7 @@ Format = Literal[
 Order = Literal["binary", "size"]
 Missing = Literal["forbid", "zero"]
 Bids = Literal["xor", "or"]
+Payoffs = Literal["core", "nucleolus", "shapley"]
 Payments = Literal["vcg", "core", "weighted-core"]
 Path = str | os.PathLike[str]
 

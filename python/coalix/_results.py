@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ._display import Block, Displayed, Table, group, number, text
 from ._errors import Error
 from ._frames import frame
-from ._options import Payments
+from ._options import Payments, Payoffs
 
 Status = Literal[
     "optimal", "infeasible", "time_limit", "gap_limit", "interrupted", "memory_limit", "no_device"
@@ -33,6 +33,14 @@ class Coalition:
     members: tuple[Any, ...]
     value: float
     line: int | None = None
+
+
+@dataclass(frozen=True)
+class Tempted:
+    """The coalition that would gain most by leaving. The excess is how much, and may be below 0."""
+
+    members: tuple[Any, ...]
+    excess: float
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,7 @@ def ending(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Result(_Ending):
-    """What `solve` found.
+    """What `solve` or `share` found.
 
     Attributes:
         status: "optimal" once the partition is proved. Otherwise `message` says why not.
@@ -91,8 +99,12 @@ class Result(_Ending):
         alternatives: With `top`: the best partitions, the optimum first.
         payoff_rule: The rule that `payoffs` asked for.
         payoffs: What each agent gets by it, or pays when minimising.
-        epsilon: For the core: the most that any coalition would gain by leaving.
-        stable: For the core: whether none would gain. If one would, it is `blocking`.
+        alone: With them: what each has in a coalition of her own, or None if she may not.
+        errors: With `samples`: each payoff's standard error.
+        tempted: The coalition that would gain most by leaving, and how much.
+        shared: It is from `share`, and claims no optimum.
+        epsilon: For the core and the nucleolus: the most that any would gain by leaving.
+        stable: For those: whether none would gain. If one would, it is `blocking`.
         notes: What else there is to know, such as why there are no payoffs.
         names: The agents, in the game's order. None if it was pickled without them.
     """
@@ -110,10 +122,14 @@ class Result(_Ending):
     epsilon: float | None
     stable: bool | None
     blocking: Coalition | None
-    payoff_rule: Literal["core", "shapley"] | None = None
+    payoff_rule: Payoffs | None = None
     notes: tuple[str, ...] = ()
     names: tuple[Any, ...] | None = None
     gap: float | None = None
+    alone: dict[Any, float | None] | None = None
+    errors: dict[Any, float | None] | None = None
+    tempted: Tempted | None = None
+    shared: bool = False
 
     @property
     def labels(self) -> NDArray[np.int64] | None:
@@ -157,13 +173,26 @@ class Result(_Ending):
             self.alternatives,
             lambda other: (other.value, " ".join(group(c.members) for c in other.coalitions)),
         )
-        payoffs = list((self.payoffs or {}).items())
-        yield Table(("payoff", "agent"), payoffs, lambda item: (item[1], text(item[0])))
+        columns: dict[str, Any] = {
+            "payoff": self.payoffs,
+            "error": self.errors,
+            "alone": self.alone,
+        }
+        columns = {heading: column for heading, column in columns.items() if column}
+        yield Table(
+            (*columns, "agent"),
+            [*(self.payoffs or ())],
+            lambda a: (*("-" if c[a] is None else c[a] for c in columns.values()), text(a)),
+        )
         if self.blocking and self.epsilon is not None:
             leavers = group(self.blocking.members)
             yield f"Not stable: {leavers} would gain {number(self.epsilon)} by leaving."
         elif self.stable:
             yield "Stable: no coalition would gain by leaving."
+        if self.tempted and not self.blocking:
+            excess = self.tempted.excess
+            change = f"{'lose' if excess < 0 else 'gain'} {number(abs(excess))}"
+            yield f"The most tempted to leave is {group(self.tempted.members)}: it would {change}."
         yield from (f"Note: {text(note)}." for note in self.notes)
         yield from self._closing(self.method)
 

@@ -1,8 +1,8 @@
-"""The best partition of one game, and of each subset of its agents."""
+"""The best partition of one game and of each subset of its agents, and who gets what."""
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,16 +11,14 @@ from . import _native
 from ._errors import LimitError
 from ._games import Entries, Game, as_game
 from ._names import Names
-from ._options import Device, Method, Missing, Order, Path
+from ._options import Device, Method, Missing, Order, Path, Payoffs
 from ._progress import Callback, reporting
-from ._results import Alternative, Coalition, Result, ending, known
+from ._results import Alternative, Coalition, Result, Tempted, ending, known
 from ._rules import Attributes, Groups, add_rules
 from ._start import Partition, claimed_coalitions
 
 
-def _result(
-    fields: Mapping[str, Any], names: Names, rule: Literal["core", "shapley"] | None
-) -> Result:
+def _result(fields: Mapping[str, Any], names: Names, rule: Payoffs | None) -> Result:
     """Make it of the fields of the C++ Result, in which the agents are numbered."""
 
     def coalition(members: list[int], value: float, line: int | None) -> Coalition:
@@ -29,7 +27,11 @@ def _result(
     def by_name(amounts: list[float]) -> dict[Hashable, float]:
         return {name: amount + 0.0 for name, amount in zip(names, amounts, strict=True)}
 
+    def if_known(amounts: list[float]) -> dict[Hashable, float | None] | None:
+        return dict(zip(names, map(known, amounts), strict=True)) if amounts else None
+
     value, payoffs, blocking = known(fields["value"]), fields["payoffs"], fields["blocking"]
+    tempted = fields["tempted"]
     has_payoffs = rule is not None and value is not None and len(payoffs) == len(names)
     return Result(
         sense="minimize" if fields["minimize"] else "maximize",
@@ -50,10 +52,38 @@ def _result(
         stable=None if math.isnan(fields["epsilon"]) else blocking is None,
         blocking=blocking and coalition(*blocking),
         payoff_rule=rule,
+        alone=if_known(fields["alone"]),
+        errors=if_known(fields["errors"]),
+        tempted=tempted and Tempted(coalition(*tempted).members, fields["excess"]),
+        shared=fields["shared"],
         notes=tuple(fields["notes"]),
         names=names,
         **ending(fields),
     )
+
+
+def _run(
+    game: Game,
+    options: _native.Options,
+    partition: Partition | None,
+    rule: Payoffs | None,
+    progress: Callback | bool | None,
+    *,
+    only_shares: bool = False,
+    is_endless: bool = False,
+) -> Result:
+    native = game._make()
+    keyword = "partition" if only_shares else "start"
+    claimed = None
+    if partition is not None:
+        claimed = claimed_coalitions(partition, game.names, native.names, keyword)
+    with reporting(progress, is_endless=is_endless) as report:
+        fields = native.solve(options, claimed, only_shares, report)
+    result = _result(fields, game.names, rule)
+    if interrupt := fields["interrupt"]:
+        interrupt.result = result
+        raise interrupt
+    return result
 
 
 def solve(
@@ -71,7 +101,8 @@ def solve(
     attributes: Attributes = None,
     quota: str | Iterable[str] | None = None,
     top: int | None = None,
-    payoffs: Literal["core", "shapley"] | None = None,
+    payoffs: Payoffs | None = None,
+    samples: int | None = None,
     device: Device = "auto",
     method: Method = "auto",
     layout: str | None = None,
@@ -108,7 +139,9 @@ def solve(
             a dict such as {"Ada": {"role": "lead"}}.
         quota: Such as "role=lead:1..2", or several: each coalition has so many such members.
         top: List this many of the best partitions, as `alternatives`.
-        payoffs: Share out each coalition's value, by the least core or by Shapley values.
+        payoffs: Share out each coalition's value, by the least core, the nucleolus or Shapley
+            values.
+        samples: Estimate Shapley values from so many orders of the agents.
         device: "auto" takes the faster one.
         method: "auto" prunes, and turns to the dynamic program when that would be faster.
             "mip" is HiGHS, and "evolve" a heuristic alone.
@@ -117,7 +150,7 @@ def solve(
         time_limit: After this many seconds, give the best partition so far and a bound.
         gap: Stop once the bound is this near to the value: 0.01 is 1%.
         start: An earlier result, or a list of groups of names. The result is never worse.
-        random_seed: For the heuristics. The optimum does not depend on it.
+        random_seed: For the heuristics and the samples. The optimum does not depend on it.
         progress: A function that gets a `Progress` now and then, and may return False to stop. By
             default a long solve shows a bar on a terminal or in a notebook. False hides it.
         names: For a table or a dict: every agent's name.
@@ -155,6 +188,7 @@ def solve(
         max_coalitions=max_coalitions,
         top=top,
         payoffs=payoffs,
+        samples=samples,
         device=device,
         method=method,
         layout=layout,
@@ -164,15 +198,66 @@ def solve(
         random_seed=random_seed,
     )
     add_rules(options, game, together, apart, connected, attributes, quota)
-    native = game._make()
-    claimed = None if start is None else claimed_coalitions(start, game.names, native.names)
-    with reporting(progress, is_endless=time_limit is None) as report:
-        fields = native.solve(options, claimed, report)
-    result = _result(fields, game.names, payoffs)
-    if interrupt := fields["interrupt"]:
-        interrupt.result = result
-        raise interrupt
-    return result
+    return _run(game, options, start, payoffs, progress, is_endless=time_limit is None)
+
+
+def share(
+    game: Game | ArrayLike | Entries,
+    payoffs: Payoffs = "nucleolus",
+    partition: Partition | None = None,
+    *,
+    samples: int | None = None,
+    minimize: bool = False,
+    maximize: bool = False,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    together: Groups | None = None,
+    apart: Groups | None = None,
+    connected: Groups | Path | None = None,
+    attributes: Attributes = None,
+    quota: str | Iterable[str] | None = None,
+    device: Device = "auto",
+    threads: int | None = None,
+    time_limit: float | None = None,
+    random_seed: int | None = None,
+    progress: Callback | bool | None = None,
+    names: Iterable[Hashable] | None = None,
+    order: Order | None = None,
+    missing: Missing | None = None,
+    modularity: bool = False,
+    resolution: float | None = None,
+    directed: bool = False,
+    value_column: str | None = None,
+) -> Result:
+    """Share out the value of all agents together, or of each coalition of a partition.
+
+    `partition` is a result, or a list of groups of names. The other options are those of `solve`.
+    The status is "optimal" once the payoffs are found, and "infeasible" if there are none.
+    """
+    game = as_game(
+        game,
+        names=names,
+        order=order,
+        missing=missing,
+        modularity=modularity,
+        resolution=resolution,
+        directed=directed,
+        value_column=value_column,
+    )
+    options = _native.Options(
+        minimize=minimize,
+        maximize=maximize,
+        min_size=min_size,
+        max_size=max_size,
+        payoffs=payoffs,
+        samples=samples,
+        device=device,
+        threads=threads,
+        time_limit=time_limit,
+        random_seed=random_seed,
+    )
+    add_rules(options, game, together, apart, connected, attributes, quota)
+    return _run(game, options, partition, payoffs, progress, only_shares=True)
 
 
 def superadditive_cover(

@@ -13,19 +13,19 @@ Partition = Result | Alternative | Iterable[Coalition | Collection[Hashable]]
 Winners = AuctionResult | Allocation | Iterable[Winner | int | str | tuple[Any, ...]]
 
 
-def _items(start: Any, field: str, kind: str) -> Iterable[Any]:
+def _items(start: Any, field: str, kind: str, keyword: str = "start") -> Iterable[Any]:
     """Give a result's field, or the items of a plain list."""
     if hasattr(start, field):
         if start.value is None:
-            raise InputError("`start` is a result that holds no answer")
+            raise InputError(f"`{keyword}` is a result that holds no answer")
         start = getattr(start, field)
     if not isinstance(start, Iterable) or isinstance(start, str | bytes | Mapping):
-        raise InputError(f"`start` takes {kind}, not {start!r:.80}")
+        raise InputError(f"`{keyword}` takes {kind}, not {start!r:.80}")
     return start
 
 
 def claimed_coalitions(
-    start: Partition, names: Names, texts: list[str]
+    start: Partition, names: Names, texts: list[str], keyword: str
 ) -> list[_native.ClaimedCoalition]:
     """Take a result or a list of groups. `texts` are what the C++ code calls the names."""
     text = namer(names, texts)
@@ -33,10 +33,13 @@ def claimed_coalitions(
     def claimed(part: Any) -> _native.ClaimedCoalition:
         members = part.members if isinstance(part, Coalition) else part
         if not is_group(members):
-            raise InputError(f"`start` takes groups of names, as in [('a', 'b')], not {part!r:.80}")
+            raise InputError(
+                f"`{keyword}` takes groups of names, as in [('a', 'b')], not {part!r:.80}"
+            )
         return _native.ClaimedCoalition(members=[*map(text, members)])
 
-    return [*map(claimed, _items(start, "coalitions", "a result of solve, or a list of groups"))]
+    kind = "a result of solve, or a list of groups"
+    return [*map(claimed, _items(start, "coalitions", kind, keyword))]
 
 
 def claimed_winners(

@@ -24,6 +24,7 @@ def _claim(result: Result, text: Namer) -> _native.Claim:
     def coalition(part: Coalition) -> _native.ClaimedCoalition:
         return _native.ClaimedCoalition(members=[*map(text, part.members)], value=part.value)
 
+    tempted = result.tempted
     return _native.Claim(
         status=result.status,
         agents=result.agents,
@@ -40,6 +41,11 @@ def _claim(result: Result, text: Namer) -> _native.Claim:
         epsilon=result.epsilon,
         stable=result.stable,
         blocking=result.blocking and coalition(result.blocking),
+        shared=result.shared,
+        sampled=result.errors is not None,
+        alone=[(text(name), x) for name, x in (result.alone or {}).items() if x is not None],
+        tempted=tempted and _native.ClaimedCoalition(members=[*map(text, tempted.members)]),
+        excess=tempted and tempted.excess,
     )
 
 
@@ -65,7 +71,7 @@ def verify(
     directed: bool = False,
     value_column: str | None = None,
 ) -> Verdict:
-    """Check a result of `solve`, under the same rules, with code that no solver shares."""
+    """Check a result of `solve` or `share`, under the same rules, with code of its own."""
     if not isinstance(result, Result):
         raise InputError("verify takes a result of solve; for an auction's, use verify_auction")
     game = as_game(

@@ -59,6 +59,11 @@ void bind_game_claims(nb::module_& module) {
                       {"payoffs", &Claim::payoffs, as_amounts},
                       {"epsilon", &Claim::epsilon, as_amount},
                       {"stable", &Claim::stable, as<bool>},
+                      {"shared", &Claim::is_shared, as<bool>},
+                      {"sampled", &Claim::is_sampled, as<bool>},
+                      {"alone", &Claim::alone, as_amounts},
+                      {"tempted", &Claim::tempted, as<ClaimedCoalition>},
+                      {"excess", &Claim::excess, as_amount},
                       {"blocking", &Claim::blocking, as<ClaimedCoalition>}});
 }
 

@@ -119,11 +119,11 @@ nb::list coalition_list(const std::vector<Coalition>& coalitions) {
 
 nb::dict solve_game(const Reading& reading, Options options,
                     const std::optional<std::vector<reference::ClaimedCoalition>>& start,
-                    nb::handle report) {
+                    bool only_shares, nb::handle report) {
   if (start) options.start = find_start(*start, reading.game);
   options.minimize = reading.minimizes(options.minimize, options.maximize);
   KeptInterrupt kept;
-  const auto solve_to_stop = [](const Game& game, Options watched) {
+  const auto solve_to_stop = [only_shares](const Game& game, Options watched) {
     watched.progress = [tell = watched.progress](const Progress& now) {
       try {
         return KeptInterrupt::as_stop([&] { return tell(now); });
@@ -131,7 +131,9 @@ nb::dict solve_game(const Reading& reading, Options options,
         return false;
       }
     };
-    return solve(game, watched);
+    if (!only_shares) return solve(game, watched);
+    const std::vector<Coalition> partition = std::exchange(watched.start, {});
+    return share(game, watched, partition);
   };
   const Result result = on_unchanged(
       reading, [&] { return interruptibly(solve_to_stop, reading.game, options, report); });
@@ -154,6 +156,11 @@ nb::dict solve_game(const Reading& reading, Options options,
   fields["payoffs"] = result.payoffs;
   fields["epsilon"] = result.epsilon;
   fields["blocking"] = result.blocking ? nb::object(coalition_tuple(*result.blocking)) : nb::none();
+  fields["alone"] = result.alone;
+  fields["errors"] = result.errors;
+  fields["tempted"] = result.tempted ? nb::object(coalition_tuple(*result.tempted)) : nb::none();
+  fields["excess"] = result.excess;
+  fields["shared"] = only_shares;
   fields["notes"] = printable_all(result.notes);
   return fields;
 }
@@ -215,7 +222,7 @@ void bind_games(nb::module_& module) {
       .def_prop_ro("notes", [](const Reading& self) { return printable_all(self.notes); })
       .def("add_rules", add_rules<Options>)
       .def("add_rules", add_rules<reference::VerifyOptions>)
-      .def("solve", solve_game, nb::arg(), any, any)
+      .def("solve", solve_game, nb::arg(), any, nb::arg(), any)
       .def("cover", cover_game)
       .def("verify", verify_game);
   nb::class_<Tables>(module, "Batch")

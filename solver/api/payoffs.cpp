@@ -9,30 +9,26 @@
 #include "api/list_rules.hpp"
 #include "api/listing.hpp"
 #include "api/report.hpp"
+#include "api/subgames.hpp"
+#include "base/decimal.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "device/ruled_view.hpp"
-#include "model/pair_weights.hpp"
+#include "model/wide_list.hpp"
 #include "payoffs/core.hpp"
-#include "payoffs/least_core.hpp"
-#include "payoffs/shapley.hpp"
 #include "payoffs/terms.hpp"
+#include "plan/costs.hpp"
 #include "plan/game.hpp"
 #include "plan/layouts.hpp"
 
 namespace coalix::detail {
 namespace {
 
-/// Forbidden if it is not among the columns, which are distinct and ordered by members.
-double listed_value(const Columns& columns, std::span<const int> members) {
-  const auto all = columns.all();
-  const auto found = std::ranges::lower_bound(all, members, std::ranges::lexicographical_compare,
-                                              &Column::members);
-  if (found == all.end() || !std::ranges::equal((*found).members, members)) return kForbidden;
-  return (*found).value;
-}
+/// Beside Shapley values, a pass for the most tempted coalition may take one core so long, or the
+/// second if they were only sampled.
+constexpr double kLongestLookForTempted = 40;
+constexpr double kBriefLookForTempted = 0.5;
 
-/// Works in values to maximise, and turns only the finished payoffs into the user's.
+/// Works in values to maximise, and turns only what is finished into the user's.
 class Sharing {
  public:
   Sharing(const Game& game, const Options& options, Context& context, Result& result)
@@ -42,12 +38,15 @@ class Sharing {
         sense_(sense_of(options)),
         context_(context),
         result_(result),
-        partition_(result.coalitions) {
+        partition_(result.coalitions),
+        planner_({.device = options.device}, context),
+        values_(game, options, planner_) {
     for (Coalition& coalition : partition_) coalition.value *= sign_of(sense_);
   }
 
   void run() {
-    std::vector<double> payoffs = share();
+    std::vector<double> payoffs =
+        options_.payoffs == Payoffs::shapley ? by_shapley() : by_excesses();
     if (const Coalition* swamped = find_swamped(payoffs, partition_)) {
       throw InputError(fmt::format(
           "the payoffs of {} cannot add up to {}, since other coalitions' values make them too "
@@ -55,102 +54,89 @@ class Sharing {
           format_some_agents(swamped->members, game_.names()), as_given(swamped->value, sense_),
           forbidding_value(sense_)));
     }
-    for (double& payoff : payoffs) payoff = as_given(payoff, sense_);
+    std::vector<double> alone(game_.agents());
+    for (int agent = 0; agent < game_.agents(); ++agent) {
+      const double own = leavers_ ? leavers_->alone()[agent] : values_.if_allowed({&agent, 1});
+      alone[agent] = own > kForbidden ? as_given(own, sense_) : NAN;
+      payoffs[agent] = as_given(payoffs[agent], sense_);
+    }
+    result_.alone = std::move(alone);
     result_.payoffs = std::move(payoffs);
   }
 
  private:
-  [[nodiscard]] bool wants_core() const { return options_.payoffs == Payoffs::core; }
+  [[nodiscard]] bool goes_by_members() const {
+    return source_.wide_list() == nullptr && values_.by_masks() == nullptr;
+  }
 
-  std::vector<double> share() {
+  /// Leaves `leavers_` empty if they can be neither listed nor passed over in so many seconds.
+  void find_leavers(double most_seconds) {
+    const int agents = game_.agents();
     if (const WideList* list = source_.wide_list()) {
-      const Columns columns = list->best_columns(sense_);
+      listed_ = list->best_columns(sense_);
       context_.poll();
-      return wants_core() ? core_of(columns) : shapley_of(columns);
+      leavers_.emplace(agents, allowed_columns(agents, listed_, options_));
+    } else if (goes_by_members()) {
+      const bool is_too_dear = source_.is_costly() && most_seconds < kInfinity;
+      if (is_too_dear || !has_few_coalitions(WideRules(agents, options_))) return;
+      const auto poll = [this] { context_.poll(); };
+      const Game list = listed_game(game_, source_, options_, poll);
+      leavers_.emplace(
+          agents, allowed_columns(agents, listed_columns(GameAccess::source(list), options_, poll),
+                                  options_));
+    } else {
+      const Source& ruled = view_.emplace(source_, rules_of(options_, agents), context_).source();
+      if (pass_costs(ruled, source_.home() == Home::gpu ? Device::gpu : Device::cpu)
+              .first.seconds(1) > most_seconds)
+        return;
+      plan_.emplace(ruled, sense_, CountRange(), planner_);
+      // Only passes can leave out the coalitions that are fixed.
+      pricer_ = options_.payoffs == Payoffs::nucleolus ? plan_->passes() : plan_->pricer();
+      leavers_.emplace(*pricer_);
     }
-    if (!wants_core() && source_.pair_weights() != nullptr) {
-      return shapley_of(*source_.pair_weights());
-    }
-    if (source_.is_wide()) return core_of_wide_pairs();
-    const RuledView view(source_, wants_core() ? rules_of(options_, game_.agents()) : kNoRules,
-                         context_);
-    Planner planner({.device = options_.device}, context_);
-    GamePlan plan(view.source(), sense_, {}, planner);
-    const std::unique_ptr<Pricer> pricer = plan.pricer();
-    return wants_core() ? core_of(*pricer) : shapley_of(*pricer);
   }
 
-  std::vector<double> core_of(const Columns& listed) {
-    const Columns allowed = allowed_columns(game_.agents(), listed, options_);
-    require_enough_to_share(game_, partition_, values_alone(game_.agents(), allowed));
-    LeastCore core = least_core(game_.agents(), allowed, partition_, context_);
-    result_.epsilon = core.epsilon + 0.0;
-    if (core.blocking) {
-      const Column column = listed[core.blocking->id];
-      result_.blocking = {{column.members.begin(), column.members.end()},
-                          as_given(column.value, sense_),
-                          column.id};
-    }
-    return std::move(core.payoffs);
-  }
-
-  std::vector<double> core_of_wide_pairs() {
-    if (!has_few_coalitions(WideRules(game_.agents(), options_))) {
+  std::vector<double> by_excesses() {
+    find_leavers(kInfinity);
+    if (!leavers_) {
       throw NoPayoffs(fmt::format(
-          "the core of pair weights is found for up to {} agents, or for more in small coalitions",
-          kMaskBits));
+          "the core and the nucleolus {}, or for more in small coalitions",
+          source_.is_costly()
+              ? "of a costly function are found for up to 20 agents"
+              : fmt::format("of pair weights are found for up to {} agents", kMaskBits)));
     }
-    const Game listed = listed_game(game_, source_, options_, [this] { context_.poll(); });
-    std::vector<double> payoffs =
-        core_of(GameAccess::source(listed).wide_list()->best_columns(sense_));
-    if (result_.blocking) result_.blocking->line.reset();
+    require_enough_to_share(game_, partition_, leavers_->alone());
+    auto [payoffs, has_floor] = stable_payoffs(options_.payoffs, *leavers_, partition_, context_);
+    tidy_payoffs(payoffs, partition_, leavers_->alone());
+    find_tempted(payoffs);
+    result_.epsilon = has_floor ? result_.excess : -kInfinity;
+    if (result_.epsilon > 0) result_.blocking = result_.tempted;
     return payoffs;
   }
 
-  std::vector<double> core_of(Pricer& pricer) {
-    LeastCore core = find_least_core(game_, partition_, pricer, context_);
-    result_.epsilon = core.epsilon + 0.0;
-    if (core.blocking) result_.blocking = as_given(*core.blocking, source_, sense_);
-    return std::move(core.payoffs);
+  std::vector<double> by_shapley() {
+    ShapleyEstimate estimate = shapley_payoffs(game_, options_, partition_, values_, planner_);
+    find_leavers(options_.samples ? kBriefLookForTempted : kLongestLookForTempted);
+    if (leavers_) find_tempted(estimate.shares);
+    result_.errors = std::move(estimate.errors);
+    return std::move(estimate.shares);
   }
 
-  /// Pairs share their weight equally.
-  [[nodiscard]] std::vector<double> shapley_of(const PairWeights& weights) const {
-    std::vector<double> payoffs(game_.agents());
-    for (const Coalition& coalition : partition_) {
-      for (const int a : coalition.members) {
-        Sum share;
-        for (const int b : coalition.members) share += weights.weight(a, b) / (a == b ? 1 : 2);
-        payoffs[a] = sign_of(sense_) * share.rounded() / weights.divisor();
-      }
-      tidy_payoffs(payoffs, {&coalition, 1});
-    }
-    return payoffs;
-  }
-
-  std::vector<double> shapley_of(const Columns& columns) {
-    const auto read = [&](std::span<const int> members, Mask places, std::span<double> values) {
-      context_.poll();
-      for (double& value : values) value = listed_value(columns, subset_of(members, places++));
-    };
-    return shapley_payoffs(game_, partition_, read);
-  }
-
-  std::vector<double> shapley_of(Pricer& pricer) {
-    constexpr int kBatchBits = 18;
-    std::vector<double> batch;
-    const auto read = [&](std::span<const int> members, Mask first, std::span<double> values) {
-      const Blocks batches({0, mask_of(members)}, kBatchBits);
-      const Mask place = first % batches.block_size();
-      if (place == 0) {
-        std::vector<Mask> subsets(batches.block_size());
-        for_each_coalition(batches[first / subsets.size()],
-                           [&](std::uint64_t i, Mask subset) { subsets[i] = subset; });
-        batch = pricer.values(subsets);
-      }
-      std::copy_n(&batch[place], values.size(), values.begin());
-    };
-    return shapley_payoffs(game_, partition_, read);
+  void find_tempted(const std::vector<double>& payoffs) {
+    if (!leavers_) return;
+    leavers_->seek(payoffs, -kInfinity);
+    const std::optional<std::size_t> keenest = leavers_->keenest(payoffs);
+    if (!keenest) return;
+    const Column column = leavers_->known()[*keenest];
+    double size = 0;
+    for (const double payoff : payoffs) size += std::abs(payoff);
+    const double noise =
+        std::max(0x1p-51 * size + 0x1p-1060 * game_.agents(), noise_in(payoffs, partition_));
+    result_.excess = without_noise(excess_of(column, payoffs).rounded(), noise) + 0.0;
+    Coalition& tempted = result_.tempted.emplace(
+        Coalition{{column.members.begin(), column.members.end()}, as_given(column.value, sense_)});
+    if (source_.wide_list() != nullptr) tempted.line = listed_[column.id].id;
+    if (pricer_) tempted.line = source_.line(column.id, sense_);
   }
 
   const Game& game_;
@@ -160,6 +146,14 @@ class Sharing {
   Context& context_;
   Result& result_;
   std::vector<Coalition> partition_;
+  Planner planner_;
+  MemberValues values_;
+  /// What the leavers come from: a wide list, or else passes.
+  Columns listed_;
+  std::optional<RuledView> view_;
+  std::optional<GamePlan> plan_;
+  std::unique_ptr<Pricer> pricer_;
+  std::optional<Leavers> leavers_;
 };
 
 }  // namespace
@@ -167,8 +161,11 @@ class Sharing {
 void add_payoffs(const Game& game, const Options& options, Context& context, Result& result) try {
   if (game.agents() == 0) return;
   context.begin_part(0, 1);
-  within_limits(result, "payoffs were found", without_gpu(),
-                [&] { Sharing(game, options, context, result).run(); });
+  within_limits(result, "payoffs were found", without_gpu(), [&] {
+    Result shared = result;
+    Sharing(game, options, context, shared).run();
+    result = std::move(shared);
+  });
 } catch (const NoPayoffs& reason) {
   result.notes.emplace_back(reason.what());
 }

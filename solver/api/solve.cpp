@@ -8,6 +8,7 @@
 #include "api/list.hpp"
 #include "api/payoffs.hpp"
 #include "api/report.hpp"
+#include "api/share.hpp"
 #include "api/start.hpp"
 #include "api/validate.hpp"
 #include "base/limits.hpp"
@@ -72,12 +73,23 @@ void drop_lines(Result& result) {
     for (Coalition& coalition : alternative.coalitions) coalition.line.reset();
   }
   if (result.blocking) result.blocking->line.reset();
+  if (result.tempted) result.tempted->line.reset();
 }
 
-}  // namespace
+/// Calls `work`, and names any value that it could not use.
+Result with_names(const Game& game, const Options& options,
+                  const std::function<Result()>& work) try {
+  return work();
+} catch (const InvalidValue& invalid) {
+  throw InputError(describe_invalid(game, sense_of(options), invalid.part));
+} catch (const InvalidCoalition& invalid) {
+  throw InputError(describe_invalid(game, sense_of(options), invalid));
+} catch (const SumOverflow&) {
+  throw InputError(describe_overflow(sense_of(options)));
+}
 
-Result solve_within(const Game& game, const Options& options, const Tuning& tuning,
-                    Context& context) try {
+Result solve_and_share(const Game& game, const Options& options, const Tuning& tuning,
+                       Context& context) {
   validate(GameAccess::source(game), options);
   validate_start(game, options);
   Planner planner(preferences_of(options, tuning), context);
@@ -101,15 +113,21 @@ Result solve_within(const Game& game, const Options& options, const Tuning& tuni
   result.gap = relative_gap(result.value, result.bound);
   result.seconds.solve = context.seconds();
   return result;
-} catch (const InvalidValue& invalid) {
-  throw InputError(describe_invalid(game, sense_of(options), invalid.part));
-} catch (const InvalidCoalition& invalid) {
-  throw InputError(describe_invalid(game, sense_of(options), invalid));
-} catch (const SumOverflow&) {
-  throw InputError(describe_overflow(sense_of(options)));
+}
+
+}  // namespace
+
+Result solve_within(const Game& game, const Options& options, const Tuning& tuning,
+                    Context& context) {
+  return with_names(game, options, [&] { return solve_and_share(game, options, tuning, context); });
 }
 
 }  // namespace detail
+
+Result share(const Game& game, const Options& options, const std::vector<Coalition>& partition) {
+  return detail::with_names(game, options,
+                            [&] { return detail::share_out(game, options, partition); });
+}
 
 Result solve(const Game& game, const Options& options) {
   detail::Context context(options);

@@ -15,8 +15,15 @@ namespace coalix::detail {
 namespace {
 
 template <class... Arguments>
+[[noreturn]] void refuse_as(std::string_view subject, fmt::format_string<Arguments...> fault,
+                            Arguments&&... arguments) {
+  throw InputError(
+      fmt::format("{} {}", subject, fmt::format(fault, std::forward<Arguments>(arguments)...)));
+}
+
+template <class... Arguments>
 [[noreturn]] void refuse_start(fmt::format_string<Arguments...> fault, Arguments&&... arguments) {
-  throw InputError("the start " + fmt::format(fault, std::forward<Arguments>(arguments)...));
+  refuse_as("the start", fault, std::forward<Arguments>(arguments)...);
 }
 
 [[noreturn]] void refuse_as_forbidden(const Coalition& coalition, const Game& game) {
@@ -24,17 +31,18 @@ template <class... Arguments>
                format_some_agents(coalition.members, game.names()));
 }
 
-/// Each agent's place in the start.
-std::vector<int> labels_of(const Game& game, std::span<const Coalition> start) {
+/// Each agent's place in the partition.
+std::vector<int> labels_of(const Game& game, std::span<const Coalition> partition,
+                           std::string_view subject = "the start") {
   std::vector<int> labels(game.agents(), -1);
-  for (int label = 0; const Coalition& coalition : start) {
-    if (coalition.members.empty()) refuse_start("has an empty coalition");
+  for (int label = 0; const Coalition& coalition : partition) {
+    if (coalition.members.empty()) refuse_as(subject, "has an empty coalition");
     for (const int agent : coalition.members) {
       if (agent < 0 || agent >= game.agents()) {
-        refuse_start("has agent {}, but the game has {}", agent,
-                     format_count(game.agents(), "agent"));
+        refuse_as(subject, "has agent {}, but the game has {}", agent,
+                  format_count(game.agents(), "agent"));
       }
-      if (labels[agent] >= 0) refuse_start("has {} twice", quote(game.names()[agent]));
+      if (labels[agent] >= 0) refuse_as(subject, "has {} twice", quote(game.names()[agent]));
       labels[agent] = label;
     }
     ++label;
@@ -61,28 +69,32 @@ WinningBid find_bid(const AuctionTerms& terms, const Winner& winner, Planner& pl
 
 }  // namespace
 
-void validate_start(const Game& game, const Options& options) {
-  const std::vector<Coalition>& start = options.start;
-  if (start.empty()) return;
+void validate_partition(const Game& game, std::span<const Coalition> partition,
+                        const Options& options, std::string_view subject) {
   std::vector<int> missing;
-  for (int agent = 0; const int label : labels_of(game, start)) {
+  for (int agent = 0; const int label : labels_of(game, partition, subject)) {
     if (label < 0) missing.push_back(agent);
     ++agent;
   }
-  if (!missing.empty()) refuse_start("leaves out {}", format_some_agents(missing, game.names()));
+  if (!missing.empty())
+    refuse_as(subject, "leaves out {}", format_some_agents(missing, game.names()));
 
-  const std::string count = format_count(start.size(), "coalition");
-  if (const auto least = options.min_coalitions; least && *least > std::ssize(start)) {
-    refuse_start("has {}, but min-coalitions is {}", count, *least);
+  const std::string count = format_count(partition.size(), "coalition");
+  if (const auto least = options.min_coalitions; least && *least > std::ssize(partition)) {
+    refuse_as(subject, "has {}, but min-coalitions is {}", count, *least);
   }
-  if (const auto most = options.max_coalitions; most && *most < std::ssize(start)) {
-    refuse_start("has {}, but max-coalitions is {}", count, *most);
+  if (const auto most = options.max_coalitions; most && *most < std::ssize(partition)) {
+    refuse_as(subject, "has {}, but max-coalitions is {}", count, *most);
   }
   Columns columns;
-  for (const Coalition& coalition : start) columns.add(coalition.members, 0, 0);
+  for (const Coalition& coalition : partition) columns.add(coalition.members, 0, 0);
   if (const auto breach = describe_breach(game, columns, options)) {
-    refuse_start("breaks a rule: {}", *breach);
+    refuse_as(subject, "breaks a rule: {}", *breach);
   }
+}
+
+void validate_start(const Game& game, const Options& options) {
+  if (!options.start.empty()) validate_partition(game, options.start, options, "the start");
 }
 
 Solution start_of_game(const Game& game, const Options& options, Planner& planner) {

@@ -16,6 +16,10 @@ namespace coalix::detail {
 /// That the start, if there is one, is a partition and obeys the rules. The others rely on this.
 void validate_start(const Game& game, const Options& options);
 
+/// The same for any partition, which messages call `subject`.
+void validate_partition(const Game& game, std::span<const Coalition> partition,
+                        const Options& options, std::string_view subject);
+
 /// With masks for ids. Throws InvalidValue and NoGpu too.
 Solution start_of_game(const Game& game, const Options& options, Planner& planner);
 

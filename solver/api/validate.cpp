@@ -4,6 +4,7 @@
 
 #include <coalix/error.hpp>
 
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "device/ruled_view.hpp"
 #include "model/pair_weights.hpp"
@@ -82,6 +83,10 @@ void validate(const Source& source, const Options& options) {
     throw InputError("choose minimize or maximize, not both");
   }
   validate_rules(options, source.agents());
+  if (options.samples && (options.samples < 1 || options.payoffs != Payoffs::shapley)) {
+    throw InputError(fmt::format("{} takes 1 or more, and goes with {}", option_name("samples"),
+                                 option_with("payoffs", "shapley")));
+  }
   if (job.by_levels() && job.is_layered()) {
     throw InputError(fmt::format("the layout {} cannot limit the number of coalitions; tiled can",
                                  job.layout->name));

@@ -21,7 +21,7 @@ constexpr double kTolerance = 1e-9;
 CoreProgram::CoreProgram(std::vector<double> vcg, std::vector<double> weights)
     : vcg_(std::move(vcg)), weights_(std::move(weights)) {
   // One who wins no goods has no reserve, and moves from VCG only if she must.
-  constexpr double kLeastWeight = 0x1p-40;
+  constexpr double kLeastWeight = 0x1p-32;
   const double largest = weights_.empty() ? 0 : std::ranges::max(weights_);
   for (double& weight : weights_)
     weight = largest > 0 ? std::max(weight / largest, kLeastWeight) : 1;
@@ -75,7 +75,8 @@ std::vector<double> CoreProgram::solve(Context& context) const {
     spaces.push_back({{i}, 1, 0});
     spaces.push_back({{i}, -1, -vcg_[i]});
   }
-  std::vector<double> discounts = nearest_point(weights_, spaces, kTolerance * unit_ / 16, context);
+  std::vector<double> discounts =
+      nearest_point({weights_}, spaces, kTolerance * unit_ / 16, context);
   for (const int i : all) discounts[i] = std::clamp(vcg_[i] - discounts[i], 0.0, vcg_[i]);
   return discounts;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <coalix/layouts/host_device.hpp>
 #include <compare>
 
 #include "base/numbers.hpp"
@@ -11,15 +12,15 @@ namespace coalix::detail {
 class Sum {
  public:
   Sum() = default;
-  explicit Sum(double term) : high_(term) {}
+  COALIX_HOST_DEVICE explicit Sum(double term) : high_(term) {}
 
-  Sum& operator+=(double term) {
+  COALIX_HOST_DEVICE Sum& operator+=(double term) {
     const Sum step = exact_sum(high_, term);
     *this = exact_sum(step.high_, step.low_ + low_);
     return *this;
   }
 
-  Sum& operator+=(Sum other) { return (*this += other.high_) += other.low_; }
+  COALIX_HOST_DEVICE Sum& operator+=(Sum other) { return (*this += other.high_) += other.low_; }
   Sum& operator-=(Sum other) { return (*this += -other.high_) += -other.low_; }
   friend Sum operator-(Sum a, Sum b) { return a -= b; }
 
@@ -49,7 +50,7 @@ class Sum {
 
  private:
   /// Knuth's TwoSum.
-  static Sum exact_sum(double a, double b) {
+  COALIX_HOST_DEVICE static Sum exact_sum(double a, double b) {
     Sum sum;
     sum.high_ = a + b;
     if (std::isfinite(sum.high_)) {

@@ -59,6 +59,27 @@ struct CandidateOrder {
   }
 };
 
+/// Sums of marks are taken modulo this prime.
+constexpr std::uint64_t kMarkModulus = (std::uint64_t{1} << 61) - 1;
+
+COALIX_HOST_DEVICE inline std::uint64_t add_marks(std::uint64_t a, std::uint64_t b) {
+  return a + b < kMarkModulus ? a + b : a + b - kMarkModulus;
+}
+
+/// Passes over the coalitions whose members' marks add up to 0, if it is on.
+struct SpanFilter {
+  bool is_on = false;
+  std::array<std::uint64_t, kMaskBits> marks{};
+
+  [[nodiscard]] COALIX_HOST_DEVICE bool admits(Mask coalition) const {
+    if (!is_on) return true;
+    std::uint64_t sum = 0;
+    for (; coalition != 0; coalition &= coalition - 1)
+      sum = add_marks(sum, marks[lowest_agent(coalition)]);
+    return sum != 0;
+  }
+};
+
 /// Asks for the coalitions that lose least.
 struct PricingRequest {
   Prices prices;
@@ -69,6 +90,8 @@ struct PricingRequest {
   std::size_t capacity = 0;
   /// A finite guess at the least losses. It changes only the speed.
   BySize<double> expected{};
+  /// Only passes heed it.
+  SpanFilter filter = {};
 };
 
 /// The answer to a PricingRequest. It does not depend on the order in which coalitions were looked
@@ -86,11 +109,13 @@ struct Shortlist {
 struct Thresholds {
   Mask all = 0;
   BySize<double> losses{};
+  SpanFilter filter = {};
   BySize<std::uint64_t> lots = for_every_size(~std::uint64_t{0});
 
   [[nodiscard]] COALIX_HOST_DEVICE bool admit(Mask coalition, double loss) const {
     const int size = size_of(coalition);
-    return loss <= losses[size] && (loss < losses[size] || lot_of(coalition, all) <= lots[size]);
+    return loss <= losses[size] && (loss < losses[size] || lot_of(coalition, all) <= lots[size]) &&
+           filter.admits(coalition);
   }
 
   /// Shuts out what is worse than this candidate.

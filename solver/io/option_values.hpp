@@ -71,8 +71,8 @@ constexpr auto kMethodWords = std::to_array<OptionWord<Method>>({{"auto", Method
                                                                  {"prune", Method::prune},
                                                                  {"mip", Method::mip},
                                                                  {"evolve", Method::evolve}});
-constexpr auto kPayoffsWords =
-    std::to_array<OptionWord<Payoffs>>({{"core", Payoffs::core}, {"shapley", Payoffs::shapley}});
+constexpr auto kPayoffsWords = std::to_array<OptionWord<Payoffs>>(
+    {{"core", Payoffs::core}, {"nucleolus", Payoffs::nucleolus}, {"shapley", Payoffs::shapley}});
 constexpr auto kPaymentsWords = std::to_array<OptionWord<Payments>>(
     {{"vcg", Payments::vcg}, {"core", Payments::core}, {"weighted-core", Payments::weighted_core}});
 

@@ -172,6 +172,19 @@ void add_payoffs_in(const json& result, Claim& claim) {
   if (const json* blocking = field(result, "blocking", &json::is_object, "an object")) {
     claim.blocking = coalition_of(*blocking);
   }
+  if (const json* tempted = field(result, "tempted", &json::is_object, "an object")) {
+    claim.tempted = coalition_of(*tempted);
+    claim.excess = number_at(*tempted, "excess");
+  }
+  if (const json* alone = field(result, "alone", &json::is_object, "an object")) {
+    auto& amounts = claim.alone.emplace();
+    for (const auto& [name, value] : alone->items()) {
+      if (value.is_number()) amounts.emplace_back(name, value.get<double>());
+    }
+  }
+  const json* shared = field(result, "shared", &json::is_boolean, "true or false");
+  claim.is_shared = shared != nullptr && shared->get<bool>();
+  claim.is_sampled = result.contains("errors");
 }
 
 }  // namespace

@@ -111,20 +111,20 @@ auto read_answer(const std::string& path, const std::function<void()>& poll, aut
   if (first == std::string_view::npos) throw InputError("the file is empty");
   if (text[first] != '{' && text[first] != '[') return of_table(Text{text, file.is_tabbed});
   if (auto answer = of_json(text)) return *std::move(answer);
-  throw InputError("this result holds no answer to start from");
+  throw InputError("this result holds no answer");
 }
 
 }  // namespace
 
 std::vector<Coalition> find_start(std::span<const ClaimedCoalition> coalitions, const Game& game) {
-  if (coalitions.empty() && game.agents() > 0) throw InputError("the start has no coalitions");
+  if (coalitions.empty() && game.agents() > 0) throw InputError("the partition has no coalitions");
   const NameIndex index = NameIndex::of_game(game.names());
   std::vector<Coalition> start;
   for (const ClaimedCoalition& coalition : coalitions) {
     std::vector<int>& members = start.emplace_back().members;
     for (const std::string& name : coalition.members) {
       const std::optional<int> agent = find_name(name, index);
-      if (!agent) throw InputError("the start " + index.unknown(name));
+      if (!agent) throw InputError("the partition " + index.unknown(name));
       members.push_back(*agent);
     }
   }

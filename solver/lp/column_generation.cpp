@@ -13,17 +13,60 @@ constexpr std::size_t kColumnsPerCall = 1 << 17;
 constexpr double kSecondsPerRun = 4e-4;
 constexpr double kSecondsPerPivot = 1.6e-5;
 
+}  // namespace
+
 class RestrictedMaster {
  public:
   RestrictedMaster(ColumnSource& source, const GenerationSettings& settings, Context& context)
-      : source_(source), context_(context), highs_(source.constraints()), seen_(source.size()) {
+      : source_(source),
+        settings_(settings),
+        context_(context),
+        highs_(source.constraints()),
+        seen_(source.size()) {
     highs_->setOptionValue("solver", "simplex");
     highs_->setOptionValue("simplex_scale_strategy", kSimplexScaleStrategyOff);
     highs_->setOptionValue("simplex_iteration_limit", settings.most_pivots);
     highs_->setOptionValue("primal_feasibility_tolerance", settings.primal_tolerance);
     admit(source.seeds());
+    admit_cheapest(settings.first, settings.guess.empty() ? no_duals_ : settings.guess, kInfinity);
   }
 
+  LpSolution generate() {
+    LpSolution last;
+    for (int round = 0; round < settings_.most_rounds; ++round) {
+      LpSolution next = solve(settings_.starts_feasible || last.status == LpStatus::solved);
+      context_.spend({settings_.seconds_per_pass});
+      if (next.status == LpStatus::solved) {
+        last = std::move(next);
+        if (!admit_cheapest(settings_.per_round, last.duals, -settings_.dual_tolerance)) break;
+      } else if (next.status == LpStatus::unfinished || last.status == LpStatus::solved) {
+        break;
+      } else if (!admit_cheapest(3 * size() + 1, no_duals_, kInfinity)) {
+        return next;
+      }
+    }
+    return last;
+  }
+
+  /// With the source, which has changed.
+  void catch_up(const LinearProgram& program) {
+    std::vector<double> costs;
+    std::vector<double> most;
+    for (const std::size_t j : joined_) {
+      costs.push_back(program.variable(j).cost);
+      most.push_back(program.variable(j).most);
+    }
+    const auto last = static_cast<HighsInt>(size()) - 1;
+    highs_->changeColsCost(0, last, costs.data());
+    highs_->changeColsBounds(0, last, std::vector<double>(size()).data(), most.data());
+    highs_->setOptionValue("simplex_dual_edge_weight_strategy", kSimplexEdgeWeightStrategyDevex);
+    seen_.resize(program.size());
+    std::vector<std::size_t> seeds = program.seeds();
+    std::erase_if(seeds, [&](std::size_t j) { return seen_[j]; });
+    admit(seeds);
+  }
+
+ private:
   [[nodiscard]] std::size_t size() const { return joined_.size(); }
 
   /// Admits up to `count` of the variables whose reduced costs are lowest, and below `limit`.
@@ -54,7 +97,6 @@ class RestrictedMaster {
     return solution;
   }
 
- private:
   bool admit(std::span<const std::size_t> variables) {
     const std::size_t before = size();
     LinearProgram batch;
@@ -70,13 +112,13 @@ class RestrictedMaster {
   }
 
   ColumnSource& source_;
+  GenerationSettings settings_;
   Context& context_;
+  std::vector<double> no_duals_ = std::vector<double>(source_.constraints().size());
   QuietHighs highs_;
   std::vector<bool> seen_;
   std::vector<std::size_t> joined_;
 };
-
-}  // namespace
 
 std::vector<double> LpSolution::amounts(std::size_t count) const {
   std::vector<double> amounts(count);
@@ -88,24 +130,18 @@ std::vector<double> LpSolution::amounts(std::size_t count) const {
 
 LpSolution generate_columns(ColumnSource& source, const GenerationSettings& settings,
                             Context& context) {
-  const std::vector<double> no_duals(source.constraints().size());
-  RestrictedMaster master(source, settings, context);
-  master.admit_cheapest(settings.first, settings.guess.empty() ? no_duals : settings.guess,
-                        kInfinity);
-  LpSolution last;
-  for (int round = 0; round < settings.most_rounds; ++round) {
-    LpSolution next = master.solve(settings.starts_feasible || last.status == LpStatus::solved);
-    context.spend({settings.seconds_per_pass});
-    if (next.status == LpStatus::solved) {
-      last = std::move(next);
-      if (!master.admit_cheapest(settings.per_round, last.duals, -settings.dual_tolerance)) break;
-    } else if (next.status == LpStatus::unfinished || last.status == LpStatus::solved) {
-      break;
-    } else if (!master.admit_cheapest(3 * master.size() + 1, no_duals, kInfinity)) {
-      return next;
-    }
-  }
-  return last;
+  return RestrictedMaster(source, settings, context).generate();
+}
+
+StandingProgram::StandingProgram(LinearProgram& program, const GenerationSettings& settings,
+                                 Context& context)
+    : program_(program), master_(std::make_unique<RestrictedMaster>(program, settings, context)) {}
+
+StandingProgram::~StandingProgram() = default;
+
+LpSolution StandingProgram::solve() {
+  master_->catch_up(program_);
+  return master_->generate();
 }
 
 }  // namespace coalix::detail

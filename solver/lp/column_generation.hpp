@@ -7,6 +7,7 @@
 #pragma once
 
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -53,5 +54,24 @@ struct LpSolution {
 /// Throws Stopped and OverBudget.
 LpSolution generate_columns(ColumnSource& source, const GenerationSettings& settings,
                             Context& context);
+
+class RestrictedMaster;
+
+/// The same for a program that is solved again and again, each time from the last basis. In between
+/// it may gain variables, and their costs and limits may change.
+class StandingProgram {
+ public:
+  /// The program must outlive it.
+  StandingProgram(LinearProgram& program, const GenerationSettings& settings, Context& context);
+  StandingProgram(const StandingProgram&) = delete;
+  StandingProgram& operator=(const StandingProgram&) = delete;
+  ~StandingProgram();
+
+  LpSolution solve();
+
+ private:
+  LinearProgram& program_;
+  std::unique_ptr<RestrictedMaster> master_;
+};
 
 }  // namespace coalix::detail

@@ -1,113 +1,158 @@
-// The point is always the nearest on the boundaries
-// of some active half-spaces. It moves along those to the one that it misses most, and lets go of
-// any that would have to pull it. Each move takes it further out, so degenerate corners, of which
-// the core has many, cannot make it cycle.
+// The point is always the nearest on the boundaries of some active half-spaces. It moves along
+// those to the one that it misses most, and lets go of any that would have to pull it. Each move
+// takes it further out, so degenerate corners, of which the core has many, cannot make it cycle.
+//
+// Normals are sparse, so all is worked out from the Cholesky factor of their products.
 #include "lp/nearest_point.hpp"
 
 #include <algorithm>
-#include <cstddef>
+#include <cmath>
 #include <limits>
 #include <optional>
-#include <utility>
 
 namespace coalix::detail {
 namespace {
 
 using Real = long double;
-using Coordinates = std::vector<Real>;
+using Reals = std::vector<Real>;
 
-/// Normals have entries of 0 and ±1, so what is left of one below this is rounding.
-constexpr Real kNegligible = 1e-12;
+/// Normals have entries of 0 and ±1, so a share of one below this is rounding.
+constexpr Real kNegligible = 1e-13;
 
-/// Of two normals. The point moves along a normal times the weights.
-Real dot(const Coordinates& a, const Coordinates& b, std::span<const double> weights) {
-  Real sum = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i] * weights[i];
-  return sum;
-}
+class ActiveSet {
+ public:
+  ActiveSet(const Metric& metric, Context& context)
+      : metric_(metric), context_(context), point_(metric.weights.size()) {}
 
-void add_multiple(Coordinates& a, Real times, const Coordinates& b) {
-  for (std::size_t i = 0; i < b.size(); ++i) a[i] += times * b[i];
-}
+  [[nodiscard]] const Reals& point() const { return point_; }
 
-Real miss(const HalfSpace& space, const Coordinates& point) {
-  Real sum = 0;
-  for (const int i : space.coordinates) sum += point[i];
-  return space.least - space.sign * sum;
-}
-
-/// A half-space whose normal is split against those before it, by Gram and Schmidt.
-struct Face {
-  const HalfSpace* space;
-  /// How hard it pushes the point.
-  Real force = 0;
-  /// The normal is `across`, plus so much of each earlier face's `across`.
-  Coordinates across = {};
-  Coordinates parts = {};
-  Real square = 0;
-
-  void split(std::span<const double> weights, std::span<const Face> earlier) {
-    across.assign(weights.size(), 0);
-    for (const int i : space->coordinates) across[i] = space->sign;
-    parts.clear();
-    for (const Face& face : earlier) {
-      parts.push_back(dot(across, face.across, weights) / face.square);
-      add_multiple(across, -parts.back(), face.across);
-    }
-    square = dot(across, across, weights);
+  [[nodiscard]] Real miss(const HalfSpace& space) const {
+    return space.least - along(space, point_);
   }
+
+  /// Moves the point onto the boundary. Returns false if the active ones do not allow that.
+  bool activate(const HalfSpace& space) {
+    const Reals normal = direction(space, {});
+    const Real whole = along(space, normal);
+    for (Real force = 0;;) {
+      context_.advance_blindly();
+      Reals parts = parts_of(normal);
+      const Reals relief = relief_of(parts);
+      const Reals across = direction(space, relief);
+      const Real square = along(space, across);
+      const bool can_move = square > kNegligible * std::max(whole, kNegligible);
+      Real step = can_move ? miss(space) / square : std::numeric_limits<Real>::infinity();
+      std::optional<std::size_t> spent;
+      for (std::size_t j = 0; j < faces_.size(); ++j) {
+        if (relief[j] <= kNegligible || faces_[j].force >= step * relief[j]) continue;
+        step = faces_[j].force / relief[j];
+        spent = j;
+      }
+      if (!can_move && !spent) return false;
+
+      for (std::size_t i = 0; i < point_.size() && can_move; ++i) point_[i] += step * across[i];
+      for (std::size_t j = 0; j < faces_.size(); ++j) faces_[j].force -= step * relief[j];
+      force += step;
+      if (!spent) {
+        parts.push_back(std::sqrt(square));
+        faces_.push_back({&space, force, std::move(parts)});
+        return true;
+      }
+      let_go(*spent);
+    }
+  }
+
+ private:
+  struct Face {
+    const HalfSpace* space;
+    /// How hard it pushes the point.
+    Real force;
+    /// Its row of the factor, up to the diagonal.
+    Reals parts;
+  };
+
+  static Real along(const HalfSpace& space, const Reals& vector) {
+    Real sum = 0;
+    for (const int i : space.coordinates) sum += vector[i];
+    return space.sign * sum;
+  }
+
+  /// How the point moves for a push along a normal, less so much of each active one.
+  [[nodiscard]] Reals direction(const HalfSpace& space, const Reals& relief) const {
+    Reals push(point_.size());
+    for (const int i : space.coordinates) push[i] = space.sign;
+    for (std::size_t j = 0; j < relief.size(); ++j) {
+      for (const int i : faces_[j].space->coordinates) push[i] -= relief[j] * faces_[j].space->sign;
+    }
+    Reals sums(metric_.blocks.size());
+    Reals weights(sums.size());
+    for (std::size_t i = 0; const int block : metric_.blocks) {
+      sums[block] += push[i] * metric_.weights[i];
+      weights[block] += metric_.weights[i++];
+    }
+    for (std::size_t i = 0; i < push.size(); ++i) {
+      if (!sums.empty()) push[i] -= sums[metric_.blocks[i]] / weights[metric_.blocks[i]];
+      push[i] *= metric_.weights[i];
+    }
+    return push;
+  }
+
+  /// Its row of the factor, but for the diagonal.
+  [[nodiscard]] Reals parts_of(const Reals& normal) const {
+    Reals parts;
+    std::vector<std::size_t> present;
+    for (const Face& face : faces_) {
+      Real part = along(*face.space, normal);
+      for (const std::size_t j : present) part -= face.parts[j] * parts[j];
+      if (part != 0) present.push_back(parts.size());
+      parts.push_back(part / face.parts.back());
+    }
+    return parts;
+  }
+
+  /// How much of each active normal it holds.
+  [[nodiscard]] Reals relief_of(Reals parts) const {
+    for (std::size_t j = faces_.size(); j-- > 0;) {
+      if (parts[j] == 0) continue;
+      parts[j] /= faces_[j].parts[j];
+      for (std::size_t i = 0; i < j; ++i) parts[i] -= parts[j] * faces_[j].parts[i];
+    }
+    return parts;
+  }
+
+  /// Rotations make the factor a triangle again.
+  void let_go(std::size_t spent) {
+    faces_.erase(faces_.begin() + static_cast<std::ptrdiff_t>(spent));
+    for (std::size_t j = spent; j < faces_.size(); ++j) {
+      const Real length = std::hypot(faces_[j].parts[j], faces_[j].parts[j + 1]);
+      const Real cosine = faces_[j].parts[j] / length;
+      const Real sine = faces_[j].parts[j + 1] / length;
+      for (Face& face : std::span(faces_).subspan(j)) {
+        const Real first = face.parts[j];
+        face.parts[j] = cosine * first + sine * face.parts[j + 1];
+        face.parts[j + 1] = cosine * face.parts[j + 1] - sine * first;
+      }
+      faces_[j].parts.pop_back();
+    }
+  }
+
+  const Metric& metric_;
+  Context& context_;
+  Reals point_;
+  std::vector<Face> faces_;
 };
-
-/// Moves the point onto the face's boundary. Returns false if the active ones do not allow that.
-bool activate(Face face, std::vector<Face>& active, Coordinates& point,
-              std::span<const double> weights, Context& context) {
-  for (;;) {
-    context.advance_blindly();
-    face.split(weights, active);
-    Coordinates relief = face.parts;  // how much of each active normal the face's normal holds
-    for (std::size_t j = active.size(); j-- > 0;) add_multiple(relief, -relief[j], active[j].parts);
-
-    const bool can_move = face.square > kNegligible * std::ranges::min(weights);
-    Real step =
-        can_move ? miss(*face.space, point) / face.square : std::numeric_limits<Real>::infinity();
-    std::optional<std::size_t> spent;
-    for (std::size_t j = 0; j < active.size(); ++j) {
-      if (relief[j] <= kNegligible || active[j].force >= step * relief[j]) continue;
-      step = active[j].force / relief[j];
-      spent = j;
-    }
-    if (!can_move && !spent) return false;
-
-    for (std::size_t i = 0; i < point.size() && can_move; ++i) {
-      point[i] += step * face.across[i] * weights[i];
-    }
-    for (std::size_t j = 0; j < active.size(); ++j) active[j].force -= step * relief[j];
-    face.force += step;
-    if (!spent) break;
-    active.erase(active.begin() + static_cast<std::ptrdiff_t>(*spent));
-    for (std::size_t j = *spent; j < active.size(); ++j) {
-      context.advance_blindly();
-      active[j].split(weights, std::span(active).first(j));
-    }
-  }
-  active.push_back(std::move(face));
-  return true;
-}
 
 }  // namespace
 
-std::vector<double> nearest_point(std::span<const double> weights,
-                                  std::span<const HalfSpace> spaces, double tolerance,
-                                  Context& context) {
-  Coordinates point(weights.size());
-  std::vector<Face> active;
+std::vector<double> nearest_point(const Metric& metric, std::span<const HalfSpace> spaces,
+                                  double tolerance, Context& context) {
+  ActiveSet active(metric, context);
   while (!spaces.empty()) {
     const HalfSpace& worst = *std::ranges::max_element(
-        spaces, {}, [&](const HalfSpace& space) { return miss(space, point); });
-    if (miss(worst, point) <= tolerance || !activate({&worst}, active, point, weights, context))
-      break;
+        spaces, {}, [&](const HalfSpace& space) { return active.miss(space); });
+    if (active.miss(worst) <= tolerance || !active.activate(worst)) break;
   }
-  return {point.begin(), point.end()};
+  return {active.point().begin(), active.point().end()};
 }
 
 }  // namespace coalix::detail

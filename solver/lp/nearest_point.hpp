@@ -1,5 +1,5 @@
-// A quadratic program, by the dual method of Goldfarb and Idnani (1983). Each half-space that
-// becomes active costs the square of the dimensions.
+// A quadratic program, by the dual method of Goldfarb and Idnani (1983). A half-space that becomes
+// active, or stops being so, costs the square of the number that are.
 #pragma once
 
 #include <span>
@@ -16,11 +16,16 @@ struct HalfSpace {
   double least = 0;
 };
 
+struct Metric {
+  /// Each squared coordinate is divided by one, which is above 0 and at most 1.
+  std::vector<double> weights;
+  /// If there are any: for each coordinate, the number of its block. Each block adds up to 0.
+  std::vector<int> blocks = {};
+};
+
 /// The point nearest to the origin that misses no half-space by more than `tolerance`. They must
-/// have a point in common, or nearly so. Each squared coordinate is divided by its weight, which is
-/// above 0 and at most 1.
-std::vector<double> nearest_point(std::span<const double> weights,
-                                  std::span<const HalfSpace> spaces, double tolerance,
-                                  Context& context);
+/// have a point in common, or nearly so.
+std::vector<double> nearest_point(const Metric& metric, std::span<const HalfSpace> spaces,
+                                  double tolerance, Context& context);
 
 }  // namespace coalix::detail

@@ -13,6 +13,7 @@ std::vector<std::size_t> LinearProgram::seeds() const {
 ColumnSource::Ratings LinearProgram::rate(std::span<const double> duals, double limit) const {
   Ratings ratings;
   for (std::size_t j = 0; j < size(); ++j) {
+    if (variables_[j].most == 0) continue;
     const Column column = matrix_[j];
     double price = 0;
     for (std::size_t k = 0; const int i : column.members) price += column.count(k++) * duals[i];

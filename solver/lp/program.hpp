@@ -69,6 +69,7 @@ class LinearProgram final : public ColumnSource {
   }
 
   [[nodiscard]] const Variable& variable(std::size_t index) const { return variables_[index]; }
+  [[nodiscard]] Variable& variable(std::size_t index) { return variables_[index]; }
   [[nodiscard]] Column coefficients(std::size_t index) const { return matrix_[index]; }
 
   [[nodiscard]] std::span<const Interval> constraints() const override { return constraints_; }

@@ -15,7 +15,11 @@ class CallableSource final : public Source {
 
   [[nodiscard]] std::unique_ptr<const Source> watched(
       const std::function<void()>& poll) const override {
-    return std::make_unique<CallableSource>(agents(), function_, poll);
+    // One that is watched already keeps its values for those that watch it.
+    const auto kept = [this](std::span<const int> members) {
+      return value_of(members, Sense::maximize);
+    };
+    return std::make_unique<CallableSource>(agents(), poll_ ? kept : function_, poll);
   }
 
   [[nodiscard]] double value_of(std::span<const int> members, Sense sense) const override {

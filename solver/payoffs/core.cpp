@@ -1,86 +1,177 @@
 #include "payoffs/core.hpp"
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <deque>
 
+#include "lp/nearest_point.hpp"
+#include "payoffs/excess_program.hpp"
 #include "payoffs/terms.hpp"
+#include "sparse/components.hpp"
 
 namespace coalix::detail {
 namespace {
 
-constexpr std::size_t kCapacity = 2048;
+/// A value alone that is so many times the partition's size stands for "forbidden".
+constexpr double kForbiddingPenalty = 1e9;
 
-class CoreGeneration {
+/// Agents whom no allowed coalition links to any others.
+class Circle {
  public:
-  CoreGeneration(Pricer& pricer, Context& context)
-      : pricer_(pricer), context_(context), agents_(pricer.agents()) {}
+  Circle(Leavers& leavers, std::span<const Coalition> partition, Context& context)
+      : leavers_(leavers),
+        partition_(partition),
+        context_(context),
+        program_(leavers, partition, context) {}
 
-  void add(const Part& part) {
-    if (part.value == kForbidden || !known_.insert(part.id).second) return;
-    allowed_.add(members_of(part.id), part.value, part.id);
+  /// The least level, if it has a floor.
+  std::optional<double> first_stage() {
+    if (!program_.lower()) return std::nullopt;
+    return program_.level();
   }
 
-  LeastCore solve(std::span<const Coalition> optimum) {
-    for (;;) {
-      LeastCore core = least_core(agents_, allowed_, optimum, context_);
-      const bool has_floor = core.epsilon > -kInfinity;
-      if (add_discontent(core.payoffs, 1, has_floor ? core.epsilon : 0)) continue;
-      if (!has_floor && add_floor()) continue;
-      return core;
+  /// After the first stage.
+  std::vector<double> nucleolus(std::optional<double> first) {
+    double level = first.value_or(0);
+    for (bool goes_on = first.has_value(); goes_on; goes_on = program_.lower()) {
+      level = program_.level();
+      program_.fix_proved();
     }
+    return nearest(std::min(0.0, level));
+  }
+
+  /// To the fair shares, of the payoffs that keep what is fixed and hold other excesses to a level.
+  std::vector<double> nearest(double level) {
+    if (program_.span().is_whole()) return program_.payoffs();
+    std::vector<double> payoffs;
+    do {
+      // The second move makes up for the rounding of a long first one.
+      payoffs = fair_shares(partition_, leavers_.alone(), kForbiddingPenalty);
+      for (int move = 0; move < 2; ++move) move_to_level(payoffs, level);
+    } while (leavers_.seek(payoffs, level, &program_.span()));
+    return payoffs;
   }
 
  private:
-  /// Makes a pass. Returns whether it found a new proper coalition that is worth more than
-  /// `epsilon` above its payoffs, and if so adds all that came near.
-  bool add_discontent(std::span<const double> payoffs, double scale, double epsilon) {
-    Prices prices;
-    for (int i = 0; i < agents_; ++i) prices.of_agent[i] = scale * payoffs[i];
-    const Shortlist shortlist =
-        pricer_.price_columns({.prices = on_grid(prices), .capacity = kCapacity});
-    const double rounding = agents_ * exact_grid(prices);
-    const bool found = std::ranges::any_of(shortlist.candidates, [&](const Candidate& c) {
-      return -c.loss > epsilon + rounding && size_of(c.coalition) < agents_ &&
-             !known_.contains(c.coalition);
-    });
-    if (!found) return false;
-    for (const Candidate& candidate : shortlist.candidates) {
-      add({candidate.coalition, candidate.value});
+  void move_to_level(std::vector<double>& payoffs, double level) {
+    Metric metric{std::vector(payoffs.size(), 1.0), std::vector<int>(payoffs.size())};
+    for (int block = 0; const Coalition& coalition : partition_) {
+      const double left = excess_of({coalition.members, coalition.value}, payoffs).rounded();
+      for (const int agent : coalition.members) {
+        payoffs[agent] += left / static_cast<double>(coalition.members.size());
+        metric.blocks[agent] = block;
+      }
+      ++block;
     }
-    return true;
+    std::vector<HalfSpace> spaces;
+    for (const Column coalition : leavers_.known().all()) {
+      if (program_.span().holds(coalition.members)) continue;
+      const double most = coalition.members.size() == 1 ? std::min(0.0, level) : level;
+      spaces.push_back({{coalition.members.begin(), coalition.members.end()},
+                        1,
+                        (excess_of(coalition, payoffs) += -most).rounded()});
+    }
+    const std::vector<double> settled = program_.payoffs();
+    for (const std::vector<int>& members : program_.fixed()) {
+      const double lack = (excess_of({members}, payoffs) - excess_of({members}, settled)).rounded();
+      for (const double sign : {1, -1}) spaces.push_back({members, sign, sign * lack});
+    }
+    const double tolerance = noise_in(payoffs, partition_) / 8 + 0x1p-52 * std::abs(level);
+    for (std::size_t i = 0;
+         const double move : nearest_point(metric, spaces, tolerance, context_)) {
+      payoffs[i++] += move;
+    }
   }
 
-  /// Epsilon has no floor if some transfer among the agents favours every proper coalition. This
-  /// finds one that favours each coalition by 1 or more, and returns whether any other coalition is
-  /// left out. Scaled up so far, the transfer hides the values.
-  bool add_floor() {
-    constexpr double kScale = 1e280;
-    Columns ones;
-    for (const Column coalition : allowed_.all()) ones.add(coalition.members, 1, 0);
-    const std::vector<Coalition> nothing{{members_of(first_agents(agents_)), 0}};
-    return add_discontent(least_core(agents_, ones, nothing, context_).payoffs, kScale,
-                          -kScale / 2);
-  }
-
-  Pricer& pricer_;
+  Leavers& leavers_;
+  std::span<const Coalition> partition_;
   Context& context_;
-  int agents_;
-  boost::unordered_flat_set<Mask> known_;
-  Columns allowed_;
+  ExcessProgram program_;
 };
+
+/// One component of a list, with its agents numbered from 0.
+struct ListPart {
+  std::span<const std::size_t> agents;
+  Leavers leavers;
+  std::vector<Coalition> partition = {};
+};
+
+std::deque<ListPart> split_list(const Components& components, std::span<const Coalition> partition,
+                                int agents) {
+  std::deque<ListPart> parts;
+  std::vector<std::pair<std::size_t, int>> places(agents);
+  for (std::size_t index = 0; index < components.size(); ++index) {
+    SetProblem part = components[index];
+    parts.push_back({components.rows_of(index), {part.size(), std::move(part.columns)}});
+    for (int place = 0; const std::size_t agent : parts.back().agents)
+      places[agent] = {index, place++};
+  }
+  for (Coalition coalition : partition) {
+    ListPart& part = parts[places[coalition.members.front()].first];
+    for (int& agent : coalition.members) agent = places[agent].second;
+    part.partition.push_back(std::move(coalition));
+  }
+  return parts;
+}
+
+/// The most that a known coalition within the partition's span gains, whatever the payoffs.
+double fixed_excess(Leavers& leavers, std::span<const Coalition> partition) {
+  if (partition.size() < 2) return -kInfinity;
+  CoalitionSpan span(leavers.agents());
+  for (const Coalition& coalition : partition) span.add(coalition.members);
+  const std::vector<double> payoffs = fair_shares(partition, std::vector(leavers.agents(), 0.0), 0);
+  double most = 0;
+  for (const Column coalition : leavers.known().all()) {
+    if (std::ssize(coalition.members) == leavers.agents() || !span.holds(coalition.members))
+      continue;
+    most = std::max(most, excess_of(coalition, payoffs).rounded());
+  }
+  return most;
+}
+
+StablePayoffs of_unlisted(Payoffs rule, Leavers& leavers, std::span<const Coalition> partition,
+                          Context& context) {
+  Circle all(leavers, partition, context);
+  const std::optional<double> first = all.first_stage();
+  const bool has_floor = first || partition.size() > 1;
+  if (rule == Payoffs::nucleolus) return {all.nucleolus(first), has_floor};
+  // Unions of the partition's coalitions may gain more than the others need to.
+  double level =
+      has_floor ? std::max(first.value_or(-kInfinity), fixed_excess(leavers, partition)) : 0;
+  for (;;) {
+    std::vector<double> payoffs = all.nearest(level);
+    if (partition.size() < 2) return {std::move(payoffs), has_floor};
+    leavers.seek(payoffs, level);
+    const double higher = fixed_excess(leavers, partition);
+    if (higher <= level) return {std::move(payoffs), has_floor};
+    level = higher;
+  }
+}
 
 }  // namespace
 
-LeastCore find_least_core(const Game& game, std::span<const Coalition> optimum, Pricer& pricer,
-                          Context& context) {
-  std::vector<Mask> first;
-  for (const Coalition& coalition : optimum) first.push_back(mask_of(coalition.members));
-  for (int agent = 0; agent < pricer.agents(); ++agent) first.push_back(bit(agent));
-  const std::vector<double> values = pricer.values(first);
-  require_enough_to_share(game, optimum, std::span(values).subspan(optimum.size()));
-  CoreGeneration allowed(pricer, context);
-  for (std::size_t i = 0; i < first.size(); ++i) allowed.add({first[i], values[i]});
-  return allowed.solve(optimum);
+StablePayoffs stable_payoffs(Payoffs rule, Leavers& leavers, std::span<const Coalition> partition,
+                             Context& context) {
+  if (!leavers.is_list()) return of_unlisted(rule, leavers, partition, context);
+  const SetProblem whole{std::vector<Row>(leavers.agents()), leavers.known()};
+  const Components components(whole);
+  std::deque<ListPart> parts = split_list(components, partition, leavers.agents());
+  double level = fixed_excess(leavers, partition);
+  StablePayoffs result{std::vector<double>(leavers.agents())};
+  const auto keep = [&](const ListPart& part, const std::vector<double>& own) {
+    for (std::size_t i = 0; const std::size_t agent : part.agents) result.payoffs[agent] = own[i++];
+  };
+  for (ListPart& part : parts) {
+    Circle circle(part.leavers, part.partition, context);
+    const std::optional<double> first = circle.first_stage();
+    level = std::max(level, first.value_or(level));
+    if (rule == Payoffs::nucleolus) keep(part, circle.nucleolus(first));
+  }
+  result.has_floor = level > -kInfinity;
+  if (rule == Payoffs::nucleolus) return result;
+  for (ListPart& part : parts) {
+    keep(part, Circle(part.leavers, part.partition, context).nearest(result.has_floor ? level : 0));
+  }
+  return result;
 }
 
 }  // namespace coalix::detail

@@ -1,22 +1,29 @@
-// The least core of a game whose coalitions are too many to list, by constraint generation
-// (as Hallefjord, Helming and Jörnsten, 1995, do for the nucleolus). Payoffs are prices, so each
-// round is one of pruning's passes.
+// The least core (Maschler, Peleg and Shapley, 1979) and the nucleolus (Schmeidler, 1969) of a
+// partition. Values and payoffs are to maximise.
+//
+// The nucleolus takes a linear program for each stage, and fixes at least one more dimension in
+// each (Kopelowitz, 1967). Only coalitions that the duals prove are fixed (Guajardo and Jörnsten,
+// 2015).
 #pragma once
 
 #include <coalix/solve.hpp>
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "payoffs/least_core.hpp"
-#include "prune/pricer.hpp"
+#include "payoffs/leavers.hpp"
 
 namespace coalix::detail {
 
-/// The least core around an optimal partition, with values to maximise. Payoffs are prices, so
-/// passes find the coalitions that are most discontent, and only those enter the linear program.
-/// Throws NoPayoffs.
-LeastCore find_least_core(const Game& game, std::span<const Coalition> optimum, Pricer& pricer,
-                          Context& context);
+struct StablePayoffs {
+  std::vector<double> payoffs;
+  /// Whether no payoffs lower the greatest excess without limit.
+  bool has_floor = true;
+};
+
+/// Each coalition of the partition must have enough to give nobody less than she has alone. Of the
+/// payoffs that the rule leaves, these are the nearest to the fair shares. Where excesses have no
+/// floor, they are held to 0. Throws Stopped.
+StablePayoffs stable_payoffs(Payoffs rule, Leavers& leavers, std::span<const Coalition> partition,
+                             Context& context);
 
 }  // namespace coalix::detail

@@ -1,33 +1,35 @@
 // The Shapley value (Shapley, 1953): each member's mean gain over all orders of joining. From sums
 // of the values by size and by member, it costs one read of the 2^k subsets of a coalition of k.
+// Or it is estimated from some orders (Castro, Gómez and Tejada, 2009), each paired with its
+// reverse.
 #pragma once
 
-#include <coalix/layouts/mask.hpp>
-#include <coalix/solve.hpp>
 #include <functional>
 #include <span>
 #include <vector>
+
+#include "device/subset_sums.hpp"
+#include "model/dice.hpp"
 
 namespace coalix::detail {
 
 constexpr int kMostShapleyMembers = 32;
 
-/// Each member's Shapley value in a game of up to kMostShapleyMembers. `read` writes the values of
-/// the masks first, first + 1 and so on. It is asked for each mask once, in order, and what it
-/// gives for the empty coalition is ignored.
-std::vector<double> shapley_value(
-    int members, const std::function<void(Mask first, std::span<double> values)>& read);
+/// For each member.
+std::vector<double> shapley_value(const SubsetSums& sums);
 
-/// The members at these places.
-std::vector<int> subset_of(std::span<const int> members, Mask places);
+struct ShapleyEstimate {
+  std::vector<double> shares;
+  /// Standard errors. They are NaN after one pair of orders.
+  std::vector<double> errors;
+};
 
-/// As `read` above, for the masks of places in `members`.
-using SubsetValues =
-    std::function<void(std::span<const int> members, Mask first, std::span<double> values)>;
+/// Writes the value of the first member in this order, of the first two, and so on.
+using OrderValues = std::function<void(std::span<const int> order, std::span<double> values)>;
 
-/// Shares each coalition's value by the Shapley value of its subgame. Throws NoPayoffs if a subset
-/// has no finite value, or a coalition is too large.
-std::vector<double> shapley_payoffs(const Game& game, std::span<const Coalition> partition,
-                                    const SubsetValues& read);
+/// For each member, from so many orders, or one more if that is odd. The shares add up to the
+/// value.
+ShapleyEstimate sample_shapley(std::span<const int> members, int orders, Dice& dice,
+                               const OrderValues& read);
 
 }  // namespace coalix::detail

@@ -35,11 +35,26 @@ void require_enough_to_share(const Game& game, std::span<const Coalition> partit
     if (!std::ranges::all_of(coalition.members, may_be_alone)) continue;
     const double lack = -left_after(alone, coalition).rounded();
     if (lack <= 0x1p-50 * magnitude_of(alone, coalition)) continue;
-    throw NoPayoffs(fmt::format(
-        "there are no core payoffs: the members of {} would be {} better off alone, and only "
-        "the limit on the number of coalitions keeps them together",
-        format_some_agents(coalition.members, game.names()), lack));
+    throw NoPayoffs(
+        fmt::format("there are no such payoffs: the members of {} would be {} better off alone",
+                    format_some_agents(coalition.members, game.names()), lack));
   }
+}
+
+std::vector<double> fair_shares(std::span<const Coalition> partition, std::span<const double> alone,
+                                double penalty) {
+  double size = 0;
+  for (const Coalition& coalition : partition) size += std::abs(coalition.value);
+  std::vector<double> shares;
+  for (const double own : alone) {
+    shares.push_back(own == kForbidden || (size > 0 && own < -penalty * size) ? 0 : own);
+  }
+  for (const Coalition& coalition : partition) {
+    const double part =
+        left_after(shares, coalition).rounded() / static_cast<double>(coalition.members.size());
+    for (const int agent : coalition.members) shares[agent] += part;
+  }
+  return shares;
 }
 
 double noise_in(std::span<const double> payoffs, std::span<const Coalition> partition) {

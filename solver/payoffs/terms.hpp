@@ -18,6 +18,11 @@ struct NoPayoffs : std::runtime_error {
 void require_enough_to_share(const Game& game, std::span<const Coalition> partition,
                              std::span<const double> alone);
 
+/// What each agent has alone, and an equal part of what her coalition adds. Alone she counts for 0
+/// if she may not be, or if she would lose over `penalty` times the partition's size.
+std::vector<double> fair_shares(std::span<const Coalition> partition, std::span<const double> alone,
+                                double penalty);
+
 /// How far rounding may have moved a payoff, when all were solved for together.
 double noise_in(std::span<const double> payoffs, std::span<const Coalition> partition);
 

@@ -119,7 +119,7 @@ void GamePlan::evolve_first(Evolution& evolution, Incumbents& incumbents) {
 
 /// Whether pruning would price by branch and bound.
 bool GamePlan::walks_pairs() const {
-  return source_.pair_weights() != nullptr &&
+  return may_walk_ && source_.pair_weights() != nullptr &&
          (source_.agents() > kMaxAgents || source_.rules() == kNoRules ||
           pass_length(source_) > kMostPairsToPass);
 }
@@ -186,6 +186,12 @@ std::unique_ptr<Pricer> GamePlan::pricer() {
   if (walks_pairs()) return pair_pricer(source_, sense_, context_.threads(), context_);
   const Device device = pruning_device();
   return pass_pricer(source_, backend(device), pass_costs(source_, device), context_);
+}
+
+std::unique_ptr<Pricer> GamePlan::passes() {
+  may_walk_ = false;
+  if (const std::optional<std::string> obstacle = why_not_prune()) throw OutOfMemory(*obstacle);
+  return pricer();
 }
 
 void GamePlan::prune(Incumbents& incumbents) {

@@ -24,6 +24,9 @@ class GamePlan {
   /// On the device that suits pruning. It must not outlive the plan.
   std::unique_ptr<Pricer> pricer();
 
+  /// The same, but by passes even for pair weights. Throws OutOfMemory if those are too long.
+  std::unique_ptr<Pricer> passes();
+
   /// The optimum of every subset, to maximise. Throws as `run` does.
   std::vector<double> cover();
 
@@ -58,6 +61,7 @@ class GamePlan {
   std::shared_ptr<Backend> gpu_;
   std::optional<DpSite> dp_site_;
   bool has_pruned_ = false;
+  bool may_walk_ = true;
   std::optional<PairPlan> pairs_;
 };
 

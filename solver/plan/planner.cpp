@@ -3,6 +3,7 @@
 #include <new>
 
 #include "device/cpu/cpu.hpp"
+#include "device/cpu/subset_sums.hpp"
 #include "device/cuda/gpu.hpp"
 #include "plan/costs.hpp"
 
@@ -141,6 +142,21 @@ TreeSite Planner::open(const AnyTree& tree, Device device) {
 
 std::unique_ptr<Chains> Planner::open(const ChainGraph& graph) {
   return gpu_chains(graph, room(Device::gpu) / 8);
+}
+
+SubsetSums Planner::sum_subsets(const Source& source, Mask members, Sense sense) {
+  const auto time = [&](Device device) {
+    return seconds(value_cost(source, device) * std::ldexp(1, size_of(members)));
+  };
+  if (source.home() != Home::host &&
+      choose(source.home(), time(Device::cpu), time(Device::gpu)) == Device::gpu) {
+    return sum_subsets_on_gpu(source, members, sense, context);
+  }
+  const auto read = [&](Cube places, double* scratch) {
+    return source.read({nth_subset(places.fixed, members), nth_subset(places.free, members)}, sense,
+                       scratch);
+  };
+  return detail::sum_subsets(size_of(members), read, context.threads(), context);
 }
 
 std::unique_ptr<Source> Planner::within_reach(const Source& source, Sense sense) {

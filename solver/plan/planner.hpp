@@ -10,6 +10,7 @@
 #include "base/context.hpp"
 #include "base/threads.hpp"
 #include "device/chain/chains.hpp"
+#include "device/subset_sums.hpp"
 #include "device/tree/expander.hpp"
 #include "dp/bidders.hpp"
 
@@ -90,6 +91,9 @@ class Planner {
   /// A few values of a source, wherever it lives. Throws NoGpu.
   std::vector<double> values_of(const Source& source, std::span<const Mask> coalitions,
                                 Sense sense);
+
+  /// Of a coalition's subsets, on the device that suits. Throws NoGpu and Stopped.
+  SubsetSums sum_subsets(const Source& source, Mask members, Sense sense);
 
   /// A source on a GPU, whose values this thread can `gather` and ask for singly. Throws NoGpu.
   std::unique_ptr<Source> within_reach(const Source& source, Sense sense);

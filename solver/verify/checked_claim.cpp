@@ -174,6 +174,11 @@ void check_bound(const CheckedGame& game, const Claim& claim, const CheckedParti
   }
 }
 
+void check_values_alone(const CheckedGame& game, const NamedAmounts& alone, NameCheck& roll) {
+  roll.begin("values alone");
+  for (const auto& [name, value] : alone) check_coalition(game, {roll.enrol(name)}, value);
+}
+
 Shares shares_of(const CheckedGame& game, const Claim& claim, NameCheck& roll) {
   Shares shares{.rule = claim.payoff_rule, .epsilon = claim.epsilon, .stable = claim.stable};
   if (shares.rule == Payoffs::none) return {.are_unnamed = claim.payoffs.has_value()};
@@ -183,6 +188,15 @@ Shares shares_of(const CheckedGame& game, const Claim& claim, NameCheck& roll) {
     shares.blocking = roll.enrol(*claim.blocking);
     check_coalition(game, *shares.blocking, claim.blocking->value);
   }
+  if (claim.tempted) {
+    roll.begin("tempted coalition's members");
+    shares.tempted = roll.enrol(*claim.tempted);
+    check_coalition(game, *shares.tempted, claim.tempted->value);
+    if (!claim.excess) throw Refuted("it gives its tempted coalition no excess");
+    shares.excess = *claim.excess;
+  }
+  if (claim.alone) check_values_alone(game, *claim.alone, roll);
+  shares.are_sampled = claim.is_sampled;
   return shares;
 }
 
@@ -204,19 +218,22 @@ CheckedClaim examine(const CheckedGame& game, const Claim& claim) {
         fmt::format("it counts {} agents, and the game has {}", *claim.agents, game.agents()));
   }
   NameCheck roll(game);
-  CheckedClaim statement{.kind = claim.kind, .shares = shares_of(game, claim, roll)};
+  CheckedClaim statement{
+      .kind = claim.kind, .shares = shares_of(game, claim, roll), .is_shared = claim.is_shared};
   if (!claim.prices.empty()) statement.prices = by_agent(game, claim.prices, "prices", roll);
   if (claim.bound) statement.bound = game.turned(*claim.bound);
 
   // An empty list is a partition only of no agents.
   const bool empty_is_none = game.agents() > 0 || claim.kind == ClaimKind::infeasible;
   if (!claim.coalitions || (claim.coalitions->empty() && empty_is_none)) {
+    if (claim.is_shared && claim.kind != ClaimKind::unfinished)
+      throw Refuted("it shares no partition");
     if (claim.kind == ClaimKind::optimal || claim.value || !claim.alternatives.empty()) {
       throw Refuted("it claims a value or an optimum, but holds no partition");
     }
     return statement;
   }
-  if (claim.kind == ClaimKind::infeasible) {
+  if (claim.kind == ClaimKind::infeasible && !claim.is_shared) {
     throw Refuted("it calls the game infeasible, but holds a partition");
   }
   const CheckedPartition& partition =

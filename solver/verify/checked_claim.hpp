@@ -37,6 +37,10 @@ struct Shares {
   std::optional<MemberList> blocking = {};
   /// Whether there are payoffs, but no rule to check them by.
   bool are_unnamed = false;
+  bool are_sampled = false;
+  /// It is allowed too, and is said to have the most excess, which is this.
+  std::optional<MemberList> tempted = {};
+  double excess = 0;
 };
 
 /// A claim that agrees with itself, in the game's terms.
@@ -49,6 +53,7 @@ struct CheckedClaim {
   /// How many partitions it ranks.
   std::size_t alternatives = 0;
   Shares shares = {};
+  bool is_shared = false;
 };
 
 /// Checks the names, the partition, its values, and that the status, the bound and any alternatives

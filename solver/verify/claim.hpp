@@ -42,6 +42,14 @@ struct Claim {
   std::optional<double> epsilon = {};
   std::optional<bool> stable = {};
   std::optional<ClaimedCoalition> blocking = {};
+  /// It claims its payoffs, or that there are none, and no optimum.
+  bool is_shared = false;
+  /// Whether its Shapley values are estimates.
+  bool is_sampled = false;
+  /// Of the agents who may be alone.
+  std::optional<NamedAmounts> alone = {};
+  std::optional<ClaimedCoalition> tempted = {};
+  std::optional<double> excess = {};
 };
 
 struct ClaimedWinner {

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "model/pair_weights.hpp"
+#include "verify/kohlberg.hpp"
 #include "verify/surplus.hpp"
 
 namespace coalix::reference {
@@ -170,35 +171,43 @@ class PayoffCheck {
     }
   }
 
-  /// Returns the most that the claim lets a coalition gain.
-  double check_claims(const Shares& claim) {
+  void check_claims(const Shares& claim) {
     const double epsilon = claim.epsilon.value_or(0);
     if (claim.stable != !claim.blocking || (epsilon > 0) != claim.blocking.has_value()) {
       throw Refuted("its epsilon, stable and blocking do not go together");
     }
-    if (claim.blocking && !is_same_gain(*claim.blocking, epsilon)) {
-      throw Refuted(fmt::format("it claims that {} would gain {} by leaving, but that is {}",
-                                spell(*claim.blocking), epsilon, gain(*claim.blocking)));
-    }
+    if (claim.blocking) check_gain(*claim.blocking, epsilon);
     if (!claim.epsilon && partition_.coalitions.size() > 1) {
       throw Refuted("it claims that epsilon has no floor, but its own coalitions would gain 0");
     }
-    return epsilon;
   }
 
-  void check_unblocked(const Shares& claim) {
-    const double epsilon = check_claims(claim);
+  /// That no coalition would gain more by leaving than the claim lets it.
+  void check_tempted(const Shares& claim) {
+    if (claim.tempted) check_gain(*claim.tempted, claim.excess);
     std::vector<MemberList> rivals = summarise_losses(game_, payoffs_, Aim::most_surplus).closest;
     std::erase_if(rivals,
                   [&](const MemberList& rival) { return std::ssize(rival) == game_.agents(); });
     if (rivals.empty()) return;
     const MemberList& keenest = *std::ranges::max_element(
         rivals, {}, [&](const MemberList& rival) { return excess(rival); });
-    if ((!claim.epsilon && excess(keenest) <= 0) || is_same_gain(keenest, epsilon)) return;
-    throw Refuted(
-        fmt::format("it claims that no coalition would gain more than {} by leaving, but the most "
-                    "is {}, for {}",
-                    epsilon, gain(keenest), spell(keenest)));
+    const auto require_most = [&](double most) {
+      if (is_same_gain(keenest, most)) return;
+      throw Refuted(fmt::format(
+          "it claims that no coalition would gain more than {} by leaving, but the most "
+          "is {}, for {}",
+          most, gain(keenest), spell(keenest)));
+    };
+    if (claim.rule != Payoffs::shapley && (claim.epsilon || excess(keenest) > 0)) {
+      require_most(claim.epsilon.value_or(0));
+    }
+    if (claim.tempted) require_most(claim.excess);
+  }
+
+  void check_kohlberg() {
+    const Wide rounding = doubt(payoffs_.size(), magnitude_);
+    check_nucleolus(game_, partition_, payoffs_, rounding);
+    is_nothing(rounding, rounding, partition_.magnitude);
   }
 
   /// Call it last, since a fault that is found later counts for more.
@@ -242,6 +251,12 @@ class PayoffCheck {
                       partition_.magnitude);
   }
 
+  void check_gain(const MemberList& coalition, double claimed) {
+    if (is_same_gain(coalition, claimed)) return;
+    throw Refuted(fmt::format("it claims that {} would gain {} by leaving, but that is {}",
+                              spell(coalition), claimed, gain(coalition)));
+  }
+
   const CheckedGame& game_;
   const CheckedPartition& partition_;
   std::span<const double> payoffs_;
@@ -253,8 +268,9 @@ void check_absence(const CheckedGame& game, const CheckedPartition& partition, P
   const auto is_short = [&](const MemberList& coalition) {
     return has_too_little_to_share(game, coalition);
   };
-  if (rule == Payoffs::core ? std::ranges::none_of(partition.coalitions, is_short)
-                            : shapley_values(game, partition).has_value()) {
+  if (rule == Payoffs::shapley ? shapley_values(game, partition).has_value()
+                               : std::ranges::none_of(partition.coalitions, is_short)) {
+    if (rule != Payoffs::shapley && game.goes_by_members()) throw PastLimits("it has none");
     throw Refuted("it names a payoff_rule and has no payoffs, though they exist");
   }
 }
@@ -264,7 +280,7 @@ void check_absence(const CheckedGame& game, const CheckedPartition& partition, P
 void check_payoffs(const CheckedGame& game, const CheckedClaim& claim,
                    std::vector<std::string>& findings) {
   const Shares& shares = claim.shares;
-  if (!claim.partition || (!shares.payoffs && claim.kind != ClaimKind::optimal)) {
+  if (!claim.partition || (!shares.payoffs && claim.kind == ClaimKind::unfinished)) {
     if (shares.payoffs) throw Refuted("it has payoffs, but no partition");
     return;
   }
@@ -277,14 +293,23 @@ void check_payoffs(const CheckedGame& game, const CheckedClaim& claim,
   PayoffCheck check(game, *claim.partition, *shares.payoffs);
   check.check_sums();
   if (shares.rule == Payoffs::shapley) {
-    check.check_shapley();
+    if (!shares.are_sampled) check.check_shapley();
+    if (shares.tempted) check.check_tempted(shares);
+    if (shares.are_sampled) throw PastLimits("they are estimates, which add up as they should");
     check.require_precision();
     findings.emplace_back("Its payoffs are the Shapley values within its coalitions.");
     return;
   }
   check.check_alone();
   findings.emplace_back("Each coalition shares its own value, and nobody is worse off than alone.");
-  check.check_unblocked(shares);
+  check.check_claims(shares);
+  check.check_tempted(shares);
+  if (shares.rule == Payoffs::nucleolus) {
+    check.check_kohlberg();
+    check.require_precision();
+    findings.emplace_back("Its payoffs are the nucleolus, by Kohlberg's criterion.");
+    return;
+  }
   check.require_precision();
   findings.push_back(shares.blocking
                          ? fmt::format("No coalition would gain more than {} by leaving. That no "

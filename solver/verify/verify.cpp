@@ -50,6 +50,37 @@ class Check {
   /// Throws Refuted.
   void run() {
     if (claim_.partition) report_partition(*claim_.partition);
+    if (claim_.is_shared) {
+      conclude_shared();
+    } else {
+      check_optimum();
+    }
+    if (claim_.shares.are_unnamed) {
+      find("It names no payoff_rule, so its payoffs were not checked.");
+    }
+    if (claim_.shares.rule == Payoffs::none) return;
+    check_also(verdict_, "payoffs", [&] { check_payoffs(game_, claim_, verdict_.findings); });
+    if (claim_.is_shared && verdict_.conclusion == Conclusion::valid) {
+      verdict_.message = "not refuted, but its payoffs are not proved";
+    }
+  }
+
+ private:
+  /// What holds unless the check of the payoffs says otherwise.
+  void conclude_shared() {
+    const Shares& shares = claim_.shares;
+    if (shares.rule == Payoffs::none) throw Refuted("it is shared, but names no payoff_rule");
+    find("It only shares that partition out, so no optimum was checked.");
+    if (claim_.kind == ClaimKind::unfinished) return;
+    if (shares.payoffs.has_value() != (claim_.kind == ClaimKind::optimal)) {
+      throw Refuted("its status and its payoffs do not go together");
+    }
+    verdict_.conclusion = shares.payoffs ? Conclusion::optimal : Conclusion::infeasible;
+    verdict_.message =
+        shares.payoffs ? "right in its payoffs" : "right that there are no such payoffs";
+  }
+
+  void check_optimum() {
     const bool small = game_.agents() <= limits().dp_agents;
     if (!claim_.prices.empty()) {
       use_prices();
@@ -72,14 +103,8 @@ class Check {
                       claim_.alternatives));
     }
     conclude();
-    if (claim_.shares.are_unnamed) {
-      find("It names no payoff_rule, so its payoffs were not checked.");
-    }
-    if (claim_.shares.rule == Payoffs::none) return;
-    check_also(verdict_, "payoffs", [&] { check_payoffs(game_, claim_, verdict_.findings); });
   }
 
- private:
   [[nodiscard]] const CheckLimits& limits() const { return game_.options().limits; }
   [[nodiscard]] std::string_view noun() const {
     return game_.options().minimize ? "cost" : "value";

@@ -24,6 +24,8 @@ struct CheckLimits {
   int quick_pass_bits = 24;
   /// Shapley values may take 2^shapley_bits values in all.
   int shapley_bits = 26;
+  /// Kohlberg's criterion sorts all coalitions.
+  int nucleolus_agents = 22;
   std::uint64_t search_steps = 100'000'000;
 };
 
@@ -46,7 +48,7 @@ struct VerifyOptions {
 };
 
 enum class Conclusion : std::uint8_t {
-  optimal,     ///< proved
+  optimal,     ///< proved; of a claim that only shares, that its payoffs are
   infeasible,  ///< proved
   valid,       ///< nothing was found wrong, and no more was proved
   wrong,

@@ -231,8 +231,8 @@ TEST_CASE("info and each --help say what there is") {
   const Json info = Json::parse(shell(folder, "coalix info --json").out);
   CHECK(info["version"] == version());
   CHECK(info["gpu"]["available"] == has_gpu());
-  for (const std::string command :
-       {"", "solve", "auction", "verify", "verify --auction", "generate", "bench", "info"}) {
+  for (const std::string command : {"", "solve", "share", "auction", "verify", "verify --auction",
+                                    "generate", "bench", "info"}) {
     const Run help = shell(folder, fmt::format("coalix {} --help", command));
     CHECK(help.exit == 0);
     CHECK_THAT(help.out,
@@ -247,6 +247,13 @@ void check_field(const Run& run, const std::string& field, const std::string& ex
     std::vector<double> values;
     for (const Json& alternative : result[field]) values.push_back(alternative["value"]);
     CHECK(Json(values) == Json::parse("[" + expected + "]"));
+  } else if (field == "payoffs") {
+    const auto payoffs = nlohmann::ordered_json::parse(run.out)[field];
+    const Json wanted = Json::parse("[" + expected + "]");
+    REQUIRE(payoffs.size() == wanted.size());
+    for (std::size_t i = 0; const double payoff : payoffs) {
+      CHECK_THAT(payoff, Catch::Matchers::WithinAbs(wanted[i++].get<double>(), tolerance));
+    }
   } else if (field == "value_or_asks" && run.exit == 2) {
     CHECK_THAT(run.err, ContainsSubstring(": line "));
   } else {
@@ -269,7 +276,8 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
         row.starts_with("files\t") || row.starts_with("large\tsolve graphs/") ||
         (row.starts_with("markets\t") && row.find("mknapcb") == std::string::npos &&
          row.find("scp") == std::string::npos);
-    if (row.starts_with("faults\t") || (is_quick && device == Device::cpu)) {
+    if (row.starts_with("faults\t") || row.starts_with("sharing\t") ||
+        (is_quick && device == Device::cpu)) {
       table << row << '\n';
     }
   }

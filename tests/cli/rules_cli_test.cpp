@@ -97,7 +97,7 @@ TEST_CASE("A fault in a rule is not blamed on the game's file") {
         {"--connected absent.edges", "--connected absent.edges: cannot read it"},
         {"--min-coalitions 0", "--min-coalitions takes a whole number of 1 or more"},
         {"--top 10001", "--top takes at most 10000"},
-        {"--payoffs fair", "--payoffs takes one of core, shapley"}}) {
+        {"--payoffs fair", "--payoffs takes one of core, nucleolus, shapley"}}) {
     const Run run = run_beside_files(fmt::format("coalix solve trio.csv {}", arguments));
     CHECK(run.exit == 2);
     CHECK_THAT(run.err, ContainsSubstring(fmt::format("error: {}", message)));
@@ -143,7 +143,8 @@ TEST_CASE("The option --payoffs prints the shares, and whether the outcome is st
   CHECK_FALSE(shapley.contains("epsilon"));
 
   CHECK_THAT(run_beside_files("coalix solve squares.txt --payoffs core").out,
-             ContainsSubstring("What each agent gets, by the least core:\n  3  0\n  3  1\n  3  2\n"
+             ContainsSubstring("What each agent gets, by the least core:\n  3  0 (alone 1)\n  3  1 "
+                               "(alone 1)\n  3  2 (alone 1)\n"
                                "The outcome is stable: no coalition would gain by leaving. "
                                "Epsilon is -2.\n"));
   CHECK_THAT(run_beside_files("coalix solve majority.txt --payoffs core").out,

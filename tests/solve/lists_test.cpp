@@ -11,6 +11,7 @@
 #include <random>
 #include <thread>
 
+#include "device/cpu/subset_sums.hpp"
 #include "payoffs/shapley.hpp"
 #include "sparse/mip.hpp"
 
@@ -292,13 +293,15 @@ TEST_CASE("The Shapley value shares each dividend equally among those who earn i
     std::mt19937 random(members);
     std::map<Mask, double> dividends;
     for (int i = 0; i < 20; ++i) dividends[1 + random() % first_agents(members)] = i - 7;
-    const Values shares = detail::shapley_value(members, [&](Mask mask, std::span<double> values) {
-      for (double& value : values) {
-        value = 1e15 * static_cast<double>(mask & 1);
-        for (const auto& [set, dividend] : dividends) value += (mask & set) == set ? dividend : 0;
-        ++mask;
-      }
-    });
+    Values values(detail::bit(members));
+    for (Mask mask = 0; double& value : values) {
+      value = 1e15 * static_cast<double>(mask & 1);
+      for (const auto& [set, dividend] : dividends) value += (mask & set) == set ? dividend : 0;
+      ++mask;
+    }
+    detail::Context context{Options{}};
+    const auto read = [&](detail::Cube cube, double* /*scratch*/) { return &values[cube.fixed]; };
+    const Values shares = detail::shapley_value(detail::sum_subsets(members, read, 2, context));
     Values expected(members);
     for (const auto& [set, dividend] : dividends) {
       for (const int member : members_from(set)) expected[member] += dividend / size_of(set);

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "model/incumbents.hpp"
-#include "payoffs/least_core.hpp"
+#include "payoffs/core.hpp"
 #include "support/rules.hpp"
 
 namespace coalix::test {
@@ -132,7 +132,13 @@ void check_core(const Game& game, Options options) {
     REQUIRE((payoff == 0 || std::abs(payoff) > rounding / 1e4));
   }
   detail::Context context(options);
-  const double expected = least_core(game.agents(), rows, result.coalitions, context).epsilon;
+  detail::Leavers all(game.agents(), rows);
+  const auto [listed, has_floor] = stable_payoffs(Payoffs::core, all, result.coalitions, context);
+  for (int agent = 0; agent < game.agents(); ++agent) {
+    REQUIRE_THAT(result.payoffs[agent], WithinAbs(listed[agent], 1e3 * rounding));
+  }
+  const double expected =
+      has_floor ? excess_of(rows[all.keenest(listed).value_or(0)], listed).rounded() : -kInfinity;
   if (expected == -kInfinity) {
     REQUIRE((result.epsilon == expected && most <= rounding));
     return;

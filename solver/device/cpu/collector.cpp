@@ -7,7 +7,7 @@
 namespace coalix::detail {
 
 Collector::Collector(const PricingRequest& request, int agents)
-    : capacity_(request.capacity), bars_{first_agents(agents), request.ceilings} {}
+    : capacity_(request.capacity), bars_{first_agents(agents), request.ceilings, request.filter} {}
 
 void Collector::Writer::hand_in() {
   const std::scoped_lock lock(collector_.mutex_);

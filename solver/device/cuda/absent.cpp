@@ -26,6 +26,11 @@ std::unique_ptr<Chains> gpu_chains(const ChainGraph& /*graph*/, double /*scratch
   throw NoGpu(kReason);
 }
 
+SubsetSums sum_subsets_on_gpu(const Source& /*source*/, Mask /*members*/, Sense /*sense*/,
+                              Context& /*context*/) {
+  throw NoGpu(kReason);
+}
+
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& /*code*/, int /*agents*/) {
   throw NoGpu(kReason);
 }

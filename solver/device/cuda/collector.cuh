@@ -124,7 +124,7 @@ class GpuCollector {
     capacity_ = capacity;
     finished_ = 0;
     room_ = std::min(length_, 2 * capacity_ + kSpareRoom);
-    net_ = {{all_, request.ceilings},
+    net_ = {{all_, request.ceilings, request.filter},
             request.prices,
             lists_.reserve(2 * room_ + kMaskBits + 1),
             room_,

@@ -9,6 +9,7 @@
 
 #include "device/backend.hpp"
 #include "device/chain/chains.hpp"
+#include "device/subset_sums.hpp"
 #include "device/tree/expander.hpp"
 #include "model/source.hpp"
 #include "model/table.hpp"
@@ -44,6 +45,9 @@ std::unique_ptr<Expander> gpu_expander(const AnyTree& tree, double scratch_bytes
 
 /// The same for evolution's searches. It copies the graph.
 std::unique_ptr<Chains> gpu_chains(const ChainGraph& graph, double scratch_bytes);
+
+/// For a source that a GPU can read, and one member or more. Throws NoGpu and Stopped.
+SubsetSums sum_subsets_on_gpu(const Source& source, Mask members, Sense sense, Context& context);
 
 /// The index of each mask, as the layout's kernels compute it on the current GPU.
 std::vector<std::uint32_t> indices_on_gpu(const LayoutCode& code, int agents);

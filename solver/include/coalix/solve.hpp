@@ -30,6 +30,8 @@ enum class Payoffs : std::uint8_t {
   none,
   core,     ///< Each coalition's value, so that the most that any would gain by leaving is least.
   shapley,  ///< Each coalition's value, by the Shapley value of its own subgame.
+  /// Likewise the core's, but then the second most is least, and so on.
+  nucleolus,
 };
 
 enum class Status : std::uint8_t {
@@ -100,6 +102,8 @@ struct Options {
   std::uint64_t random_seed = 1;
   /// Up to 64.
   std::vector<Quota> quota = {};
+  /// Estimates Shapley values from so many orders of joining, which `random_seed` chooses.
+  std::optional<int> samples = {};
 };
 
 struct Alternative {
@@ -137,9 +141,9 @@ struct Result {
   /// With `payoffs`, once the optimum is proved: what each agent gets, or pays when minimising.
   /// Each coalition shares its own value. Empty, with a note, if there are no such payoffs.
   std::vector<double> payoffs;
-  /// For the core: the most that an allowed coalition, other than that of all agents, would gain by
-  /// leaving. No payoffs that give each agent what she has alone make it less. It is −infinity if
-  /// it has no floor, and NaN if unknown.
+  /// For the core and the nucleolus: the most that an allowed coalition, other than that of all
+  /// agents, would gain by leaving. No payoffs that give each agent what she has alone make it
+  /// less. It is −infinity if it has no floor, and NaN if unknown.
   double epsilon = std::numeric_limits<double>::quiet_NaN();
   /// A coalition that would gain that much, if that is more than rounding. Then the outcome is not
   /// stable.
@@ -148,12 +152,26 @@ struct Result {
   std::vector<std::string> notes = {};
   /// |bound − value| / |value|. It is 0 if they are equal, and NaN if either is unknown.
   double gap = std::numeric_limits<double>::quiet_NaN();
+  /// With the payoffs: what each agent has in a coalition of her own, or NaN if she may not.
+  std::vector<double> alone = {};
+  /// With `samples`: the standard error of each payoff.
+  std::vector<double> errors = {};
+  /// Of the allowed coalitions but that of all agents, one that would gain most by leaving, and how
+  /// much. That may be less than 0. There is none if they are too many to look at.
+  std::optional<Coalition> tempted = {};
+  double excess = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// Finds the partition of the agents whose coalitions' values have the best sum.
 /// Throws InputError for a value or an option that is not valid, and DeviceError if the GPU fails.
 /// Any number of threads may call it at once.
 COALIX_API Result solve(const Game& game, const Options& options = {});
+
+/// Shares out a partition by the options' `payoffs`, and solves nothing. Only its coalitions'
+/// members count, and without any all agents are together. The status is `optimal` once the payoffs
+/// are found, and `infeasible` if there are none. Throws as `solve` does.
+COALIX_API Result share(const Game& game, const Options& options,
+                        const std::vector<Coalition>& partition = {});
 
 /// natural, cardinality, readonly, texture, and the default: tiled.
 COALIX_API std::vector<LayoutRunner> builtin_layouts();

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <coalix/solve.hpp>
+#include <memory>
+#include <span>
+
+#include "device/ruled_view.hpp"
+#include "model/columns.hpp"
+#include "plan/planner.hpp"
+
+namespace coalix::detail {
+
+/// Any game's values by members, to maximise and before the rules. But a costly function has none
+/// for a coalition that they forbid. The arguments must outlive it.
+class MemberValues {
+ public:
+  MemberValues(const Game& game, const Options& options, Planner& planner);
+
+  /// The members are in rising order. Throws InvalidCoalition.
+  [[nodiscard]] double operator()(std::span<const int> members) const;
+
+  /// The same, or kForbidden if the rules forbid it.
+  [[nodiscard]] double if_allowed(std::span<const int> members) const;
+
+  /// The game's, unless it goes only by members.
+  [[nodiscard]] const Source* by_masks() const;
+
+  /// Of the first member in this order, of the first two, and so on.
+  void along(std::span<const int> order, std::span<double> values) const;
+
+ private:
+  Sense sense_;
+  WideRules rules_;
+  RuledView view_;
+  std::unique_ptr<Source> fetched_;
+  const Source& source_;
+  Columns listed_;
+};
+
+}  // namespace coalix::detail
