@@ -38,12 +38,12 @@ def games(agents: int) -> Iterator[tuple[str, Table]]:
     table *= random.random(len(table))
     table[1 << np.arange(agents)], table[-1] = 0, agents
     yield "random", table
-    table = folded(random.integers(1, 100, agents) * 1.0, np.add)
+    table = folded(random.integers(1, 100, agents).astype(float), np.add)
     table -= table[-1] // 2
     yield "bankruptcy", np.maximum(table, 0, out=table)
-    table = folded(random.integers(1, 100, agents) * 1.0, np.maximum)
+    table = folded(random.integers(1, 100, agents).astype(float), np.maximum)
     yield "airport", np.negative(table, out=table)
-    table = folded(random.integers(1, 20, agents) * 1.0, np.add)
+    table = folded(random.integers(1, 20, agents).astype(float), np.add)
     yield "voting", np.greater(table, table[-1] / 2, out=table)
 
 

@@ -59,7 +59,7 @@ void add_payoff_options(CLI::App& app, Options& options, const std::string& grou
       "Share out each coalition's value: by the least core, the nucleolus, or Shapley values")
       ->group(group);
   add_number(app, "--samples", options.samples, "N",
-             "Estimate Shapley values from N orders of the agents", OptionRange<int>{})
+             "Estimate Shapley values from N orders of the agents", kLimitRange)
       ->group(group);
 }
 

@@ -86,8 +86,9 @@ void add_rest(std::string_view label, std::span<const std::int64_t> units, const
   }
   if (lots.empty()) return;
   std::string note = worth.rounded() > 0 ? ", at the reserve" : "";
-  if (!note.empty() && book.stock.empty())
+  if (!note.empty() && book.stock.empty()) {
     note += fmt::format(" of {} a good", reserve.value_or(0));
+  }
   lines.push_back(
       {short_number(worth.rounded()),
        fmt::format("{}: {}{}", label, printable(format_some_agents(places, lots)), note)});

@@ -1,5 +1,6 @@
 #include <coalix/coalix.hpp>
 
+#include "api/start.hpp"
 #include "attempt.hpp"
 #include "batch.hpp"
 #include "commands.hpp"
@@ -7,6 +8,22 @@
 #include "outcome.hpp"
 
 namespace coalix::cli {
+namespace {
+
+/// A result also says whether the values are costs, unless the options do.
+std::vector<Coalition> partition_to_share(const std::string& path, const Game& game,
+                                          const std::function<void()>& poll, Options& options) {
+  return detail::blaming(detail::file_label(path), [&] {
+    auto [coalitions, minimize] = detail::read_partition(path, game, poll);
+    detail::validate_partition(game, coalitions, {}, "the partition");
+    if (minimize && !options.minimize && !options.maximize) {
+      (*minimize ? options.minimize : options.maximize) = true;
+    }
+    return coalitions;
+  });
+}
+
+}  // namespace
 
 int run(const SolveCommand& command, Notes& notes) {
   if (command.batch) return run_batch(command, notes);
@@ -26,16 +43,19 @@ int run(const SolveCommand& command, Notes& notes) {
         blaming_game([&] { return load(command.game, attempt.poll()); });
     notes.add(reading.notes);
     Options& options = outcome.options;
+    const std::vector<Coalition> partition =
+        command.only_shares && command.start
+            ? partition_to_share(*command.start, reading.game, attempt.poll(), options)
+            : std::vector<Coalition>();
     options.minimize =
         blaming_game([&] { return reading.minimizes(options.minimize, options.maximize); });
     notes.add(add_named_rules(command.rules, reading.game, attempt.poll(), options));
-    attempt.read_start(reading.game);
+    if (!command.only_shares) attempt.read_start(reading.game);
     outcome.input = {reading.game.names(), reading.description};
-    attempt.solve([&](Options watched) {
+    attempt.solve([&](const Options& watched) {
       const auto work = [&] {
-        if (!command.only_shares) return solve(reading.game, watched);
-        const std::vector<Coalition> partition = std::exchange(watched.start, {});
-        return share(reading.game, watched, partition);
+        return command.only_shares ? share(reading.game, watched, partition)
+                                   : solve(reading.game, watched);
       };
       return blaming_game([&] { return on_unchanged(reading, work); });
     });

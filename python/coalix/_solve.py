@@ -234,6 +234,8 @@ def share(
     `partition` is a result, or a list of groups of names. The other options are those of `solve`.
     The status is "optimal" once the payoffs are found, and "infeasible" if there are none.
     """
+    if isinstance(partition, Result) and not (minimize or maximize):
+        minimize, maximize = partition.sense == "minimize", partition.sense == "maximize"
     game = as_game(
         game,
         names=names,

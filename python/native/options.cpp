@@ -116,7 +116,7 @@ void bind_options(nb::module_& module) {
                    {"maximize", &Options::maximize, as_switch},
                    {"random_seed", &Options::random_seed, as_number<std::uint64_t>()},
                    {"top", &Options::top, as_number(kTopRange)},
-                   {"samples", &Options::samples, as_number(OptionRange<int>{})},
+                   {"samples", &Options::samples, as_number(kLimitRange)},
                    {"payoffs", &Options::payoffs, as_word(kPayoffsWords)}})));
   bind_struct(module, "BatchOptions",
               for_solving<BatchOptions>({{"minimize", &BatchOptions::minimize, as_switch}}));

@@ -21,14 +21,25 @@ const Source* MemberValues::by_masks() const {
   return is_wide || source_.is_costly() ? nullptr : &view_.source();
 }
 
+std::optional<Column> MemberValues::row_of(std::span<const int> members) const {
+  const auto all = listed_.all();
+  const auto found = std::ranges::lower_bound(all, members, std::ranges::lexicographical_compare,
+                                              &Column::members);
+  if (found == all.end() || !std::ranges::equal((*found).members, members)) return std::nullopt;
+  return *found;
+}
+
+std::optional<std::size_t> MemberValues::line(std::span<const int> members) const {
+  if (const Source* source = by_masks()) return source->line(mask_of(members), sense_);
+  const std::optional<Column> row = row_of(members);
+  return row ? std::optional<std::size_t>(row->id) : std::nullopt;
+}
+
 double MemberValues::operator()(std::span<const int> members) const {
   double value = kForbidden;
   if (source_.wide_list() != nullptr) {
-    const auto all = listed_.all();
-    const auto found = std::ranges::lower_bound(all, members, std::ranges::lexicographical_compare,
-                                                &Column::members);
-    if (found != all.end() && std::ranges::equal((*found).members, members)) value = (*found).value;
-  } else if (!source_.is_costly() || rules_.breaches(members) == 0) {
+    if (const std::optional<Column> row = row_of(members)) value = row->value;
+  } else if (!withholds(members)) {
     value = source_.value_of(members, sense_);
   }
   if (!(value <= kLargestValue)) throw InvalidCoalition({members.begin(), members.end()}, value);

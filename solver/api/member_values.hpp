@@ -25,10 +25,26 @@ class MemberValues {
   /// The game's, unless it goes only by members.
   [[nodiscard]] const Source* by_masks() const;
 
+  /// Whether a costly function is not asked for it.
+  [[nodiscard]] bool withholds(std::span<const int> members) const {
+    return source_.is_costly() && rules_.breaches(members) != 0;
+  }
+
+  /// The host can read it, and a stop is heeded between slow calls.
+  [[nodiscard]] const Source& source() const { return source_; }
+
+  /// Of a wide list: the best row for each coalition, with its line for an id.
+  [[nodiscard]] const Columns& listed() const { return listed_; }
+
+  /// Where the game's list has it, if it has one.
+  [[nodiscard]] std::optional<std::size_t> line(std::span<const int> members) const;
+
   /// Of the first member in this order, of the first two, and so on.
   void along(std::span<const int> order, std::span<double> values) const;
 
  private:
+  [[nodiscard]] std::optional<Column> row_of(std::span<const int> members) const;
+
   Sense sense_;
   WideRules rules_;
   RuledView view_;

@@ -13,7 +13,6 @@
 #include "base/decimal.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "model/wide_list.hpp"
 #include "payoffs/core.hpp"
 #include "payoffs/terms.hpp"
 #include "plan/costs.hpp"
@@ -27,6 +26,8 @@ namespace {
 /// second if they were only sampled.
 constexpr double kLongestLookForTempted = 40;
 constexpr double kBriefLookForTempted = 0.5;
+
+constexpr int kMostNucleolusPairAgents = 44;
 
 /// Works in values to maximise, and turns only what is finished into the user's.
 class Sharing {
@@ -66,44 +67,48 @@ class Sharing {
 
  private:
   [[nodiscard]] bool goes_by_members() const {
-    return source_.wide_list() == nullptr && values_.by_masks() == nullptr;
+    // The nucleolus of pair weights takes passes, and not their quicker search.
+    return values_.by_masks() == nullptr ||
+           (source_.pair_weights() != nullptr && options_.payoffs == Payoffs::nucleolus &&
+            game_.agents() > kMostNucleolusPairAgents);
   }
 
   /// Leaves `leavers_` empty if they can be neither listed nor passed over in so many seconds.
   void find_leavers(double most_seconds) {
     const int agents = game_.agents();
-    if (const WideList* list = source_.wide_list()) {
-      listed_ = list->best_columns(sense_);
-      context_.poll();
-      leavers_.emplace(agents, allowed_columns(agents, listed_, options_));
+    if (source_.wide_list() != nullptr) {
+      leavers_.emplace(agents, allowed_columns(agents, values_.listed(), options_));
     } else if (goes_by_members()) {
       const bool is_too_dear = source_.is_costly() && most_seconds < kInfinity;
       if (is_too_dear || !has_few_coalitions(WideRules(agents, options_))) return;
       const auto poll = [this] { context_.poll(); };
-      const Game list = listed_game(game_, source_, options_, poll);
+      const Game list = listed_game(game_, values_.source(), options_, poll);
       leavers_.emplace(
           agents, allowed_columns(agents, listed_columns(GameAccess::source(list), options_, poll),
                                   options_));
     } else {
       const Source& ruled = view_.emplace(source_, rules_of(options_, agents), context_).source();
       if (pass_costs(ruled, source_.home() == Home::gpu ? Device::gpu : Device::cpu)
-              .first.seconds(1) > most_seconds)
+              .first.seconds(1) > most_seconds) {
         return;
+      }
       plan_.emplace(ruled, sense_, CountRange(), planner_);
       // Only passes can leave out the coalitions that are fixed.
       pricer_ = options_.payoffs == Payoffs::nucleolus ? plan_->passes() : plan_->pricer();
       leavers_.emplace(*pricer_);
     }
+    if (partition_.size() > 1 && options_.min_coalitions.value_or(1) <= 1)
+      leavers_->let_all_leave();
   }
 
   std::vector<double> by_excesses() {
     find_leavers(kInfinity);
     if (!leavers_) {
-      throw NoPayoffs(fmt::format(
-          "the core and the nucleolus {}, or for more in small coalitions",
-          source_.is_costly()
-              ? "of a costly function are found for up to 20 agents"
-              : fmt::format("of pair weights are found for up to {} agents", kMaskBits)));
+      const int most = options_.payoffs == Payoffs::core ? kMaskBits : kMostNucleolusPairAgents;
+      throw TooManyToShare(fmt::format(
+          "such payoffs are found for up to {} agents of {}, or for more in small coalitions",
+          source_.is_costly() ? 20 : most,
+          source_.is_costly() ? "a costly function" : "pair weights"));
     }
     require_enough_to_share(game_, partition_, leavers_->alone());
     auto [payoffs, has_floor] = stable_payoffs(options_.payoffs, *leavers_, partition_, context_);
@@ -116,8 +121,13 @@ class Sharing {
 
   std::vector<double> by_shapley() {
     ShapleyEstimate estimate = shapley_payoffs(game_, options_, partition_, values_, planner_);
-    find_leavers(options_.samples ? kBriefLookForTempted : kLongestLookForTempted);
-    if (leavers_) find_tempted(estimate.shares);
+    try {
+      find_leavers(options_.samples ? kBriefLookForTempted : kLongestLookForTempted);
+      find_tempted(estimate.shares);
+    } catch (const Stopped& stop) {
+      // The values are whole without it.
+      if (stop.status != Status::time_limit) throw;
+    }
     result_.errors = std::move(estimate.errors);
     return std::move(estimate.shares);
   }
@@ -135,8 +145,7 @@ class Sharing {
     result_.excess = without_noise(excess_of(column, payoffs).rounded(), noise) + 0.0;
     Coalition& tempted = result_.tempted.emplace(
         Coalition{{column.members.begin(), column.members.end()}, as_given(column.value, sense_)});
-    if (source_.wide_list() != nullptr) tempted.line = listed_[column.id].id;
-    if (pricer_) tempted.line = source_.line(column.id, sense_);
+    tempted.line = values_.line(column.members);
   }
 
   const Game& game_;
@@ -148,8 +157,7 @@ class Sharing {
   std::vector<Coalition> partition_;
   Planner planner_;
   MemberValues values_;
-  /// What the leavers come from: a wide list, or else passes.
-  Columns listed_;
+  /// What the leavers come from, if they are not listed.
   std::optional<RuledView> view_;
   std::optional<GamePlan> plan_;
   std::unique_ptr<Pricer> pricer_;
@@ -158,7 +166,7 @@ class Sharing {
 
 }  // namespace
 
-void add_payoffs(const Game& game, const Options& options, Context& context, Result& result) try {
+void find_payoffs(const Game& game, const Options& options, Context& context, Result& result) {
   if (game.agents() == 0) return;
   context.begin_part(0, 1);
   within_limits(result, "payoffs were found", without_gpu(), [&] {
@@ -166,6 +174,10 @@ void add_payoffs(const Game& game, const Options& options, Context& context, Res
     Sharing(game, options, context, shared).run();
     result = std::move(shared);
   });
+}
+
+void add_payoffs(const Game& game, const Options& options, Context& context, Result& result) try {
+  find_payoffs(game, options, context, result);
 } catch (const NoPayoffs& reason) {
   result.notes.emplace_back(reason.what());
 }

@@ -14,6 +14,7 @@
 #include "base/limits.hpp"
 #include "base/option_names.hpp"
 #include "base/text.hpp"
+#include "payoffs/terms.hpp"
 #include "plan/layouts.hpp"
 
 namespace coalix::detail {
@@ -34,9 +35,7 @@ std::vector<Coalition> valued(std::vector<Coalition> partition, const Game& game
                       format_some_agents(coalition.members, game.names())));
     }
     coalition.value = as_given(value, sense_of(options));
-    const Source* source = values.by_masks();
-    coalition.line = source != nullptr ? source->line(mask_of(coalition.members), sense_of(options))
-                                       : std::nullopt;
+    coalition.line = values.line(coalition.members);
   }
   std::ranges::sort(partition, {}, &Coalition::members);
   return partition;
@@ -47,8 +46,9 @@ std::vector<Coalition> valued(std::vector<Coalition> partition, const Game& game
 Result share_out(const Game& game, const Options& options, std::vector<Coalition> partition) {
   const Source& source = GameAccess::source(game);
   validate(source, options);
-  if (options.payoffs == Payoffs::none)
+  if (options.payoffs == Payoffs::none) {
     throw InputError("sharing needs a rule for " + option_name("payoffs"));
+  }
   if (partition.empty() && game.agents() > 0) {
     std::vector<int>& all = partition.emplace_back().members;
     all.resize(game.agents());
@@ -61,15 +61,18 @@ Result share_out(const Game& game, const Options& options, std::vector<Coalition
   const Game shared = kept ? GameAccess::make(kept, game.names()) : game;
   Result result;
   result.status = Status::optimal;
-  within_limits(result, "payoffs were found", without_gpu(), [&] {
-    result.coalitions = valued(std::move(partition), shared, options, context);
-    result.value = total_of(result.coalitions);
-    context.conclude(result.value);
-    add_payoffs(shared, options, context, result);
-  });
-  if (result.status == Status::optimal && !result.notes.empty()) {
+  try {
+    within_limits(result, "payoffs were found", without_gpu(), [&] {
+      result.coalitions = valued(std::move(partition), shared, options, context);
+      result.value = total_of(result.coalitions);
+      context.conclude(result.value);
+      find_payoffs(shared, options, context, result);
+    });
+  } catch (const TooManyToShare& limit) {
+    throw InputError(limit.what());
+  } catch (const NoPayoffs& reason) {
     result.status = Status::infeasible;
-    result.message = std::exchange(result.notes, {}).front();
+    result.message = reason.what();
   }
   if (result.status == Status::optimal || result.status == Status::infeasible) context.finish();
   result.seconds.solve = context.seconds();

@@ -76,8 +76,9 @@ void validate_partition(const Game& game, std::span<const Coalition> partition,
     if (label < 0) missing.push_back(agent);
     ++agent;
   }
-  if (!missing.empty())
+  if (!missing.empty()) {
     refuse_as(subject, "leaves out {}", format_some_agents(missing, game.names()));
+  }
 
   const std::string count = format_count(partition.size(), "coalition");
   if (const auto least = options.min_coalitions; least && *least > std::ssize(partition)) {

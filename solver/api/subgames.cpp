@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "base/option_names.hpp"
 #include "base/text.hpp"
@@ -34,19 +35,12 @@ class Subgame {
   [[nodiscard]] std::vector<double> exact() const {
     const auto count = static_cast<int>(members_.size());
     if (count > kMostShapleyMembers) {
-      throw NoPayoffs(
-          fmt::format("there are no exact Shapley values: they are for coalitions of up to {} "
-                      "members, but {} has "
-                      "{}; {} estimates them",
+      throw TooManyToShare(
+          fmt::format("exact Shapley values are for coalitions of up to {} members, but {} has {}; "
+                      "{} estimates them",
                       kMostShapleyMembers, show(members_), count, option_name("samples")));
     }
-    if (const Source* source = values_.by_masks()) {
-      std::vector<double> shares =
-          shapley_value(planner_.sum_subsets(*source, mask_of(members_), sense_));
-      if (std::ranges::all_of(shares, [](double share) { return std::isfinite(share); }))
-        return shares;
-    }
-    // One by one, which also finds any subset that has no value.
+    if (const Source* source = values_.by_masks()) return by_sums(*source);
     const auto read = [&](Cube places, double* scratch) {
       for_each_coalition(places, [&](std::uint64_t i, Mask own) {
         std::vector<int> subset = members_of(own);
@@ -75,12 +69,39 @@ class Subgame {
   }
 
  private:
+  [[nodiscard]] std::vector<double> by_sums(const Source& source) const {
+    const auto shares_of = [&](Mask members) {
+      return shapley_value(planner_.sum_subsets(source, members, sense_));
+    };
+    const auto are_finite = [](const std::vector<double>& shares) {
+      return std::ranges::all_of(shares, [](double share) { return std::isfinite(share); });
+    };
+    std::vector<double> shares = shares_of(mask_of(members_));
+    if (are_finite(shares)) return shares;
+    // The first members that hold a subset with no value are narrowed down to it.
+    Mask faulty = 0;
+    for (const int agent : members_) {
+      if (!are_finite(shares_of(faulty |= bit(agent)))) break;
+    }
+    for (const int agent : members_of(faulty) | std::views::reverse) {
+      if (faulty != bit(agent) && !are_finite(shares_of(faulty ^ bit(agent)))) faulty ^= bit(agent);
+    }
+    static_cast<void>(value_of(members_of(faulty)));
+    return shares;
+  }
+
   [[nodiscard]] std::string show(std::span<const int> agents) const {
     return format_some_agents(agents, game_.names());
   }
 
   [[nodiscard]] double value_of(std::span<const int> subset) const {
     if (const double value = values_(subset); value > kForbidden) return value;
+    if (values_.withholds(subset)) {
+      throw NoPayoffs(
+          fmt::format("there are no Shapley values: they need every subset of {}, but the rules "
+                      "forbid {}, so the function is not asked for it",
+                      show(members_), show(subset)));
+    }
     throw NoPayoffs(
         fmt::format("there are no Shapley values: they need a value for every subset of {}, "
                     "but {} has none; give it one, or ask for the core",

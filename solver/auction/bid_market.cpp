@@ -29,6 +29,13 @@ Sum BidMarket::reserves_beside(std::span<const int> goods) const {
   return sum;
 }
 
+void BidMarket::keep_prices(std::span<const int> goods, std::span<const double> prices) {
+  for (int good = 0; good < std::ssize(terms.book.goods); ++good) {
+    prices_.push_back(terms.sign() * terms.reserve(good));
+  }
+  for (std::size_t row = 0; const int good : goods) prices_[good] = prices[row++];
+}
+
 void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
   constexpr std::size_t kListedSizePerWinner = 10;
   const Book& book = terms.book;
@@ -72,12 +79,7 @@ void BidMarket::clear(const Variant& variant, MarketSolution& solution) {
 
     solution.bound = (Sum(unwanted) += solver.bound()).rounded_up();
     if (solver.prices().size() < problem.goods.size()) return;
-    for (int good = 0; good < std::ssize(book.goods); ++good) {
-      prices_.push_back(terms.sign() * terms.reserve(good));
-    }
-    for (std::size_t row = 0; const int good : problem.goods) {
-      prices_[good] = solver.prices()[row++];
-    }
+    keep_prices(problem.goods, solver.prices());
     solution.prices = prices_;
   });
   for (const std::size_t row : solver.stuck_rows()) {

@@ -25,6 +25,9 @@ class BidMarket final : public Market {
   /// What the reserves of all other goods come to, to maximise.
   [[nodiscard]] Sum reserves_beside(std::span<const int> goods) const;
 
+  /// Every other good's price is its reserve.
+  void keep_prices(std::span<const int> goods, std::span<const double> prices);
+
   Planner& planner_;
   std::vector<std::size_t> bids_;
   const BidMarket* whole_ = nullptr;

@@ -59,8 +59,9 @@ class BidProblem::Builder {
       for (const int good : book_.bids[index].goods) add_good(good);
     }
     if (variant_.forced) keyed_.insist(key(RowKind::forced), {});
-    for (const Fallback& fallback : variant_.fallbacks)
+    for (const Fallback& fallback : variant_.fallbacks) {
       idle_[fallback.bidder].value = fallback.value;
+    }
     if (terms_.limits_winners()) limit_winners(live);
     for (const std::size_t index : live) add_bid(index);
     for (auto& [bidder, idle] : idle_) add_idle(bidder, idle);

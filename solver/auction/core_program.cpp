@@ -23,8 +23,9 @@ CoreProgram::CoreProgram(std::vector<double> vcg, std::vector<double> weights)
   // One who wins no goods has no reserve, and moves from VCG only if she must.
   constexpr double kLeastWeight = 0x1p-32;
   const double largest = weights_.empty() ? 0 : std::ranges::max(weights_);
-  for (double& weight : weights_)
+  for (double& weight : weights_) {
     weight = largest > 0 ? std::max(weight / largest, kLeastWeight) : 1;
+  }
   weights_.resize(vcg_.size(), 1);
   if (!vcg_.empty()) unit_ = power_of_two_above(std::ranges::max(vcg_)) / kLargest;
 }

@@ -54,8 +54,9 @@ void KeyedColumns::finish(SetProblem& problem) && {
     for (taken.clear(); next < column.end; ++next) {
       const auto [key, units] = entries_[next];
       const KeyedRow& row = rows_.at(key);
-      if (row.is_kept && !(column.needs_own && key == column.own))
+      if (row.is_kept && (!column.needs_own || key != column.own)) {
         taken.emplace_back(row.index, units);
+      }
     }
     if (column.needs_own) taken.emplace_back(rows_.at(column.own).index, 1);
     std::ranges::sort(taken);

@@ -93,8 +93,9 @@ void lower_into_core(Market& market, const WinningBids& best, std::span<const Wi
       std::vector<int> group;
       Total taken;
       for (int i = 0; i < std::ssize(discounts); ++i) {
-        if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &WinningBid::bidder))
+        if (std::ranges::binary_search(rival, discounts[i].bidder, {}, &WinningBid::bidder)) {
           continue;
+        }
         group.push_back(i);
         taken += discounts[i].value;
       }
@@ -144,6 +145,18 @@ void spread(Total discount, const WinningBids& own, const AuctionTerms& terms,
   }
 }
 
+/// Takes out what the core's programs left of their rounding.
+void tidy(std::span<Fallback> discounts, const WinningBids& allocation, const AuctionTerms& terms) {
+  double noise = terms.procures ? 0 : kRounding * terms.gain_of(allocation).rounded();
+  for (const WinningBid& won : allocation) {
+    noise = std::max(noise, kRounding * std::abs(won.value));
+  }
+  for (const Fallback& discount : discounts) {
+    noise = std::max(noise, kRounding * discount.value);
+  }
+  for (Fallback& discount : discounts) discount.value = without_noise(discount.value, noise);
+}
+
 }  // namespace
 
 Charges payments_for(Market& market, const WinningBids& best, Payments rule, Context& context) {
@@ -158,12 +171,7 @@ Charges payments_for(Market& market, const WinningBids& best, Payments rule, Con
     }
     if (rule != Payments::vcg && charges.indispensable.empty()) {
       lower_into_core(part, allocation, rivals, rule, context, discounts);
-      double noise = terms.procures ? 0 : kRounding * terms.gain_of(allocation).rounded();
-      for (const WinningBid& won : allocation)
-        noise = std::max(noise, kRounding * std::abs(won.value));
-      for (const Fallback& discount : discounts)
-        noise = std::max(noise, kRounding * discount.value);
-      for (Fallback& discount : discounts) discount.value = without_noise(discount.value, noise);
+      tidy(discounts, allocation, terms);
     }
     for (const Fallback& discount : discounts) discount_of[discount.bidder] += discount.value;
   });
@@ -172,8 +180,9 @@ Charges payments_for(Market& market, const WinningBids& best, Payments rule, Con
 
   Total revenue;
   for (const WinningBid& winner : best) revenue += winner.value;
-  for (const auto& [bidder, discount] : discount_of)
+  for (const auto& [bidder, discount] : discount_of) {
     revenue -= terms.procures ? Total() - discount : discount;
+  }
   while (charges.payments.size() < best.size()) {
     const int bidder = best[charges.payments.size()].bidder;
     spread(discount_of[bidder], bids_of(bidder, best), terms, charges.payments);

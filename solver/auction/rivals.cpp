@@ -35,8 +35,9 @@ std::vector<WinningBids> split_rival(const WinningBids& rival, const WinningBids
   std::map<std::size_t, WinningBids> pieces;
   for (std::size_t i = 0; i < changes.size(); ++i) pieces[linked.find_set(i)].push_back(changes[i]);
   std::vector<WinningBids> rivals;
-  for (const WinningBids& piece : pieces | std::views::values)
+  for (const WinningBids& piece : pieces | std::views::values) {
     rivals.push_back(toggled(best, piece));
+  }
   return rivals;
 }
 

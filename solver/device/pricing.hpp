@@ -74,8 +74,9 @@ struct SpanFilter {
   [[nodiscard]] COALIX_HOST_DEVICE bool admits(Mask coalition) const {
     if (!is_on) return true;
     std::uint64_t sum = 0;
-    for (; coalition != 0; coalition &= coalition - 1)
+    for (; coalition != 0; coalition &= coalition - 1) {
       sum = add_marks(sum, marks[lowest_agent(coalition)]);
+    }
     return sum != 0;
   }
 };

@@ -53,8 +53,9 @@ Work bear_each(std::span<Birth> births, bool is_parallel, Context& context,
     if (on_calling_thread()) context.advance_blindly();
   });
   Work work;
-  for (const Birth& birth : births)
+  for (const Birth& birth : births) {
     (is_parallel ? work.parallel : work.serial) += birth.effort.seconds;
+  }
   return work;
 }
 

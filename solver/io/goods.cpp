@@ -79,9 +79,10 @@ class GoodsSheet {
     const std::string_view plainest = wanted.name;
     if (found.size() > 1) {
       const std::optional<std::size_t> named = column_named(header_, plainest);
-      if (!named)
+      if (!named) {
         header_.key(found[1]).fail(fmt::format("may mean {0}, like {1}; head the right one {0}",
                                                quote(plainest), quote(header_.cells[found[0]])));
+      }
       found = {*named};
     }
     return found.empty() ? std::nullopt : std::optional(used_.emplace_back(found.front()));
@@ -95,8 +96,9 @@ class GoodsSheet {
       if (row.cells.size() > header_.cells.size()) {
         name.fail("has more cells than there are headings; put quotes round a cell with a comma");
       }
-      if (name.text.empty())
+      if (name.text.empty()) {
         throw InputError(fmt::format("line {}: the row names no good", row.line));
+      }
       if (is_among(plain_heading(name.text), "|total|totals|sum|")) {
         name.fail("looks like a row of totals; remove it");
       }
@@ -120,7 +122,7 @@ class GoodsSheet {
     for (std::size_t k = 0;
          const double amount : std::move(numbers).finish(table_.has_semicolons, goods_.notes)) {
       const std::size_t i = filled[k++];
-      if (!(amount >= 0 && amount <= kLargestValue)) {
+      if (amount < 0 || !(amount <= kLargestValue)) {
         rows_[i].key(place.value_or(0)).fail(fmt::format("is not from 0 to {}", kLargestValue));
       }
       all[i] = amount;

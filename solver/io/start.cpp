@@ -138,10 +138,21 @@ std::vector<Winner> find_start(std::span<const ClaimedWinner> winners, const Auc
   return start;
 }
 
+SavedPartition read_partition(const std::string& path, const Game& game,
+                              const std::function<void()>& poll) {
+  SavedPartition saved;
+  const auto of_json = [&](std::string_view json) {
+    reference::Claim claim = parse_result(json, poll);
+    saved.minimize = claim.minimize;
+    return std::move(claim.coalitions);
+  };
+  saved.coalitions = find_start(read_answer(path, poll, of_json, parse_partition_table), game);
+  return saved;
+}
+
 std::vector<Coalition> read_start(const std::string& path, const Game& game,
                                   const std::function<void()>& poll) {
-  const auto of_json = [&](std::string_view json) { return parse_result(json, poll).coalitions; };
-  return find_start(read_answer(path, poll, of_json, parse_partition_table), game);
+  return read_partition(path, game, poll).coalitions;
 }
 
 std::vector<Winner> read_start(const std::string& path, const Auction& auction,

@@ -20,7 +20,15 @@ std::vector<Coalition> find_start(std::span<const reference::ClaimedCoalition> c
 std::vector<Winner> find_start(std::span<const reference::ClaimedWinner> winners,
                                const Auction& auction);
 
+struct SavedPartition {
+  std::vector<Coalition> coalitions;
+  /// If it is from a result that says so.
+  std::optional<bool> minimize;
+};
+
 /// Their messages leave the file's name to the caller.
+SavedPartition read_partition(const std::string& path, const Game& game,
+                              const std::function<void()>& poll);
 std::vector<Coalition> read_start(const std::string& path, const Game& game,
                                   const std::function<void()>& poll);
 std::vector<Winner> read_start(const std::string& path, const Auction& auction,

@@ -150,7 +150,9 @@ std::vector<double> nearest_point(const Metric& metric, std::span<const HalfSpac
   while (!spaces.empty()) {
     const HalfSpace& worst = *std::ranges::max_element(
         spaces, {}, [&](const HalfSpace& space) { return active.miss(space); });
-    if (active.miss(worst) <= tolerance || !active.activate(worst)) break;
+    Real rounding = 0;
+    for (const Real x : active.point()) rounding += 0x1p-58L * std::abs(x);
+    if (active.miss(worst) <= tolerance + rounding || !active.activate(worst)) break;
   }
   return {active.point().begin(), active.point().end()};
 }

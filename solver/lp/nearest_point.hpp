@@ -23,8 +23,8 @@ struct Metric {
   std::vector<int> blocks = {};
 };
 
-/// The point nearest to the origin that misses no half-space by more than `tolerance`. They must
-/// have a point in common, or nearly so.
+/// The point nearest to the origin that misses no half-space by more than `tolerance` and its own
+/// rounding. They must have a point in common, or nearly so.
 std::vector<double> nearest_point(const Metric& metric, std::span<const HalfSpace> spaces,
                                   double tolerance, Context& context);
 

@@ -101,7 +101,7 @@ Auction Auction::with_goods(std::vector<Good> goods) const {
     if (quantity < 0 || quantity > kMostUnits) {
       throw InputError(fmt::format("the quantity of {} must be from 0 to {}", name, kMostUnits));
     }
-    if (reserve && !(*reserve >= 0 && *reserve <= kLargestValue)) {
+    if (reserve && (*reserve < 0 || !(*reserve <= kLargestValue))) {
       throw InputError(fmt::format("the reserve of {} must be from 0 to {}", name, kLargestValue));
     }
   }

@@ -20,7 +20,8 @@ struct CountRange {
 
   /// By how many a count misses it.
   [[nodiscard]] COALIX_HOST_DEVICE int distance(int count) const {
-    return std::max(0, std::max(least - count, count - most));
+    const int beyond = std::max(least - count, count - most);
+    return std::max(0, beyond);
   }
 
   /// The same for the size of a coalition, which may also be dissolved.

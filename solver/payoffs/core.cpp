@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "lp/nearest_point.hpp"
 #include "payoffs/excess_program.hpp"
 #include "payoffs/terms.hpp"
 #include "sparse/components.hpp"
@@ -18,10 +17,7 @@ constexpr double kForbiddingPenalty = 1e9;
 class Circle {
  public:
   Circle(Leavers& leavers, std::span<const Coalition> partition, Context& context)
-      : leavers_(leavers),
-        partition_(partition),
-        context_(context),
-        program_(leavers, partition, context) {}
+      : leavers_(leavers), partition_(partition), program_(leavers, partition, context) {}
 
   /// The least level, if it has a floor.
   std::optional<double> first_stage() {
@@ -46,21 +42,19 @@ class Circle {
     do {
       // The second move makes up for the rounding of a long first one.
       payoffs = fair_shares(partition_, leavers_.alone(), kForbiddingPenalty);
+      const double dust = 0x1p-50 * noise_in(payoffs, partition_);
       for (int move = 0; move < 2; ++move) move_to_level(payoffs, level);
+      std::ranges::replace_if(payoffs, [&](double payoff) { return std::abs(payoff) < dust; }, 0);
     } while (leavers_.seek(payoffs, level, &program_.span()));
     return payoffs;
   }
 
  private:
   void move_to_level(std::vector<double>& payoffs, double level) {
-    Metric metric{std::vector(payoffs.size(), 1.0), std::vector<int>(payoffs.size())};
-    for (int block = 0; const Coalition& coalition : partition_) {
+    for (const Coalition& coalition : partition_) {
       const double left = excess_of({coalition.members, coalition.value}, payoffs).rounded();
-      for (const int agent : coalition.members) {
+      for (const int agent : coalition.members)
         payoffs[agent] += left / static_cast<double>(coalition.members.size());
-        metric.blocks[agent] = block;
-      }
-      ++block;
     }
     std::vector<HalfSpace> spaces;
     for (const Column coalition : leavers_.known().all()) {
@@ -70,21 +64,16 @@ class Circle {
                         1,
                         (excess_of(coalition, payoffs) += -most).rounded()});
     }
-    const std::vector<double> settled = program_.payoffs();
-    for (const std::vector<int>& members : program_.fixed()) {
-      const double lack = (excess_of({members}, payoffs) - excess_of({members}, settled)).rounded();
-      for (const double sign : {1, -1}) spaces.push_back({members, sign, sign * lack});
-    }
+    const std::vector<Sum> from(payoffs.begin(), payoffs.end());
     const double tolerance = noise_in(payoffs, partition_) / 8 + 0x1p-52 * std::abs(level);
     for (std::size_t i = 0;
-         const double move : nearest_point(metric, spaces, tolerance, context_)) {
+         const double move : program_.move_into(std::move(spaces), from, tolerance)) {
       payoffs[i++] += move;
     }
   }
 
   Leavers& leavers_;
   std::span<const Coalition> partition_;
-  Context& context_;
   ExcessProgram program_;
 };
 
@@ -102,8 +91,9 @@ std::deque<ListPart> split_list(const Components& components, std::span<const Co
   for (std::size_t index = 0; index < components.size(); ++index) {
     SetProblem part = components[index];
     parts.push_back({components.rows_of(index), {part.size(), std::move(part.columns)}});
-    for (int place = 0; const std::size_t agent : parts.back().agents)
+    for (int place = 0; const std::size_t agent : parts.back().agents) {
       places[agent] = {index, place++};
+    }
   }
   for (Coalition coalition : partition) {
     ListPart& part = parts[places[coalition.members.front()].first];
@@ -121,8 +111,9 @@ double fixed_excess(Leavers& leavers, std::span<const Coalition> partition) {
   const std::vector<double> payoffs = fair_shares(partition, std::vector(leavers.agents(), 0.0), 0);
   double most = 0;
   for (const Column coalition : leavers.known().all()) {
-    if (std::ssize(coalition.members) == leavers.agents() || !span.holds(coalition.members))
+    if (!leavers.may_leave(coalition.members.size()) || !span.holds(coalition.members)) {
       continue;
+    }
     most = std::max(most, excess_of(coalition, payoffs).rounded());
   }
   return most;

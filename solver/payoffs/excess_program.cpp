@@ -30,6 +30,10 @@ constexpr double kLeastWeight = 1e-5;
 
 constexpr int kMostRounds = 40;
 
+Sum paid_to(std::span<const int> members, const std::vector<Sum>& payoffs) {
+  return Sum() - excess_of({members}, payoffs);
+}
+
 /// A constraint for each agent, and one on the sum of the coalitions' weights. That sum is the
 /// number of agents, to keep weights well above HiGHS's tolerance.
 LinearProgram program_for(int agents) {
@@ -53,8 +57,9 @@ ExcessProgram::ExcessProgram(Leavers& leavers, std::span<const Coalition> partit
       agents_(leavers.agents()),
       span_(agents_),
       program_(program_for(agents_)) {
-  for (const double fair : fair_shares(partition, leavers.alone(), kPenalty))
+  for (const double fair : fair_shares(partition, leavers.alone(), kPenalty)) {
     payoffs_.emplace_back(fair);
+  }
   balance();
   for (const Coalition& coalition : partition) fix(coalition.members);
   fixed_.clear();
@@ -68,7 +73,7 @@ std::vector<double> ExcessProgram::payoffs() const {
 
 void ExcessProgram::fix(std::span<const int> members) {
   if (!span_.add(members)) return;
-  fixed_.emplace_back(members.begin(), members.end());
+  fixed_.push_back({{members.begin(), members.end()}, paid_to(members, payoffs_)});
   for (const double sign : {1, -1}) program_.add({.sign = sign, .seed = true}, members);
 }
 
@@ -126,7 +131,7 @@ bool ExcessProgram::seek_floor() {
   std::vector<Coalition> nothing(partition_.begin(), partition_.end());
   for (Coalition& coalition : nothing) coalition.value = 0;
   ExcessProgram transfer(favoured, nothing, context_);
-  for (const std::vector<int>& members : fixed_) transfer.fix(members);
+  for (const Fixed& fixed : fixed_) transfer.fix(fixed.members);
   transfer.is_floored_ = true;
   transfer.lower_among_known();
   std::vector<double> payoffs = transfer.payoffs();
@@ -159,6 +164,7 @@ bool ExcessProgram::lower_among_known() {
     }
     for (int i = 0; i < agents_; ++i) payoffs_[i] += -unit * solution.duals[i];
     balance();
+    restore_fixed();
     measure();
     unit = gap();
     if (unit <= rounding() / 16) return true;
@@ -194,6 +200,36 @@ void ExcessProgram::balance() {
   }
 }
 
+/// HiGHS keeps what is fixed only to its tolerance, which in a large unit is much.
+void ExcessProgram::restore_fixed() {
+  const double tolerance = rounding();
+  const auto has_drifted = [&](const Fixed& fixed) {
+    return std::abs((fixed.paid - paid_to(fixed.members, payoffs_)).rounded()) > 2 * tolerance;
+  };
+  if (std::ranges::none_of(fixed_, has_drifted)) return;
+  std::vector<HalfSpace> limits;
+  for (int i = 0; i < agents_; ++i) {
+    if (program_.variable(i).most > 0) limits.push_back({{i}, 1, -room(i)});
+  }
+  for (int i = 0; const double move : move_into(std::move(limits), payoffs_, tolerance))
+    payoffs_[i++] += move;
+  balance();
+}
+
+std::vector<double> ExcessProgram::move_into(std::vector<HalfSpace> spaces,
+                                             const std::vector<Sum>& from, double tolerance) const {
+  Metric metric{std::vector(agents_, 1.0), std::vector<int>(agents_)};
+  for (int block = 0; const Coalition& coalition : partition_) {
+    for (const int agent : coalition.members) metric.blocks[agent] = block;
+    ++block;
+  }
+  for (const auto& [members, paid] : fixed_) {
+    const double lack = (paid - paid_to(members, from)).rounded();
+    for (const double sign : {1, -1}) spaces.push_back({members, sign, sign * lack});
+  }
+  return nearest_point(metric, spaces, tolerance, context_);
+}
+
 void ExcessProgram::measure() {
   std::vector<Sum> excesses;
   excesses.reserve(rivals_.size());
@@ -203,8 +239,9 @@ void ExcessProgram::measure() {
         level_, excesses.emplace_back(excess_of(leavers_.known()[rival.coalition], payoffs_)));
   }
   slacks_.assign(program_.size(), 0);
-  for (std::size_t k = 0; const Rival& rival : rivals_)
+  for (std::size_t k = 0; const Rival& rival : rivals_) {
     slacks_[rival.variable] = (level_ - excesses[k++]).rounded();
+  }
   for (int i = 0; i < agents_; ++i) slacks_[i] = program_.variable(i).most > 0 ? room(i) : 0;
   if (is_floored_) slacks_[std::size_t{3} * agents_] = level();
   context_.poll();
@@ -224,17 +261,19 @@ double ExcessProgram::typical_slack() const {
 
 LpSolution ExcessProgram::solve(double unit, double inertia) {
   const std::size_t floor = std::size_t{3} * agents_;
+  const double most_on_floor = is_floored_ ? kInfinity : 0;
   for (std::size_t j = 0; j < program_.size(); ++j) {
     Variable& variable = program_.variable(j);
     variable.cost = std::min(slacks_[j] / unit, kDearest);
     if (std::cmp_less(j, agents_) || j > floor) continue;
-    variable.most = j < floor ? inertia : (is_floored_ ? kInfinity : 0);
+    variable.most = j < floor ? inertia : most_on_floor;
     variable.seed = variable.most > 0;
   }
   const auto rows = static_cast<std::size_t>(agents_);
-  if (!master_)
+  if (!master_) {
     master_.emplace(
         program_, GenerationSettings{.first = 50 + 4 * rows, .per_round = 20 + 2 * rows}, context_);
+  }
   return master_->solve();
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "lp/column_generation.hpp"
+#include "lp/nearest_point.hpp"
 #include "payoffs/leavers.hpp"
 
 namespace coalix::detail {
@@ -33,8 +34,10 @@ class ExcessProgram {
   /// The greatest excess of those that count.
   [[nodiscard]] double level() const { return level_.rounded(); }
   [[nodiscard]] CoalitionSpan& span() { return span_; }
-  /// Beyond the partition's coalitions. They are independent.
-  [[nodiscard]] const std::vector<std::vector<int>>& fixed() const { return fixed_; }
+
+  /// The shortest move from these payoffs, which add up, into the half-spaces and to what is fixed.
+  [[nodiscard]] std::vector<double> move_into(std::vector<HalfSpace> spaces,
+                                              const std::vector<Sum>& from, double tolerance) const;
 
  private:
   /// A known coalition that counts, and its variable.
@@ -43,12 +46,18 @@ class ExcessProgram {
     std::size_t variable;
   };
 
+  struct Fixed {
+    std::vector<int> members;
+    Sum paid;
+  };
+
   bool lower_among_known();
   bool seek_floor();
   void enrol_known();
   void fix(std::span<const int> members);
   void measure();
   void balance();
+  void restore_fixed();
   [[nodiscard]] double room(int agent) const;
   [[nodiscard]] double rounding() const;
   [[nodiscard]] double typical_slack() const;
@@ -60,7 +69,8 @@ class ExcessProgram {
   int agents_;
   std::vector<Sum> payoffs_;
   CoalitionSpan span_;
-  std::vector<std::vector<int>> fixed_;
+  /// Beyond the partition's coalitions. They are independent.
+  std::vector<Fixed> fixed_;
   /// Its first variables are each agent's limit, then two for her inertia, and then the floor.
   LinearProgram program_;
   std::optional<StandingProgram> master_;

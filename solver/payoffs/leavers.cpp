@@ -7,8 +7,9 @@ namespace coalix::detail {
 Leavers::Leavers(int agents, Columns allowed, bool has_limits)
     : known_(std::move(allowed)), alone_(agents, kForbidden) {
   for (const Column coalition : known_.all()) {
-    if (has_limits && coalition.members.size() == 1)
+    if (has_limits && coalition.members.size() == 1) {
       alone_[coalition.members.front()] = coalition.value;
+    }
   }
 }
 
@@ -20,6 +21,13 @@ Leavers::Leavers(Pricer& pricer) : pricer_(&pricer) {
     if (!(alone_[agent] <= kLargestValue)) throw InvalidValue({bit(agent), alone_[agent]});
     add({bit(agent), alone_[agent]});
   }
+}
+
+void Leavers::let_all_leave() {
+  may_all_leave_ = true;
+  if (is_list()) return;
+  const Mask all = first_agents(agents());
+  add({all, pricer_->values({&all, 1}).front()});
 }
 
 void Leavers::add(const Part& part) {
@@ -42,23 +50,25 @@ bool Leavers::seek(std::span<const double> payoffs, double level, CoalitionSpan*
            (span == nullptr || !span->holds(members_of(c.coalition)));
   });
   if (!found) return false;
-  for (const Candidate& candidate : shortlist.candidates)
+  for (const Candidate& candidate : shortlist.candidates) {
     add({candidate.coalition, candidate.value});
+  }
   return true;
 }
 
-// Among equals the first in order of members, so that it does not matter how they were found.
+// Among equals the smallest, and then the first, so that it does not matter how they were found.
 std::optional<std::size_t> Leavers::keenest(const std::vector<double>& payoffs) const {
+  const auto precedes = [this](std::size_t j, std::size_t k) {
+    const std::span<const int> a = known_[j].members;
+    const std::span<const int> b = known_[k].members;
+    return a.size() == b.size() ? std::ranges::lexicographical_compare(a, b) : a.size() < b.size();
+  };
   std::optional<std::size_t> keenest;
   double most = 0;
   for (std::size_t j = 0; j < known_.size(); ++j) {
-    if (std::ssize(known_[j].members) == agents()) continue;
+    if (!may_leave(known_[j].members.size())) continue;
     const double excess = excess_of(known_[j], payoffs).rounded();
-    if (keenest &&
-        (excess < most || (excess == most && !std::ranges::lexicographical_compare(
-                                                 known_[j].members, known_[*keenest].members)))) {
-      continue;
-    }
+    if (keenest && (excess < most || (excess == most && !precedes(j, *keenest)))) continue;
     keenest = j;
     most = excess;
   }

@@ -34,6 +34,12 @@ class Leavers {
   [[nodiscard]] int agents() const { return static_cast<int>(alone_.size()); }
   [[nodiscard]] bool is_list() const { return pricer_ == nullptr; }
 
+  /// All agents together count as leavers only after this.
+  void let_all_leave();
+  [[nodiscard]] bool may_leave(std::size_t size) const {
+    return may_all_leave_ || size < alone_.size();
+  }
+
   /// More are only ever added at the end.
   [[nodiscard]] const Columns& known() const { return known_; }
 
@@ -44,13 +50,14 @@ class Leavers {
   /// span, whose excess is above `level`. If so, it adds all that came near.
   bool seek(std::span<const double> payoffs, double level, CoalitionSpan* span = nullptr);
 
-  /// The index of the known one with the most excess, other than that of all.
+  /// The index of the known one with the most excess, of those that may leave.
   [[nodiscard]] std::optional<std::size_t> keenest(const std::vector<double>& payoffs) const;
 
  private:
   void add(const Part& part);
 
   Pricer* pricer_ = nullptr;
+  bool may_all_leave_ = false;
   Columns known_;
   std::vector<double> alone_;
   boost::unordered_flat_set<Mask> seen_;

@@ -43,8 +43,9 @@ ShapleyEstimate sample_shapley(std::span<const int> members, int orders, Dice& d
     for (int way = 0; way < 2; ++way, std::ranges::reverse(places)) {
       std::ranges::transform(places, order.begin(), [&](int place) { return members[place]; });
       read(order, values);
-      for (std::size_t k = 0; k < count; ++k)
+      for (std::size_t k = 0; k < count; ++k) {
         (gains[places[k]] += values[k]) += k > 0 ? -values[k - 1] : 0;
+      }
     }
     for (std::size_t i = 0; i < count; ++i) {
       if (pair == 0) firsts.push_back(gains[i].rounded() / 2);

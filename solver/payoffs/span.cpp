@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace coalix::detail {
@@ -43,8 +44,9 @@ bool CoalitionSpan::add(std::span<const int> members) {
     const EchelonRow& row = rows_[*due.begin()];
     const std::uint64_t times = std::exchange(entries[row.pivot], 0);
     if (times == 0) continue;
-    for (const auto& [agent, own] : row.others)
+    for (const auto& [agent, own] : row.others) {
       entry(agent) = less_product(entry(agent), times, own);
+    }
   }
   std::erase_if(entries, [](const auto& left) { return left.second == 0; });
   if (entries.empty()) return false;
@@ -61,10 +63,10 @@ bool CoalitionSpan::add(std::span<const int> members) {
 const std::vector<std::uint64_t>& CoalitionSpan::marks() {
   if (!marks_.empty()) return marks_;
   for (std::size_t i = 0; i < row_of_.size(); ++i) marks_.push_back(scramble(i + 1) % kMarkModulus);
-  for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) {
+  for (const auto& row : std::views::reverse(rows_)) {
     std::uint64_t mark = 0;
-    for (const auto& [agent, own] : row->others) mark = less_product(mark, own, marks_[agent]);
-    marks_[row->pivot] = mark;
+    for (const auto& [agent, own] : row.others) mark = less_product(mark, own, marks_[agent]);
+    marks_[row.pivot] = mark;
   }
   return marks_;
 }

@@ -47,7 +47,7 @@ std::vector<double> fair_shares(std::span<const Coalition> partition, std::span<
   for (const Coalition& coalition : partition) size += std::abs(coalition.value);
   std::vector<double> shares;
   for (const double own : alone) {
-    shares.push_back(own == kForbidden || (size > 0 && own < -penalty * size) ? 0 : own);
+    shares.push_back(own == kForbidden || own < -penalty * std::max(size, 1.0) ? 0 : own);
   }
   for (const Coalition& coalition : partition) {
     const double part =
@@ -70,15 +70,17 @@ void tidy_payoffs(std::span<double> payoffs, std::span<const Coalition> partitio
   const double noise = noise_in(payoffs, partition);
   const auto least_of = [&](int agent) { return least.empty() ? kForbidden : least[agent]; };
   for (const Coalition& coalition : partition) {
+    double raised = 0;
     for (const int agent : coalition.members) {
       const double payoff = without_noise(payoffs[agent], noise);
       payoffs[agent] = payoff > least_of(agent) + noise ? payoff : least_of(agent);
+      raised += std::max(0.0, payoffs[agent] - payoff);
     }
     const double left = left_after(payoffs, coalition).rounded();
     const double own_rounding =
         coalition.members.size() > 1 ? 0x1p-52 * magnitude_of(payoffs, coalition) : 0;
     const auto size = static_cast<double>(coalition.members.size());
-    if (std::abs(left) <= own_rounding || std::abs(left) > 2 * size * noise) continue;
+    if (std::abs(left) <= own_rounding || std::abs(left) > 2 * (size * noise + raised)) continue;
     // The rest goes where it shows least.
     std::optional<int> taker;
     for (const int agent : coalition.members) {

@@ -13,13 +13,19 @@ struct NoPayoffs : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// They may exist, but are past a limit of size.
+struct TooManyToShare : NoPayoffs {
+  using NoPayoffs::NoPayoffs;
+};
+
 /// Throws NoPayoffs if some coalition is worth less than its members are alone. `alone` is
 /// kForbidden for an agent who may not be.
 void require_enough_to_share(const Game& game, std::span<const Coalition> partition,
                              std::span<const double> alone);
 
 /// What each agent has alone, and an equal part of what her coalition adds. Alone she counts for 0
-/// if she may not be, or if she would lose over `penalty` times the partition's size.
+/// if she may not be, or if she would lose over `penalty` times the partition's size, or 1
+/// if that is more.
 std::vector<double> fair_shares(std::span<const Coalition> partition, std::span<const double> alone,
                                 double penalty);
 

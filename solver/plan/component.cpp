@@ -80,12 +80,7 @@ class ComponentPlan {
     const bool by_bidders = !prunes && wishes.layout == nullptr && prefers_bidders();
     const bool fits = by_bidders || fits_game();
     if (wishes.method == Method::dp || wishes.layout != nullptr) {
-      if (!fits) {
-        throw OutOfMemory(fmt::format(
-            "{}, which is too many for the dynamic program{}; the method auto can go on{}", task_,
-            is_single_ ? "" : " with their units and rules",
-            wishes.layout != nullptr ? ", without a layout" : ""));
-      }
+      if (!fits) refuse_dp();
     } else if (!fits || (is_packing_ && (prunes || gpu_dp_seconds() > kLongGpuSeconds))) {
       run_wide();
       return;
@@ -100,6 +95,13 @@ class ComponentPlan {
   }
 
  private:
+  [[noreturn]] void refuse_dp() const {
+    throw OutOfMemory(
+        fmt::format("{}, which is too many for the dynamic program{}; the method auto can go on{}",
+                    task_, is_single_ ? "" : " with their units and rules",
+                    planner_.wishes.layout != nullptr ? ", without a layout" : ""));
+  }
+
   [[nodiscard]] bool fits_game() const { return is_single_ && problem_.size() <= kMaxAgents; }
 
   [[nodiscard]] bool has_penalties() const {

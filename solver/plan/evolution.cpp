@@ -53,16 +53,19 @@ bool Evolution::offer(const Labelling& labels) {
   return true;
 }
 
-void Evolution::found_on_cpu() {
+Evolution::Island& Evolution::cpu_island() {
+  if (on_cpu_) return *on_cpu_;
   const PairWeights* weights = source.pair_weights();
   if (weights != nullptr) {
     incumbents_->step = weights->step(sense);
     incumbents_->bound_by(pair_problem().easy_bound());
   }
-  on_cpu_.emplace(Population(
+  Island& island = on_cpu_.emplace(Population(
       weights != nullptr ? pair_habitat(pair_problem()) : value_habitat(source, sense, rules),
       seed_));
-  if (migrant_) on_cpu_->population.adopt(*std::exchange(migrant_, std::nullopt));
+  if (migrant_) island.population.adopt(*migrant_);
+  migrant_.reset();
+  return island;
 }
 
 // The CPU's first generations tell how many coalitions to expect. Modularity is mostly sparse, and
@@ -78,14 +81,14 @@ void Evolution::consider_gpu() {
   if (planner_.choose(Home::host, gains ? kInfinity : 0, 0, bytes) == Device::cpu) return;
   const auto open = [this](const ChainGraph& graph) { return planner_.open(graph); };
   on_gpu_.emplace(
-      Population(chain_habitat(pair_problem(), on_cpu_->population.coalitions(), open), seed_));
-  on_cpu_->seconds = 0;
+      Population(chain_habitat(pair_problem(), cpu_island().population.coalitions(), open), seed_));
+  cpu_island().seconds = 0;
   planner_.note(Method::evolve, Device::gpu);
 }
 
 Evolution::Island& Evolution::next_island() {
-  if (!on_cpu_) found_on_cpu();
-  return on_gpu_ && on_cpu_->seconds >= kShareOfCpu * on_gpu_->seconds ? *on_gpu_ : *on_cpu_;
+  Island& cpu = cpu_island();
+  return on_gpu_ && cpu.seconds >= kShareOfCpu * on_gpu_->seconds ? *on_gpu_ : cpu;
 }
 
 void Evolution::breed() {
@@ -99,7 +102,9 @@ void Evolution::breed() {
     }
     fittest_ = std::max(fittest_, child.fitness);
   });
-  if (on_gpu_ && migrant_) (&island == &*on_gpu_ ? on_cpu_ : on_gpu_)->population.adopt(*migrant_);
+  if (on_gpu_ && migrant_) {
+    (&island == &*on_gpu_ ? cpu_island() : *on_gpu_).population.adopt(*migrant_);
+  }
   migrant_.reset();
   island.seconds += planner_.pruning_seconds(work);
   seconds_ += planner_.pruning_seconds(work);

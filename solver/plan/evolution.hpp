@@ -64,7 +64,8 @@ class Evolution {
 
   std::uint64_t id_of(const std::vector<int>& members);
   [[nodiscard]] PairProblem pair_problem() const { return {*source.pair_weights(), sense, rules}; }
-  void found_on_cpu();
+  /// Founded when it is first wanted.
+  Island& cpu_island();
   void consider_gpu();
   Island& next_island();
 

@@ -87,6 +87,7 @@ inline Duals in_steps(const Relaxation& node, double step) {
 /// The prices at which a column's loss is minus its gain.
 inline Duals at_spare_values(const Relaxation& node) {
   std::vector<Sum> prices;
+  prices.reserve(node.rows.size());
   for (const Row& row : node.rows) prices.emplace_back(row.spare);
   return {std::move(prices), node.rows};
 }

@@ -167,8 +167,9 @@ class UnitDp {
 
   void list_options() {
     bidders_.resize(rows_.size());
-    for (std::size_t j = 0; const int row : layout_.bidder_of)
+    for (std::size_t j = 0; const int row : layout_.bidder_of) {
       bidders_[row].push_back(option_for(j++));
+    }
     for (std::size_t row = 0; std::vector<UnitOption>& options : bidders_) {
       const bool is_needed = rows_[row].least > 0 && layout_.field_of[row] < 0;
       ++row;
@@ -302,10 +303,11 @@ class UnitDp {
     for (const UnitWay& end : best) {
       std::vector<std::size_t> chosen;
       for (const UnitWay* way = &end; way->option != nullptr; way = &ways_[way->before]) {
-        if (way->option->column) chosen.push_back(*way->option->column);
+        if (const auto column = way->option->column) chosen.push_back(*column);
       }
-      if (auto solution = problem_.original.solution_of(chosen))
+      if (auto solution = problem_.original.solution_of(chosen)) {
         incumbents_.offer(*std::move(solution));
+      }
     }
   }
 

@@ -90,11 +90,13 @@ std::pair<std::uint64_t, Bid> Registry::identify(const ClaimedWinner& winner) co
     throw Refuted(fmt::format("{} is for other goods than it is given", spell(winner)));
   }
   std::map<int, double> claimed;
-  for (const auto& [name, units] : winner.quantities.value_or(NamedAmounts()))
+  for (const auto& [name, units] : winner.quantities.value_or(NamedAmounts())) {
     claimed[good(name)] = units;
+  }
   detail::for_each_good(bid, [&](int own, int units) {
-    if (claimed.try_emplace(own, 1).first->second == units && claimed.size() <= goods.size())
+    if (claimed.try_emplace(own, 1).first->second == units && claimed.size() <= goods.size()) {
       return;
+    }
     throw Refuted(fmt::format("{} is for other quantities than it is given", spell(winner)));
   });
   if (winner.value &&
@@ -158,8 +160,9 @@ void Registry::check_units(const std::optional<NamedAmounts>& claimed, std::stri
 CheckedAllocation Registry::check_winners(std::span<const ClaimedWinner> winners,
                                           std::optional<double> value) const {
   CheckedAllocation allocation;
-  for (int good = 0; good < auction_.goods(); ++good)
+  for (int good = 0; good < auction_.goods(); ++good) {
     allocation.left.push_back(auction_.book.quantity(good));
+  }
   Counter goods;
   Counter dummies;
   Counter bidders;

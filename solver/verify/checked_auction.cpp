@@ -202,8 +202,9 @@ bool is_plain(const CheckedAuction& auction) {
 /// A price at which a unit that is left over, or bought in surplus, is no gain.
 Wide admissible(double claimed, int good, const CheckedAuction& auction) {
   Wide price = Wide{claimed} * auction.sign();
-  if (!auction.must_buy(good))
+  if (!auction.must_buy(good)) {
     price = std::max<Wide>(price, auction.reserve(good) * auction.sign());
+  }
   return auction.allows_surplus() ? std::min<Wide>(price, 0) : price;
 }
 

@@ -226,8 +226,9 @@ CheckedClaim examine(const CheckedGame& game, const Claim& claim) {
   // An empty list is a partition only of no agents.
   const bool empty_is_none = game.agents() > 0 || claim.kind == ClaimKind::infeasible;
   if (!claim.coalitions || (claim.coalitions->empty() && empty_is_none)) {
-    if (claim.is_shared && claim.kind != ClaimKind::unfinished)
+    if (claim.is_shared && claim.kind != ClaimKind::unfinished) {
       throw Refuted("it shares no partition");
+    }
     if (claim.kind == ClaimKind::optimal || claim.value || !claim.alternatives.empty()) {
       throw Refuted("it claims a value or an optimum, but holds no partition");
     }

@@ -13,6 +13,11 @@ using Direction = std::vector<Wide>;
 /// Directions are made of zeros and ones, so one that is shorter than this is rounding.
 constexpr Wide kNoLength = 1e-8L;
 
+constexpr Mask kMasksPerReport = 1 << 14;
+
+/// A payoff that many equations settle together may be off by so many times one's rounding.
+constexpr Wide kConditioning = 64;
+
 Wide dot(const Direction& a, const Direction& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), Wide{0});
 }
@@ -35,7 +40,8 @@ Direction take_out(Direction& rest, std::span<const Direction> axes) {
 /// The transfers that leave some coalitions' payoffs as they are.
 class Transfers {
  public:
-  explicit Transfers(int agents) : agents_(agents) {}
+  explicit Transfers(const CheckedGame& game)
+      : agents_(game.agents()), progress_(game.options().progress) {}
 
   [[nodiscard]] bool are_none() const { return std::ssize(fixed_) == agents_; }
 
@@ -57,17 +63,25 @@ class Transfers {
     fixed_.push_back(std::move(axis));
   }
 
-  /// One that helps some of `helped`, and harms none of `spared`, which holds those. It is the
-  /// nearest to the one that helps them most, by Lawson and Hanson's least squares (1974).
+  /// One that helps some of `helped`, and harms none of `spared`, which holds those.
   [[nodiscard]] std::optional<Direction> helping(std::span<const Mask> helped,
                                                  std::span<const Mask> spared) const {
+    return nearest_to(towards(helped), spared);
+  }
+
+  /// Of those that harm none of `spared`, by Lawson and Hanson's least squares (1974). Nothing if
+  /// that is to stand still.
+  [[nodiscard]] std::optional<Direction> nearest_to(Direction wanted,
+                                                    std::span<const Mask> spared) const {
     constexpr int kMostSteps = 10'000;
-    const Direction wanted = towards(helped);
+    take_out(wanted, fixed_);
     Direction transfer = wanted;
     std::vector<Binding> binding;
     for (int step = 0; step < kMostSteps; ++step) {
+      if (spared.size() > kMasksPerReport) progress_(1);
       const Wide length = std::sqrt(dot(transfer, transfer));
       if (length <= kNoLength) return std::nullopt;
+      if (spared.empty()) return transfer;
       const Mask harmed = std::ranges::min(spared, {}, [&](Mask m) { return gain(m, transfer); });
       if (gain(harmed, transfer) >= -kNoLength * length) return transfer;
       binding.push_back({towards({&harmed, 1})});
@@ -119,6 +133,7 @@ class Transfers {
   }
 
   int agents_;
+  std::function<void(double)> progress_;
   std::vector<Direction> fixed_;
 };
 
@@ -129,16 +144,19 @@ struct Excess {
 
 /// Of the allowed coalitions, the greatest first.
 std::vector<Excess> sorted_excesses(const CheckedGame& game, std::span<const double> payoffs) {
-  constexpr Mask kCoalitionsPerReport = 1 << 16;
+  if (const int most = game.options().limits.nucleolus_agents; game.agents() > most) {
+    throw PastLimits(fmt::format("Kohlberg's criterion is checked for up to {} agents", most));
+  }
   const Direction paid(payoffs.begin(), payoffs.end());
   std::vector<Excess> excesses;
   for (Mask coalition = 1; coalition < bit(game.agents()); ++coalition) {
-    if (coalition % kCoalitionsPerReport == 0) {
+    if (coalition % kMasksPerReport == 0) {
       game.options().progress(std::ldexp(coalition, -game.agents()));
     }
     const double value = game.value(coalition);
-    if (value != kForbidden)
+    if (value != kForbidden) {
       excesses.push_back({value - Transfers::gain(coalition, paid), coalition});
+    }
   }
   std::ranges::sort(excesses, std::greater(), &Excess::amount);
   return excesses;
@@ -152,7 +170,7 @@ std::optional<Mask> find_neglected(const CheckedGame& game, std::span<const Exce
     if (size_of(coalition) == 1 && amount >= -rounding) at_limit.push_back(coalition);
   }
   for (std::size_t next = 0, levels = 0; next < excesses.size() && !transfers.are_none();) {
-    if (++levels % (1 << 14) == 0) game.options().progress(0);
+    if (++levels % kMasksPerReport == 0) game.options().progress(1);
     std::vector<Mask> level;
     for (const Wide top = excesses[next].amount;
          next < excesses.size() && excesses[next].amount >= top - rounding; ++next) {
@@ -168,19 +186,75 @@ std::optional<Mask> find_neglected(const CheckedGame& game, std::span<const Exce
   return std::nullopt;
 }
 
+Transfers transfers_within(const CheckedGame& game, const CheckedPartition& partition) {
+  Transfers transfers(game);
+  for (const MemberList& members : partition.coalitions) transfers.fix(mask_of(members));
+  return transfers;
+}
+
+/// Whether some transfer helps every one of them, and harms nobody who is at her limit.
+bool can_all_be_helped(std::vector<Mask> needy, std::span<const Mask> at_limit,
+                       const Transfers& transfers) {
+  while (!needy.empty()) {
+    std::vector<Mask> spared = needy;
+    spared.insert(spared.end(), at_limit.begin(), at_limit.end());
+    const std::optional<Direction> transfer = transfers.helping(needy, spared);
+    if (!transfer) return false;
+    const Wide least = kNoLength * std::sqrt(dot(*transfer, *transfer));
+    if (std::erase_if(needy, [&](Mask m) { return Transfers::gain(m, *transfer) > least; }) == 0)
+      return false;
+  }
+  return true;
+}
+
+/// From the payoffs to the agents' values alone, which is to the fair shares but for equal parts.
+Direction towards_fair_shares(const CheckedGame& game, const CheckedPartition& partition,
+                              std::span<const double> payoffs) {
+  const Wide penalty = -1e9L * std::max<Wide>(partition.magnitude, 1);
+  Direction way;
+  for (int agent = 0; const double payoff : payoffs) {
+    const double alone = game.value(bit(agent++));
+    way.push_back((alone < penalty ? 0 : alone) - Wide{payoff});
+  }
+  return way;
+}
+
 }  // namespace
+
+void check_core_point(const CheckedGame& game, const CheckedPartition& partition,
+                      std::span<const double> payoffs, std::optional<double> epsilon,
+                      Wide rounding) {
+  const Direction way = towards_fair_shares(game, partition, payoffs);
+  const Wide distance = std::sqrt(dot(way, way));
+  const Wide near =
+      kConditioning * (rounding + 0x1p-50L * (distance + std::abs(epsilon.value_or(0))));
+  std::vector<Mask> all;
+  std::vector<Mask> tight;
+  std::vector<Mask> at_limit;
+  for (const auto [amount, coalition] : sorted_excesses(game, payoffs)) {
+    if (size_of(coalition) == game.agents() && !may_all_leave(game, partition)) continue;
+    if (!epsilon) all.push_back(coalition);
+    if (amount >= epsilon.value_or(0) - near) tight.push_back(coalition);
+    if (size_of(coalition) == 1 && amount >= -near) at_limit.push_back(coalition);
+  }
+  const Transfers transfers = transfers_within(game, partition);
+  if (epsilon && can_all_be_helped(tight, at_limit, transfers)) {
+    throw Refuted("other payoffs have a lower epsilon");
+  }
+  if (!can_all_be_helped(all, {}, transfers))
+    throw Refuted("it claims that epsilon has no floor, but it has one");
+  tight.insert(tight.end(), at_limit.begin(), at_limit.end());
+  Direction wanted(way.size());
+  add_times(wanted, 1 / (distance + magnitude_of(payoffs) + near / kNoLength), way);
+  if (transfers.nearest_to(wanted, tight)) {
+    throw Refuted("other payoffs with its epsilon are nearer to the fair shares");
+  }
+}
 
 void check_nucleolus(const CheckedGame& game, const CheckedPartition& partition,
                      std::span<const double> payoffs, Wide rounding) {
-  // A payoff that many equations settle together may be off by more than one's rounding.
-  constexpr Wide kConditioning = 64;
-  const int most = game.options().limits.nucleolus_agents;
-  if (game.agents() > most) {
-    throw PastLimits(fmt::format("Kohlberg's criterion is checked for up to {} agents", most));
-  }
   const std::vector<Excess> excesses = sorted_excesses(game, payoffs);
-  Transfers transfers(game.agents());
-  for (const MemberList& members : partition.coalitions) transfers.fix(mask_of(members));
+  const Transfers transfers = transfers_within(game, partition);
   if (!find_neglected(game, excesses, transfers, rounding)) return;
   const auto neglected = find_neglected(game, excesses, transfers, kConditioning * rounding);
   if (!neglected) return;

@@ -29,8 +29,9 @@ Wide optimum_under(const Twist& twist, const CheckedAuction& auction, std::size_
                    std::string_view when) {
   const AuctionCheckOptions& limits = auction.options;
   const double steps = limits.payment_steps / static_cast<double>(solves);
-  if (const std::optional<UpperBound> found = solve_again(auction, steps, twist))
+  if (const std::optional<UpperBound> found = solve_again(auction, steps, twist)) {
     return found->most;
+  }
   throw PastLimits(
       fmt::format("that takes solving the auction again {}, which is done for up to {} goods and "
                   "{} steps in all",
@@ -63,8 +64,9 @@ std::optional<Discounts> discounts_in(const CheckedAuction& auction, const Aucti
     account.bid += bid.value;
   }
   Wide magnitude = allocation.magnitude;
-  for (const auto& [bidder, account] : accounts)
+  for (const auto& [bidder, account] : accounts) {
     magnitude += auction.procures ? std::abs(account.paid) : 0;
+  }
   const Wide doubt = payment_doubt(auction, allocation, magnitude);
   Discounts discounts;
   Wide sum = 0;
@@ -90,6 +92,12 @@ std::optional<Discounts> discounts_in(const CheckedAuction& auction, const Aucti
   return discounts;
 }
 
+[[noreturn]] void refute_core(const CheckedAuction& auction, double more) {
+  throw Refuted(
+      fmt::format("its payments are not in the core: some bidders would offer the {} {} {}",
+                  auction.procures ? "buyer" : "seller", more, auction.procures ? "less" : "more"));
+}
+
 std::string check_rule(const CheckedAuction& auction, const CheckedAllocation& allocation,
                        const Discounts& discounts, Payments rule) {
   const bool core = rule != Payments::vcg;
@@ -107,9 +115,7 @@ std::string check_rule(const CheckedAuction& auction, const CheckedAllocation& a
   if (core) {
     for (const auto& [bidder, discount] : discounts) sellers_share -= deductions[bidder] = discount;
     if (const Wide more = optimum() - sellers_share; more > doubt) {
-      throw Refuted(fmt::format(
-          "its payments are not in the core: some bidders would offer the {} {} {}",
-          auction.procures ? "buyer" : "seller", amount(more), auction.procures ? "less" : "more"));
+      refute_core(auction, amount(more));
     }
   }
   for (const auto& [bidder, discount] : discounts) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/layouts/rank.hpp>
+#include <numeric>
 #include <optional>
 
 #include "base/text.hpp"
@@ -22,6 +23,15 @@ constexpr std::size_t kLargestShapleyCoalition = 32;
 /// at stake, plus the second of 1 or of a smaller partition's size.
 constexpr Wide kCoarsestProof = 2e-9L;
 constexpr Wide kNegligible = 2e-5L;
+
+/// Nor has it the nucleolus of more agents with pair weights, unless their coalitions are few.
+constexpr int kMostNucleolusPairAgents = 44;
+
+bool has_large_coalition(const CheckedPartition& partition) {
+  return std::ranges::any_of(partition.coalitions, [](const MemberList& members) {
+    return members.size() > kLargestShapleyCoalition;
+  });
+}
 
 struct Shapley {
   std::vector<Wide> shares;
@@ -72,17 +82,15 @@ std::optional<Shapley> shapley_of_subsets(const CheckedGame& game, const MemberL
   return shapley;
 }
 
-/// Shapley values use the values before the rules. Nothing if some coalition has none.
+/// Shapley values use the values before the rules, unless they are costly. Nothing if some
+/// coalition has none.
 std::optional<std::vector<Shapley>> shapley_values(const CheckedGame& ruled,
                                                    const CheckedPartition& partition) {
   const VerifyOptions& options = ruled.options();
   const VerifyOptions no_rules{.minimize = options.minimize, .progress = options.progress};
-  const CheckedGame game(ruled, no_rules);
+  const CheckedGame game(ruled, ruled.source().is_costly() ? options : no_rules);
   const bool of_pairs = game.source().pair_weights() != nullptr;
-  const auto is_too_large = [](const MemberList& members) {
-    return members.size() > kLargestShapleyCoalition;
-  };
-  if (!of_pairs && std::ranges::any_of(partition.coalitions, is_too_large)) return std::nullopt;
+  if (!of_pairs && has_large_coalition(partition)) return std::nullopt;
   std::vector<Shapley> all;
   double subsets = 0;
   for (const MemberList& members : partition.coalitions) {
@@ -188,6 +196,9 @@ class PayoffCheck {
     std::vector<MemberList> rivals = summarise_losses(game_, payoffs_, Aim::most_surplus).closest;
     std::erase_if(rivals,
                   [&](const MemberList& rival) { return std::ssize(rival) == game_.agents(); });
+    MemberList all(game_.agents());
+    std::iota(all.begin(), all.end(), 0);
+    if (may_all_leave(game_, partition_) && game_.value(all) != kForbidden) rivals.push_back(all);
     if (rivals.empty()) return;
     const MemberList& keenest = *std::ranges::max_element(
         rivals, {}, [&](const MemberList& rival) { return excess(rival); });
@@ -204,9 +215,13 @@ class PayoffCheck {
     if (claim.tempted) require_most(claim.excess);
   }
 
-  void check_kohlberg() {
+  void check_by_transfers(const Shares& claim) {
     const Wide rounding = doubt(payoffs_.size(), magnitude_);
-    check_nucleolus(game_, partition_, payoffs_, rounding);
+    if (claim.rule == Payoffs::nucleolus) {
+      check_nucleolus(game_, partition_, payoffs_, rounding);
+    } else {
+      check_core_point(game_, partition_, payoffs_, claim.epsilon, rounding);
+    }
     is_nothing(rounding, rounding, partition_.magnitude);
   }
 
@@ -264,13 +279,20 @@ class PayoffCheck {
   bool blurred_ = false;
 };
 
+bool is_too_large_to_share(const CheckedGame& game, const CheckedPartition& partition,
+                           Payoffs rule) {
+  const bool of_pairs = game.source().pair_weights() != nullptr;
+  if (rule == Payoffs::shapley) return !of_pairs && has_large_coalition(partition);
+  return game.goes_by_members() ||
+         (of_pairs && rule == Payoffs::nucleolus && game.agents() > kMostNucleolusPairAgents);
+}
+
 void check_absence(const CheckedGame& game, const CheckedPartition& partition, Payoffs rule) {
   const auto is_short = [&](const MemberList& coalition) {
     return has_too_little_to_share(game, coalition);
   };
   if (rule == Payoffs::shapley ? shapley_values(game, partition).has_value()
                                : std::ranges::none_of(partition.coalitions, is_short)) {
-    if (rule != Payoffs::shapley && game.goes_by_members()) throw PastLimits("it has none");
     throw Refuted("it names a payoff_rule and has no payoffs, though they exist");
   }
 }
@@ -282,6 +304,11 @@ void check_payoffs(const CheckedGame& game, const CheckedClaim& claim,
   const Shares& shares = claim.shares;
   if (!claim.partition || (!shares.payoffs && claim.kind == ClaimKind::unfinished)) {
     if (shares.payoffs) throw Refuted("it has payoffs, but no partition");
+    return;
+  }
+  if (!shares.payoffs && is_too_large_to_share(game, *claim.partition, shares.rule)) {
+    if (claim.is_shared) throw PastLimits("it has none, and the game is too large to tell why");
+    findings.emplace_back("It has no payoffs, and the game is past the limits for them.");
     return;
   }
   if (!shares.payoffs) {
@@ -304,10 +331,14 @@ void check_payoffs(const CheckedGame& game, const CheckedClaim& claim,
   findings.emplace_back("Each coalition shares its own value, and nobody is worse off than alone.");
   check.check_claims(shares);
   check.check_tempted(shares);
-  if (shares.rule == Payoffs::nucleolus) {
-    check.check_kohlberg();
+  // A stored result of solve may hold any point of the least core.
+  if (shares.rule == Payoffs::nucleolus || claim.is_shared) {
+    check.check_by_transfers(shares);
     check.require_precision();
-    findings.emplace_back("Its payoffs are the nucleolus, by Kohlberg's criterion.");
+    findings.emplace_back(
+        shares.rule == Payoffs::nucleolus
+            ? "Its payoffs are the nucleolus, by Kohlberg's criterion."
+            : "Its epsilon is least, and its payoffs are the nearest such to the fair shares.");
     return;
   }
   check.require_precision();

@@ -106,8 +106,9 @@ class VectorTable {
     for (const auto& [before, value] : from) {
       std::uint64_t state = before;
       const auto fits = [&](const auto& take) { return take.first.add(state, take.second); };
-      if (std::ranges::all_of(takes, fits))
+      if (std::ranges::all_of(takes, fits)) {
         raise(to, state, value + Wide{bid.value} * auction_.sign());
+      }
     }
     steps_left_ -= static_cast<double>(from.size());
     if (to.size() > bit(auction_.options.dp_bits)) steps_left_ = -1;

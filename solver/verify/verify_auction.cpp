@@ -76,8 +76,9 @@ class AuctionCheck {
     if (!auction_.procures && auction_.options.min_winners.value_or(0) == 0) {
       throw Refuted("it claims that there is no allocation, but goods may stay unsold");
     }
-    if (claim_.winners && !claim_.winners->empty())
+    if (claim_.winners && !claim_.winners->empty()) {
       throw Refuted("it is infeasible, but has winners");
+    }
     std::string means = "solving the auction again";
     if (const std::optional<int> good = scarce_good()) {
       means = "counting the offers of " + detail::quote(auction_.book.goods[*good]);
@@ -250,8 +251,9 @@ Verdict verify(const Auction& auction, const AuctionClaim& claim,
   const CheckedAuction subject{book, options,
                                book.is_procurement(options.procure || claim.procures == true)};
   return judge([&](Verdict& verdict) {
-    if (subject.procures && claim.procures == false)
+    if (subject.procures && claim.procures == false) {
       throw Refuted("it is a sale's, and no procurement's");
+    }
     AuctionCheck(subject, claim, verdict).run();
   });
 }

@@ -28,8 +28,9 @@ reference::AuctionClaim market_claim(const AuctionResult& result, const AuctionO
       quantities.emplace_back(winner.goods.emplace_back(std::to_string(good)), units);
     });
   }
-  for (const double price : result.prices)
+  for (const double price : result.prices) {
     claim.prices.emplace_back(std::to_string(claim.prices.size()), price);
+  }
   if (!result.losers) return claim;
   auto& losers = claim.losers.emplace();
   for (const auto& [bidder, bid, shortfall] : *result.losers) {
@@ -63,8 +64,9 @@ void check_verdicts(const Auction& auction, const AuctionOptions& options,
     shortfall = std::isnan(shortfall) ? 0 : shortfall + 1;
     lies.push_back(market_claim(other, options));
   }
-  for (const auto& lie : lies)
+  for (const auto& lie : lies) {
     REQUIRE(reference::verify(auction, lie, rules).conclusion == Conclusion::wrong);
+  }
 }
 
 TEST_ON_EACH_DEVICE(markets_match, "Any mix of units, rules and payments matches brute force") {
@@ -80,8 +82,9 @@ TEST_ON_EACH_DEVICE(markets_match, "Any mix of units, rules and payments matches
     check_verdicts(list.auction(), options, result);
     options.start = result.winners;
     options.time_limit = 0;
-    if (!result.winners.empty())
+    if (!result.winners.empty()) {
       REQUIRE(std::abs(solve_auction(list.auction(), options).value - result.value) < 1e-12);
+    }
   }
 }
 
@@ -101,8 +104,10 @@ TEST_CASE("The DP over units agrees with HiGHS on a spectrum sale, and on its mi
 
 TEST_CASE("Hundreds of identical bids do not blow up") {
   std::vector<Bid> bids;
-  for (int bidder = 0; bidder < 300; ++bidder)
+  bids.reserve(300);
+  for (int bidder = 0; bidder < 300; ++bidder) {
     bids.push_back({bidder, {0, 1}, 10, {}, {2 + bidder % 2 * 2, 4 - bidder % 2 * 2}});
+  }
   const Auction auction = Auction::from_bids(2, bids).with_goods({{101}, {101}});
   CHECK(solve_auction(auction).value == 330);
   CHECK(solve_auction(auction, {.procure = true}).value == 340);

@@ -47,15 +47,17 @@ Values talmud_rule(const Values& claims, double estate) {
   const double total = std::reduce(claims.begin(), claims.end());
   const auto awards_at = [&](double level) {
     Values awards = claims;
-    for (double& x : awards)
+    for (double& x : awards) {
       x = estate < total / 2 ? std::min(x / 2, level) : std::max(x / 2, x + level);
+    }
     return awards;
   };
   double level = -total;
   for (int halvings = 0; halvings < 60; ++halvings) {
     const double next = level + std::ldexp(total, -halvings);
-    if (sum_over(first_agents(static_cast<int>(claims.size())), awards_at(next)) <= estate)
+    if (sum_over(first_agents(static_cast<int>(claims.size())), awards_at(next)) <= estate) {
       level = next;
+    }
   }
   return awards_at(level);
 }
@@ -109,8 +111,9 @@ class PlainNucleolus {
         agents_(static_cast<int>(std::bit_width(values.size() - 1))),
         paid_(values.size(), NAN) {
     paid_[0] = 0;
-    for (const Coalition& coalition : partition)
+    for (const Coalition& coalition : partition) {
       paid_[mask_of(coalition)] = values[mask_of(coalition)];
+    }
   }
 
   Values payoffs() {
@@ -233,6 +236,74 @@ TEST_CASE("Sampled Shapley values add up, repeat, and err about as much as they 
                Values(100, 100));
 }
 
+TEST_CASE("A finite penalty leaves the nucleolus as it is where that coalition is forbidden") {
+  for (int seed = 0; seed < (kSanitized ? 4 : 60); ++seed) {
+    CAPTURE(seed);
+    const auto payoffs_with = [&](double penalty) {
+      std::mt19937_64 random(seed);
+      const int agents = 4 + seed % 3;
+      const Values values = table_of(agents, [&](Mask m) {
+        if (size_of(m) == 1) return 0.0;
+        return size_of(m) < agents && random() % 3 == 0 ? penalty
+                                                        : static_cast<double>(random() % 4);
+      });
+      return share(Game::from_table(values), {.payoffs = Payoffs::nucleolus}).payoffs;
+    };
+    require_near(payoffs_with(-std::pow(10, 6 + seed % 10)), payoffs_with(kForbidden));
+  }
+}
+
+TEST_CASE("Payoffs that lie far from tiny fair shares are found") {
+  const Game game = Game::from_list(
+      5,
+      {{{0, 1}, 0}, {{2}, 0}, {{4}, 0}, {{0, 4}, 0}, {{0, 2, 3, 4}, 1}, {{0, 1, 2, 3, 4}, 1e-6}});
+  const Result result = share(game, {.payoffs = Payoffs::core});
+  CHECK_THAT(sum_over(0b11101, result.payoffs), WithinAbs(1, 1e-12));
+}
+
+TEST_CASE("All agents together may leave a partition, unless a rule forbids that") {
+  const Game game = Game::from_table({0, 1, 1, 10});
+  CHECK(share(game, {.payoffs = Payoffs::core}, {{{0}}, {{1}}}).epsilon == 8);
+  CHECK(share(game, {.min_coalitions = 2, .payoffs = Payoffs::core}, {{{0}}, {{1}}}).epsilon == 0);
+}
+
+TEST_CASE("share takes a result's sense, and verify refutes any other point of the core") {
+  const Folder folder;
+  folder.write("costs.txt", "0 5 7 8");
+  shell(folder, "coalix solve costs.txt --minimize -o best.json");
+  CHECK_THAT(shell(folder, "coalix share costs.txt best.json --payoffs core").out,
+             ContainsSubstring("3  0 (alone 5)"));
+
+  folder.write("game.txt", "0 0 0 0 0 0 100 200");
+  const auto verdict_on = [&](const std::string& rest) {
+    folder.write("r.json",
+                 R"({"status": "optimal", "shared": true, "payoff_rule": "core", "stable": true,
+                            "coalitions": [{"members": ["0", "1", "2"]}], )" +
+                     rest + "}");
+    return shell(folder, "coalix verify game.txt r.json").out;
+  };
+  CHECK_THAT(verdict_on(R"("epsilon": -50, "payoffs": {"0": 50, "1": 75, "2": 75})"),
+             ContainsSubstring("right in its payoffs"));
+  CHECK_THAT(verdict_on(R"("epsilon": -50, "payoffs": {"0": 50, "1": 80, "2": 70})"),
+             ContainsSubstring("nearer to the fair"));
+  CHECK_THAT(verdict_on(R"("epsilon": -40, "payoffs": {"0": 40, "1": 80, "2": 80})"),
+             ContainsSubstring("lower epsilon"));
+}
+
+TEST_CASE("A limit of size is not taken for there being no payoffs") {
+  CHECK_THROWS_AS(share(generate("uniform", 34, 1), {.payoffs = Payoffs::shapley}), InputError);
+  const Game pairs = Game::from_pair_weights(Values(std::size_t{45} * 45, 1));
+  const Result solved = solve(pairs, {.payoffs = Payoffs::nucleolus});
+  CHECK(solved.status == Status::optimal);
+  CHECK_THAT(solved.notes.at(0), ContainsSubstring("up to 44 agents"));
+}
+
+TEST_CASE("The core's point does not jump where the value to share is nearly 0") {
+  const Game game = Game::from_table(
+      {0, -10, -30, -1, -20, -100, -100, -100, -40, -100, -100, -100, -1, -100, -100, 0x1p-40});
+  require_near(share(game, {.payoffs = Payoffs::core}).payoffs, {10, -10, 10, -10});
+}
+
 TEST_CASE("share takes a partition from a table, and verify checks it by Kohlberg's criterion") {
   using Json = nlohmann::json;
   const Folder folder;
@@ -241,7 +312,7 @@ TEST_CASE("share takes a partition from a table, and verify checks it by Kohlber
   const Run run =
       shell(folder, "coalix share game.csv teams.csv --payoffs nucleolus -o shares.json");
   CHECK_THAT(run.out, ContainsSubstring("5  a (alone 0)") &&
-                          ContainsSubstring("most tempted to leave is {a, b, c}"));
+                          ContainsSubstring("most tempted to leave is {d}"));
   Json result = Json::parse(shell(folder, "cat shares.json").out);
   CHECK(result["payoffs"] == Json::parse(R"({"a": 5, "b": 5, "c": 2, "d": 1})"));
   CHECK(shell(folder, "coalix verify game.csv shares.json").exit == 0);

@@ -274,8 +274,9 @@ BidList random_market(std::uint64_t seed, AuctionOptions& options) {
   options.exact_demand = options.procure && below(3) == 0;
   options.max_winners = maybe(3, 4);
   options.payments = static_cast<Payments>(below(4));
-  if (options.payments == Payments::none)
+  if (options.payments == Payments::none) {
     options.min_winners = maybe(2, options.max_winners.value_or(3) + 1);
+  }
   if (below(4) == 0) options.max_units.push_back({1 + below(2 * most_units)});
   if (below(4) == 0) options.max_units.push_back({below(most_units + 1), below(list.goods)});
   options.shortfalls = below(3) == 0;
@@ -291,9 +292,10 @@ BidList random_market(std::uint64_t seed, AuctionOptions& options) {
     Bid& bid = list.bids.emplace_back(
         Bid{below(list.bidders), detail::members_of(random() & first_agents(list.goods))});
     int size = 0;
-    for (const int i : bid.goods)
+    for (const int i : bid.goods) {
       size += bid.quantities.emplace_back(
           1 + below(list.stock[i].quantity + (below(6) == 0 ? 2 : 1)) * 2 / 3);
+    }
     if (below(8) == 0) bid.dummies.push_back(below(2));
     bid.value = unit * (3 * size + below(4 * size + 4) - 1);
   }

@@ -87,9 +87,10 @@ class AnnealingChain {
     const int leader = below(graph_.units);
     const int home = settled_label(leader);
     Warp::each(graph_.units, [&](int unit) {
-      if (labels_[unit] == freed) {
+      const int label = labels_[unit];
+      if (label == freed) {
         labels_[unit] = (freed + 1 + below(slots_ - 1, counter_ + 1 + unit)) % slots_;
-      } else if (labels_[unit] == home && row(leader)[unit] >= 0) {
+      } else if (label == home && row(leader)[unit] >= 0) {
         labels_[unit] = freed;
       }
     });

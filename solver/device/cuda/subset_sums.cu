@@ -32,8 +32,9 @@ __global__ void fold_kernel(const Term* terms, int sizes, int first, int count, 
     const Term* own = terms + (std::uint64_t{1} * size << (out.bits + count)) + base;
     for (Mask part = 0; part < bit(count); ++part) sums[size + size_of(part)] += own[part << first];
   }
-  for (int size = 0; size < out.sizes; ++size)
+  for (int size = 0; size < out.sizes; ++size) {
     out.sums[(std::uint64_t{1} * size << out.bits) + rest] = sums[size];
+  }
 }
 
 class SubsetFolder {

@@ -156,7 +156,7 @@ struct Result {
   std::vector<double> alone = {};
   /// With `samples`: the standard error of each payoff.
   std::vector<double> errors = {};
-  /// Of the allowed coalitions but that of all agents, one that would gain most by leaving, and how
+  /// Of the allowed coalitions, one that would gain most by leaving, and how
   /// much. That may be less than 0. There is none if they are too many to look at.
   std::optional<Coalition> tempted = {};
   double excess = std::numeric_limits<double>::quiet_NaN();

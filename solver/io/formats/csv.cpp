@@ -255,8 +255,9 @@ class BidRows {
   /// As in "Chicago, IL - Dallas, TX".
   void check_one_lane(const KeyText& lanes) const {
     if (!has(lanes.text, ',') ||
-        role_of(layout_.header.cell(layout_.members.value_or(0))) != Role::lane)
+        role_of(layout_.header.cell(layout_.members.value_or(0))) != Role::lane) {
       return;
+    }
     const auto is_route = [](std::string_view part) {
       return std::ranges::any_of(
           std::array{"-", ">", " to ", "\u2013", "\u2192"},

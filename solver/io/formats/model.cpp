@@ -30,7 +30,8 @@ void check_row(const ModelRow& row, const ModelFile& model, bool of_goods) {
   const auto [least, most] = row.limits;
   const bool is_cover = covers(model.rows.front());
   const bool partitions = least == 1 && most == 1;
-  if (of_goods ? (is_cover ? covers(row) : packs(row)) : partitions) return;
+  const bool is_good = is_cover ? covers(row) : packs(row);
+  if (of_goods ? is_good : partitions) return;
   std::string_view hint = of_goods && partitions ? "; a model of such rows alone is a game" : "";
   if (!of_goods && (packs(row) || covers(row))) hint = "; a model of such rows alone is an auction";
   const std::string_view of_auction =

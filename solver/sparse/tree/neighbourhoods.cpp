@@ -143,7 +143,7 @@ class Neighbourhoods::Region {
       for (int draw = 0; draw < kTournament && used.has_room_for(all_.problem_.columns[substitute]);
            ++draw) {
         const std::size_t j = any_of(all_.takers_[row]);
-        if (!std::ranges::count(holdings_.holders[row], j)) substitute = j;
+        if (std::ranges::count(holdings_.holders[row], j) == 0) substitute = j;
       }
       for (const int own : all_.problem_.columns[substitute].members) {
         if (is_full(own)) set_free(any_of(holdings_.holders[own]));
