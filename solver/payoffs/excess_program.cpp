@@ -28,6 +28,9 @@ constexpr double kPenalty = 1e3;
 /// A weight below this proves nothing. If it is no rounding, it comes again at the next stage.
 constexpr double kLeastWeight = 1e-5;
 
+/// One below this is surely rounding, which a large slack would magnify.
+constexpr double kNoWeight = 1e-11;
+
 constexpr int kMostRounds = 40;
 
 Sum paid_to(std::span<const int> members, const std::vector<Sum>& payoffs) {
@@ -148,8 +151,14 @@ bool ExcessProgram::lower_among_known() {
   for (int round = 0; round < kMostRounds; ++round) {
     LpSolution solution = solve(unit, 0);
     if (solution.status == LpStatus::infeasible) return false;
-    if (solution.status == LpStatus::unfinished) break;
+    if (solution.status == LpStatus::unfinished) {
+      // HiGHS can lose its way among very unequal costs, so it starts afresh with milder ones.
+      master_.reset();
+      unit *= 16;
+      continue;
+    }
     weights_ = solution.amounts(program_.size());
+    std::ranges::replace_if(weights_, [](double weight) { return weight < kNoWeight; }, 0);
     // No payoffs lower the level by more than the slack of the columns with weight.
     const auto gap = [&] {
       return std::inner_product(slacks_.begin(), slacks_.end(), weights_.begin(), 0.0) / agents_;

@@ -253,11 +253,15 @@ TEST_CASE("A finite penalty leaves the nucleolus as it is where that coalition i
   }
 }
 
-TEST_CASE("Payoffs that lie far from tiny fair shares are found") {
+TEST_CASE("Payoffs that lie far from the fair shares are found") {
   const Game game = Game::from_list(
       5,
       {{{0, 1}, 0}, {{2}, 0}, {{4}, 0}, {{0, 4}, 0}, {{0, 2, 3, 4}, 1}, {{0, 1, 2, 3, 4}, 1e-6}});
   const Result result = share(game, {.payoffs = Payoffs::core});
+  const Game far =
+      Game::from_table({0, 0.118, 0.351, 10000003.22, 0.568, 2.905, 2.215, 10000008.973, kForbidden,
+                        3.418, 2.523, 10000002.789, 1.267, 7.97, 1.019, 10000009.785});
+  CHECK(share(far, {.payoffs = Payoffs::core}, {{{0}}, {{1, 3}}, {{2}}}).status == Status::optimal);
   CHECK_THAT(sum_over(0b11101, result.payoffs), WithinAbs(1, 1e-12));
 }
 
