@@ -20,6 +20,7 @@ std::optional<MipSolution> run_mip(const LinearProgram& program, const MipReques
   highs->setOptionValue("mip_rel_gap", 0.0);
   highs->setOptionValue("mip_abs_gap", 0.0);
   if (presolve) highs->setOptionValue("presolve", "on");
+  if (request.has_knapsacks) highs->setOptionValue("mip_allow_cut_separation_at_nodes", false);
   if (request.trial) highs->setOptionValue("mip_max_nodes", kTrialNodes);
   // Some of its phases watch the clock but take no interrupt. The context must be first to stop.
   highs->setOptionValue("time_limit", std::max(0.0, context.seconds_to_limit()) + 0.05);
@@ -57,7 +58,7 @@ std::optional<MipSolution> run_mip(const LinearProgram& program, const MipReques
 MipSolution solve_mip(const LinearProgram& program, const MipRequest& request, Context& context) {
   if (program.size() == 0) return {LpStatus::infeasible};
   std::optional<MipSolution> solution;
-  if (request.presolves || program.constraints().size() >= kLeastConstraintsToPresolve) {
+  if (request.has_knapsacks || program.constraints().size() >= kLeastConstraintsToPresolve) {
     solution = run_mip(program, request, true, context);
   }
   if (!solution) solution = run_mip(program, request, false, context);

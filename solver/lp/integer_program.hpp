@@ -21,8 +21,8 @@ struct MipRequest {
   std::vector<double> start;
   /// Whether to give up after a few nodes.
   bool trial = false;
-  /// Whether to presolve even a small program.
-  bool presolves = false;
+  /// Presolve then pays at any size, and cuts pay only at the root.
+  bool has_knapsacks = false;
   MipListener listener;
 };
 

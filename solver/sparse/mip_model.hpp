@@ -124,7 +124,7 @@ class IntegerModel {
                 std::abs(node.duals.premium(i)) <= gap ? row.most - row.least : 0);
     }
     if (!is_plain) add_remainder_cuts();
-    request.presolves = is_plain;
+    request.has_knapsacks = is_plain;
   }
 
   /// Each single row is covered by a column or by its slack, so no other solution takes all of
