@@ -97,8 +97,9 @@ class Sharing {
       pricer_ = options_.payoffs == Payoffs::nucleolus ? plan_->passes() : plan_->pricer();
       leavers_.emplace(*pricer_);
     }
-    if (partition_.size() > 1 && options_.min_coalitions.value_or(1) <= 1)
+    if (partition_.size() > 1 && options_.min_coalitions.value_or(1) <= 1) {
       leavers_->let_all_leave();
+    }
   }
 
   std::vector<double> by_excesses() {

@@ -81,7 +81,8 @@ class Subgame {
     // The first members that hold a subset with no value are narrowed down to it.
     Mask faulty = 0;
     for (const int agent : members_) {
-      if (!are_finite(shares_of(faulty |= bit(agent)))) break;
+      faulty |= bit(agent);
+      if (!are_finite(shares_of(faulty))) break;
     }
     for (const int agent : members_of(faulty) | std::views::reverse) {
       if (faulty != bit(agent) && !are_finite(shares_of(faulty ^ bit(agent)))) faulty ^= bit(agent);

@@ -53,8 +53,9 @@ class Circle {
   void move_to_level(std::vector<double>& payoffs, double level) {
     for (const Coalition& coalition : partition_) {
       const double left = excess_of({coalition.members, coalition.value}, payoffs).rounded();
-      for (const int agent : coalition.members)
+      for (const int agent : coalition.members) {
         payoffs[agent] += left / static_cast<double>(coalition.members.size());
+      }
     }
     std::vector<HalfSpace> spaces;
     for (const Column coalition : leavers_.known().all()) {

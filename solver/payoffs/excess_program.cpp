@@ -220,8 +220,9 @@ void ExcessProgram::restore_fixed() {
   for (int i = 0; i < agents_; ++i) {
     if (program_.variable(i).most > 0) limits.push_back({{i}, 1, -room(i)});
   }
-  for (int i = 0; const double move : move_into(std::move(limits), payoffs_, tolerance))
+  for (int i = 0; const double move : move_into(std::move(limits), payoffs_, tolerance)) {
     payoffs_[i++] += move;
+  }
   balance();
 }
 

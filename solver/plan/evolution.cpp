@@ -103,7 +103,9 @@ void Evolution::breed() {
     fittest_ = std::max(fittest_, child.fitness);
   });
   if (on_gpu_ && migrant_) {
-    (&island == &*on_gpu_ ? cpu_island() : *on_gpu_).population.adopt(*migrant_);
+    const Labelling migrant = *std::move(migrant_);
+    Island& gpu = *on_gpu_;
+    (&island == &gpu ? cpu_island() : gpu).population.adopt(migrant);
   }
   migrant_.reset();
   island.seconds += planner_.pruning_seconds(work);

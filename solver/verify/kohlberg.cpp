@@ -201,8 +201,9 @@ bool can_all_be_helped(std::vector<Mask> needy, std::span<const Mask> at_limit,
     const std::optional<Direction> transfer = transfers.helping(needy, spared);
     if (!transfer) return false;
     const Wide least = kNoLength * std::sqrt(dot(*transfer, *transfer));
-    if (std::erase_if(needy, [&](Mask m) { return Transfers::gain(m, *transfer) > least; }) == 0)
+    if (std::erase_if(needy, [&](Mask m) { return Transfers::gain(m, *transfer) > least; }) == 0) {
       return false;
+    }
   }
   return true;
 }
@@ -241,8 +242,9 @@ void check_core_point(const CheckedGame& game, const CheckedPartition& partition
   if (epsilon && can_all_be_helped(tight, at_limit, transfers)) {
     throw Refuted("other payoffs have a lower epsilon");
   }
-  if (!can_all_be_helped(all, {}, transfers))
+  if (!can_all_be_helped(all, {}, transfers)) {
     throw Refuted("it claims that epsilon has no floor, but it has one");
+  }
   tight.insert(tight.end(), at_limit.begin(), at_limit.end());
   Direction wanted(way.size());
   add_times(wanted, 1 / (distance + magnitude_of(payoffs) + near / kNoLength), way);

@@ -141,9 +141,9 @@ struct Result {
   /// With `payoffs`, once the optimum is proved: what each agent gets, or pays when minimising.
   /// Each coalition shares its own value. Empty, with a note, if there are no such payoffs.
   std::vector<double> payoffs;
-  /// For the core and the nucleolus: the most that an allowed coalition, other than that of all
-  /// agents, would gain by leaving. No payoffs that give each agent what she has alone make it
-  /// less. It is −infinity if it has no floor, and NaN if unknown.
+  /// For the core and the nucleolus: the most that an allowed coalition, other than one that is the
+  /// whole partition, would gain by leaving. No payoffs that give each agent what she has alone
+  /// make it less. It is −infinity if it has no floor, and NaN if unknown.
   double epsilon = std::numeric_limits<double>::quiet_NaN();
   /// A coalition that would gain that much, if that is more than rounding. Then the outcome is not
   /// stable.
