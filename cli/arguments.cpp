@@ -90,7 +90,10 @@ void check_device(Method method, Device device) {
   }
 }
 
-void check_solving_options(const Options& options) {
+void check_solving(const SolveCommand& command) {
+  check_one_reads_input(
+      {command.game.path, command.rules.graph_file, command.rules.attributes_file, command.start});
+  const Options& options = command.options;
   check_device(options.method, options.device);
   if (options.minimize && options.maximize) {
     throw InputError("give --minimize or --maximize, not both");
@@ -153,9 +156,7 @@ void add_solve(CLI::App& root, Command& chosen) {
   app.callback([=, &app, &chosen] {
     if (command->batch) check_batch(app, *command);
     game.settle("solve", command->game);
-    check_one_reads_input({command->game.path, command->rules.graph_file,
-                           command->rules.attributes_file, command->start});
-    check_solving_options(command->options);
+    check_solving(*command);
     chosen = *command;
   });
 }
@@ -193,9 +194,7 @@ void add_share(CLI::App& root, Command& chosen) {
     if (command->options.payoffs == Payoffs::none) {
       throw InputError("share needs a rule: --payoffs core, nucleolus or shapley");
     }
-    check_one_reads_input({command->game.path, command->rules.graph_file,
-                           command->rules.attributes_file, command->start});
-    check_solving_options(command->options);
+    check_solving(*command);
     chosen = *command;
   });
 }

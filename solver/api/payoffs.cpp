@@ -27,8 +27,6 @@ namespace {
 constexpr double kLongestLookForTempted = 40;
 constexpr double kBriefLookForTempted = 0.5;
 
-constexpr int kMostNucleolusPairAgents = 44;
-
 /// Works in values to maximise, and turns only what is finished into the user's.
 class Sharing {
  public:
@@ -70,7 +68,7 @@ class Sharing {
     // The nucleolus of pair weights takes passes, and not their quicker search.
     return values_.by_masks() == nullptr ||
            (source_.pair_weights() != nullptr && options_.payoffs == Payoffs::nucleolus &&
-            game_.agents() > kMostNucleolusPairAgents);
+            game_.agents() > kLongestPassBits);
   }
 
   /// Leaves `leavers_` empty if they can be neither listed nor passed over in so many seconds.
@@ -105,7 +103,7 @@ class Sharing {
   std::vector<double> by_excesses() {
     find_leavers(kInfinity);
     if (!leavers_) {
-      const int most = options_.payoffs == Payoffs::core ? kMaskBits : kMostNucleolusPairAgents;
+      const int most = options_.payoffs == Payoffs::core ? kMaskBits : kLongestPassBits;
       throw TooManyToShare(fmt::format(
           "such payoffs are found for up to {} agents of {}, or for more in small coalitions",
           source_.is_costly() ? 20 : most,

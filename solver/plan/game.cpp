@@ -14,9 +14,6 @@
 namespace coalix::detail {
 namespace {
 
-/// A pass of this length takes an H100 a few minutes, and a few cores half a day.
-constexpr int kLongestPassBits = 44;
-
 /// Under rules, up to so many coalitions, passes beat branch and bound on pair weights.
 constexpr std::uint64_t kMostPairsToPass = bit(22);
 

@@ -10,6 +10,9 @@
 
 namespace coalix::detail {
 
+/// A pass of this length takes an H100 a few minutes, and a few cores half a day.
+constexpr int kLongestPassBits = 44;
+
 /// Chooses between pruning and the DP for a game that fits masks, and runs them.
 class GamePlan {
  public:

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <coalix/game.hpp>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -59,6 +60,12 @@ class CheckedGame {
   [[nodiscard]] const detail::Source& source() const { return source_; }
   [[nodiscard]] const VerifyOptions& options() const { return options_; }
   [[nodiscard]] detail::Sense sense() const { return sense_; }
+
+  [[nodiscard]] MemberList everyone() const {
+    MemberList all(agents());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
 
   /// From a value to maximise to the user's, or back.
   [[nodiscard]] double turned(Wide value) const {

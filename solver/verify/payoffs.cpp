@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/layouts/rank.hpp>
-#include <numeric>
 #include <optional>
 
 #include "base/text.hpp"
@@ -196,8 +195,7 @@ class PayoffCheck {
     std::vector<MemberList> rivals = summarise_losses(game_, payoffs_, Aim::most_surplus).closest;
     std::erase_if(rivals,
                   [&](const MemberList& rival) { return std::ssize(rival) == game_.agents(); });
-    MemberList all(game_.agents());
-    std::iota(all.begin(), all.end(), 0);
+    const MemberList all = game_.everyone();
     if (may_all_leave(game_, partition_) && game_.value(all) != kForbidden) rivals.push_back(all);
     if (rivals.empty()) return;
     const MemberList& keenest = *std::ranges::max_element(

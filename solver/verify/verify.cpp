@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "base/option_names.hpp"
@@ -195,8 +194,7 @@ class Check {
   }
 
   void try_plain_partitions() const {
-    MemberList everyone(game_.agents());
-    std::iota(everyone.begin(), everyone.end(), 0);
+    const MemberList everyone = game_.everyone();
     std::vector<MemberList> singletons(game_.agents());
     for (const int agent : everyone) singletons[agent].push_back(agent);
     for (const auto& partition : {singletons, {everyone}}) {
