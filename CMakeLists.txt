@@ -8,6 +8,7 @@ project(
 set(COALIX_CUDA AUTO CACHE STRING "Build for GPUs: ON, OFF, or AUTO to do so if there is a toolkit")
 set(COALIX_GPUS ALL CACHE STRING "Compile for ALL kinds of GPU, or for the LOCAL ones")
 set(COALIX_PYTHON AUTO CACHE STRING "Build the Python package: ON, OFF, or AUTO to do so if there is nanobind")
+set(COALIX_MPI AUTO CACHE STRING "Build coalix-mpi: ON, OFF, or AUTO to do so if there is an MPI")
 option(COALIX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(COALIX_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(COALIX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -12,7 +12,7 @@ dependencies:
   - libhwy
   - highs
   - benchmark
-  - libboost-headers
+  - libboost-headers>=1.88
   - fmt
   - nlohmann_json
   - libutf8proc

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/limits.hpp"
 #include "base/memory.hpp"
@@ -19,9 +20,10 @@
 namespace coalix::cli {
 
 /// For readers. It throws Stopped after Ctrl-C or the time limit, and std::bad_alloc.
-inline std::function<void()> reading_poll(const detail::Stopwatch& watch, double time_limit) {
-  return [watch, time_limit, memory = detail::MemoryWatch()]() mutable {
-    if (interrupted()) throw detail::Stopped(Status::interrupted);
+inline std::function<void()> reading_poll(const detail::Stopwatch& watch, double time_limit,
+                                          const std::function<bool()>& is_stopped = interrupted) {
+  return [watch, time_limit, is_stopped, memory = detail::MemoryWatch()]() mutable {
+    if (is_stopped()) throw detail::Stopped(Status::interrupted);
     if (watch.seconds() > time_limit) throw detail::Stopped(Status::time_limit);
     memory.look();
   };
@@ -53,14 +55,32 @@ template <class Outcome>
 class Attempt {
  public:
   template <class AnyCommand>
-  Attempt(Outcome& outcome, const AnyCommand& command, Notes& notes)
-      : outcome_(outcome), quiet_(command.quiet), start_(command.start), notes_(notes) {}
+  Attempt(Outcome& outcome, const AnyCommand& command, Notes& notes, Job& job)
+      : outcome_(outcome),
+        quiet_(command.quiet || !job.leads()),
+        start_(command.start),
+        notes_(notes),
+        job_(job) {
+    auto& options = outcome_.options;
+    if (options.threads == 0) options.threads = job.threads();
+    // Only the leader heeds the clock, but plans go by whether there is a limit.
+    if (!job.leads() && std::isfinite(options.time_limit)) options.time_limit = kNeverReached;
+  }
 
-  void also_write(Destination destination) { destination_ = std::move(destination); }
+  /// Throws InputError unless every rank can read the inputs, and the leader can write the output.
+  void use_files(const std::optional<std::string>& output,
+                 std::vector<std::optional<std::string>> inputs) {
+    inputs.push_back(start_);
+    if (job_.size() > 1 && std::ranges::count(inputs, "-") > 0) {
+      throw InputError("standard input reaches only one rank; save it to a file that all can read");
+    }
+    if (output && job_.leads()) destination_.emplace(*output, inputs, outcome_.options.checkpoint);
+  }
 
   /// For reading. That is finished in spite of the time limit if there is a start to give back.
   [[nodiscard]] std::function<void()> poll() const {
-    return reading_poll(watch_, start_ ? detail::kInfinity : outcome_.options.time_limit);
+    return reading_poll(watch_, start_ ? detail::kInfinity : outcome_.options.time_limit,
+                        [this] { return job_.is_stopped(interrupted()); });
   }
 
   /// Puts the start, if there is one, into the options for this game or auction.
@@ -86,7 +106,7 @@ class Attempt {
         line.clear();
         notes_.add(describe_long_search(progress));
       }
-      return show(progress);
+      return !job_.is_stopped(!show(progress));
     };
     outcome_.result = solver(watched);
   }
@@ -95,12 +115,16 @@ class Attempt {
   /// the exit code.
   int run(const std::string& origin, bool json, const std::function<void()>& work) {
     read_and_solve(origin, work);
+    const auto& result = outcome_.result;
+    if (!job_.leads()) {
+      job_.fail(to_string(result.status), result.message, exit_code(result.status));
+      return exit_code(result.status);
+    }
     outcome_.notes = notes_.all();
     // The file comes first, since a closed pipe on standard output ends the process.
     const std::optional<std::string> saved = file_contents();
     const auto failure = destination_ && saved ? destination_->write(*saved) : std::nullopt;
     print(json && saved && destination_ && destination_->is_json() ? *saved : render(json));
-    const auto& result = outcome_.result;
     if (!result.message.empty()) tell(to_string(result.status), result.message);
     if (!failure) return exit_code(result.status);
     tell("error", *failure + "; the result is on standard output");
@@ -108,6 +132,8 @@ class Attempt {
   }
 
  private:
+  static constexpr double kNeverReached = 1e15;
+
   void read_and_solve(const std::string& origin, const std::function<void()>& work) try {
     if (const std::optional<Limit> limit = limit_in_reading(origin, work)) {
       outcome_.result.status = limit->status;
@@ -154,6 +180,7 @@ class Attempt {
   bool quiet_;
   std::optional<std::string> start_;
   Notes& notes_;
+  Job& job_;
   std::optional<Destination> destination_;
   detail::Stopwatch watch_;
 };

@@ -1,5 +1,6 @@
 #include <coalix/auction.hpp>
 
+#include "api/solve.hpp"
 #include "attempt.hpp"
 #include "auction_outcome.hpp"
 #include "commands.hpp"
@@ -9,14 +10,11 @@
 
 namespace coalix::cli {
 
-int run(const AuctionCommand& command, Notes& notes) {
+int run(const AuctionCommand& command, Notes& notes, Job& job) {
   const std::string origin = detail::file_label(command.auction.path);
   AuctionOutcome outcome{.options = command.options};
-  Attempt attempt(outcome, command, notes);
-  if (command.output) {
-    attempt.also_write(
-        {*command.output, {command.auction.path, command.auction.goods_file, command.start}});
-  }
+  Attempt attempt(outcome, command, notes, job);
+  attempt.use_files(command.output, {command.auction.path, command.auction.goods_file});
   return attempt.run(origin, command.json, [&] {
     const detail::AuctionReading reading = load(command.auction, attempt.poll());
     notes.add(reading.notes);
@@ -28,7 +26,8 @@ int run(const AuctionCommand& command, Notes& notes) {
     outcome.input = {reading.auction, reading.description};
     attempt.solve([&](const AuctionOptions& watched) {
       return detail::blaming(origin, [&] {
-        return on_unchanged(reading, [&] { return solve_auction(reading.auction, watched); });
+        return on_unchanged(
+            reading, [&] { return detail::solve_auction_among(job, reading.auction, watched); });
       });
     });
     notes.add(outcome.result.notes);

@@ -10,6 +10,7 @@
 
 #include "io/named_rules.hpp"
 #include "io/read.hpp"
+#include "job.hpp"
 #include "terminal.hpp"
 #include "verify/verify_auction.hpp"
 
@@ -120,8 +121,8 @@ using Command = std::variant<SolveCommand, AuctionCommand, VerifyCommand, Verify
 /// Throws InputError for bad usage.
 Command parse_arguments(int argc, const char* const* argv);
 
-int run(const SolveCommand& command, Notes& notes);
-int run(const AuctionCommand& command, Notes& notes);
+int run(const SolveCommand& command, Notes& notes, Job& job);
+int run(const AuctionCommand& command, Notes& notes, Job& job);
 int run(const VerifyCommand& command, Notes& notes);
 int run(const VerifyAuctionCommand& command, Notes& notes);
 int run(const GenerateCommand& command, Notes& notes);

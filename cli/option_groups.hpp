@@ -84,6 +84,11 @@ inline CLI::Option* add_threads(CLI::App& app, int& threads) {
 template <class AnyCommand>
 void add_solving_options(CLI::App& app, AnyCommand& command, const std::string& answer) {
   auto& options = command.options;
+  CLI::Option* checkpoint =
+      app.add_option_function<std::string>(
+             "--checkpoint", [&options](const std::string& path) { options.checkpoint = path; },
+             "Save progress in this file, and go on from it if it is there")
+          ->type_name("FILE");
   for (CLI::Option* option :
        {add_device(app, options.device, "auto takes the faster one"),
         add_choice(app, "--method", options.method, detail::kMethodWords,
@@ -96,7 +101,11 @@ void add_solving_options(CLI::App& app, AnyCommand& command, const std::string& 
                    "Stop once the bound is this near to the value: 0.01 is 1%"),
         app.add_option("--start", command.start,
                        "Begin from the " + answer + " in a result's JSON, or in a table from -o")
-            ->type_name("FILE")}) {
+            ->type_name("FILE"),
+        checkpoint,
+        add_number(app, "--checkpoint-every", options.checkpoint_every, "SECONDS",
+                   "How often to save it (default 60)")
+            ->needs(checkpoint)}) {
     option->group("Solving");
   }
 }

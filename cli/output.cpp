@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
 #include <coalix/error.hpp>
-#include <csignal>
 #include <filesystem>
 #include <span>
 #include <system_error>
@@ -68,7 +65,8 @@ std::vector<int> coalition_labels(std::span<const Coalition> coalitions, std::si
 
 }  // namespace
 
-Destination::Destination(std::string path, std::initializer_list<std::optional<std::string>> inputs)
+Destination::Destination(std::string path, std::span<const std::optional<std::string>> inputs,
+                         const std::optional<std::filesystem::path>& checkpoint)
     : path_(std::move(path)), is_json_(detail::extension_of(path_) == ".json") {
   const auto refuse = [&](std::string_view reason) {
     throw InputError(fmt::format("cannot write {}: {}", path_, reason));
@@ -82,16 +80,14 @@ Destination::Destination(std::string path, std::initializer_list<std::optional<s
       refuse("it is the input, which would be lost; choose another place");
     }
   }
-  // The trial is not kept open, so that a run that is killed leaves nothing behind.
-  const detail::OutputFile trial(path_);
-  if (access(path_.c_str(), W_OK) != 0 && errno != ENOENT) {
-    refuse(std::generic_category().message(errno));
+  detail::require_writable(path_);
+  if (checkpoint && !checkpoint->empty() &&
+      detail::resolved(*checkpoint) == detail::resolved(path_)) {
+    refuse("it is the checkpoint; choose another place");
   }
 }
 
 std::optional<std::string> Destination::write(std::string_view bytes) const try {
-  // A limit on the size of files would otherwise end the process before it prints the result.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   detail::OutputFile file(path_);
   file.write(bytes);
   file.commit();

@@ -1,8 +1,9 @@
 // What -o writes: a result as JSON, or as a table for a spreadsheet.
 #pragma once
 
-#include <initializer_list>
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,8 +15,10 @@ namespace coalix::cli {
 /// The file that -o names. Nothing is put there until `write`.
 class Destination {
  public:
-  /// Throws InputError unless it ends in .json or .csv, can be written, and is none of `inputs`.
-  Destination(std::string path, std::initializer_list<std::optional<std::string>> inputs);
+  /// Throws InputError unless it ends in .json or .csv, can be written, and is none of the other
+  /// files.
+  Destination(std::string path, std::span<const std::optional<std::string>> inputs,
+              const std::optional<std::filesystem::path>& checkpoint);
 
   [[nodiscard]] bool is_json() const { return is_json_; }
 

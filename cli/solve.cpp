@@ -1,3 +1,5 @@
+#include "api/solve.hpp"
+
 #include <coalix/coalix.hpp>
 
 #include "api/start.hpp"
@@ -25,19 +27,17 @@ std::vector<Coalition> partition_to_share(const std::string& path, const Game& g
 
 }  // namespace
 
-int run(const SolveCommand& command, Notes& notes) {
+int run(const SolveCommand& command, Notes& notes, Job& job) {
+  if (!job.leads() && (command.batch || command.only_shares)) return 0;
   if (command.batch) return run_batch(command, notes);
   const std::string origin = origin_of(command.game);
   const auto blaming_game = [&](auto work) {
     return command.game.path ? detail::blaming(origin, work) : work();
   };
   Outcome outcome{.options = command.options, .is_shared = command.only_shares};
-  Attempt attempt(outcome, command, notes);
-  if (command.output) {
-    attempt.also_write({*command.output,
-                        {command.game.path, command.rules.graph_file, command.rules.attributes_file,
-                         command.start}});
-  }
+  Attempt attempt(outcome, command, notes, job);
+  attempt.use_files(command.output,
+                    {command.game.path, command.rules.graph_file, command.rules.attributes_file});
   return attempt.run(origin, command.json, [&] {
     const detail::Reading reading =
         blaming_game([&] { return load(command.game, attempt.poll()); });
@@ -55,7 +55,7 @@ int run(const SolveCommand& command, Notes& notes) {
     attempt.solve([&](const Options& watched) {
       const auto work = [&] {
         return command.only_shares ? share(reading.game, watched, partition)
-                                   : solve(reading.game, watched);
+                                   : detail::solve_among(job, reading.game, watched);
       };
       return blaming_game([&] { return on_unchanged(reading, work); });
     });

@@ -125,6 +125,7 @@ void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) {
     static_cast<void>(std::signal(signal, [](int seen) { signal_seen = seen; }));
   }
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
 bool interrupted() { return signal_seen != 0; }

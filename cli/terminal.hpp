@@ -63,7 +63,8 @@ class ProgressLine {
   bool shown_ = false;
 };
 
-/// From now on Ctrl-C and SIGTERM only make `interrupted` true.
+/// From now on Ctrl-C and SIGTERM only make `interrupted` true, and a limit on the size of
+/// files only makes a write fail.
 void catch_interrupts();
 bool interrupted();
 

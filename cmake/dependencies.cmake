@@ -12,8 +12,15 @@ if(coalix_has_cuda)
   find_package(CUDAToolkit 12.8 REQUIRED)
 endif()
 
+set(MPI_CXX_SKIP_MPICXX ON)
+if(COALIX_MPI STREQUAL AUTO)
+  find_package(MPI 3 COMPONENTS CXX)
+elseif(COALIX_MPI)
+  find_package(MPI 3 REQUIRED COMPONENTS CXX)
+endif()
+
 # Only Boost's headers are needed, and packages of those alone come without a CMake config.
-# Boost.Scope is the newest part that we use: 1.85.
-find_path(COALIX_BOOST_HEADERS boost/scope/unique_fd.hpp REQUIRED)
+# Boost.Hash2 is the newest part that we use: 1.88.
+find_path(COALIX_BOOST_HEADERS boost/hash2/xxhash.hpp REQUIRED)
 add_library(coalix_boost INTERFACE)
 target_include_directories(coalix_boost SYSTEM INTERFACE ${COALIX_BOOST_HEADERS})

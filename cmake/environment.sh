@@ -56,3 +56,12 @@ use_build_environment() {
   export PATH=$PWD/.env/bin:$PATH CMAKE_PREFIX_PATH=$PWD/.env
   export CXX=$tool-c++ CUDAHOSTCXX=$tool-c++ CUDACXX=$PWD/.env/bin/nvcc STRIP=$tool-strip
 }
+
+# Adds an MPI and its launcher: the one that MPI_HOME names, or else MPICH.
+use_mpi() {
+  if [[ -z ${MPI_HOME:-} ]]; then
+    make_environment .env-mpi cmake/mpi.yml
+    export MPI_HOME=$PWD/.env-mpi
+  fi
+  export PATH=$MPI_HOME/bin:$PATH
+}

@@ -31,6 +31,12 @@ install(TARGETS coalix_cli DESTINATION coalix/bin COMPONENT python EXCLUDE_FROM_
 install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${private_libraries}
         PRE_EXCLUDE_REGEXES ${coalix_system_libraries} [[^lib(stdc\+\+|gcc_s)\.so]]
         POST_EXCLUDE_REGEXES ^/lib ^/usr/lib)
+if(TARGET coalix_mpi)
+  # MPI's own libraries stay where its launcher has them.
+  cmake_path(GET MPI_mpi_LIBRARY PARENT_PATH mpi_libraries)
+  set_target_properties(coalix_mpi PROPERTIES INSTALL_RPATH "${coalix_program_rpath};${mpi_libraries}")
+  install(TARGETS coalix_mpi)
+endif()
 install(DIRECTORY layouts/include/ solver/include/ bench/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(DIRECTORY licenses TYPE DOC)

@@ -2,6 +2,7 @@
 #include <coalix/generate.hpp>
 #include <memory>
 
+#include "base/bytes.hpp"
 #include "fill.hpp"
 
 namespace coalix {
@@ -36,6 +37,10 @@ class FormulaSource final : public Source {
 
   void gather_on_gpu(Runs coalitions, Sense sense, double* out, GpuStream stream) const override {
     fill_on_gpu(formula_, coalitions, sign_of(sense), out, stream);
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> recipe() const override {
+    return digest_of(formula_.key, agents());
   }
 
   /// The families take 2 to 10 nanoseconds, but for the one that draws for each member.

@@ -31,7 +31,7 @@ coalix_add_layer(payoffs SEES plan)
 coalix_add_layer(auction SEES plan)
 coalix_add_layer(verify SEES model)
 coalix_add_layer(io SEES device lp verify)
-coalix_add_layer(api SEES auction payoffs)
+coalix_add_layer(api SEES auction payoffs io)
 set(coalix_solver_objects ${coalix_solver_objects} PARENT_SCOPE)
 
 target_include_directories(coalix_base PUBLIC include)
@@ -50,7 +50,7 @@ target_compile_definitions(coalix_base
 
 # What is built on the solver sees all of it.
 add_library(coalix_solver INTERFACE)
-target_link_libraries(coalix_solver INTERFACE coalix_api coalix_io)
+target_link_libraries(coalix_solver INTERFACE coalix_api)
 
 # A target of its own, so that turning CUDA on or off compiles nothing else again.
 if(coalix_has_cuda)

@@ -56,7 +56,7 @@ void in_doubles(::benchmark::State& state, int agents) {
   const auto backend = gpu_backend(GameAccess::source(game), Sense::maximize, 1);
   Context context(on_gpu());
   while (state.KeepRunning()) {
-    SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), {agents}, context);
+    SubsetTable(backend->dp_kernels(Verbatim{}), backend->costs(), {agents}, "", context);
   }
   count_steps(state, agents);
 }

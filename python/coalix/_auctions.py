@@ -285,6 +285,8 @@ def auction(
     time_limit: float | None = None,
     gap: float | None = None,
     start: Winners | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
     progress: Callback | bool | None = None,
     names: Iterable[Hashable] | None = None,
     bids: Bids | None = None,
@@ -314,6 +316,8 @@ def auction(
         gap: As for `solve`.
         start: An earlier result, or a list of bids that can win together: each a `Winner`, its
             `bid`, or (bidder, goods). The result is never worse.
+        checkpoint: As for `solve`.
+        checkpoint_every: As for `solve`.
         progress: As for `solve`.
         names: For bids or an array: every good's name.
         bids: For bids: whether a bidder wins at most one ("xor", the default) or any ("or").
@@ -334,6 +338,8 @@ def auction(
         threads=threads,
         time_limit=time_limit,
         gap=gap,
+        checkpoint=None if checkpoint is None else encoded(checkpoint),
+        checkpoint_every=checkpoint_every,
     )
     native = sale._make()
     claimed = None if start is None else claimed_winners(start, sale.goods, sale.bidders, native)

@@ -11,7 +11,7 @@ from . import _native
 from ._errors import LimitError
 from ._games import Entries, Game, as_game
 from ._names import Names
-from ._options import Device, Method, Missing, Order, Path, Payoffs
+from ._options import Device, Method, Missing, Order, Path, Payoffs, encoded
 from ._progress import Callback, reporting
 from ._results import Alternative, Coalition, Result, Tempted, ending, known
 from ._rules import Attributes, Groups, add_rules
@@ -110,6 +110,8 @@ def solve(
     time_limit: float | None = None,
     gap: float | None = None,
     start: Partition | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
     random_seed: int | None = None,
     progress: Callback | bool | None = None,
     names: Iterable[Hashable] | None = None,
@@ -150,6 +152,8 @@ def solve(
         time_limit: After this many seconds, give the best partition so far and a bound.
         gap: Stop once the bound is this near to the value: 0.01 is 1%.
         start: An earlier result, or a list of groups of names. The result is never worse.
+        checkpoint: A file to save progress in, and to go on from if it is there.
+        checkpoint_every: The seconds between two saves, 60 by default.
         random_seed: For the heuristics and the samples. The optimum does not depend on it.
         progress: A function that gets a `Progress` now and then, and may return False to stop. By
             default a long solve shows a bar on a terminal or in a notebook. False hides it.
@@ -195,6 +199,8 @@ def solve(
         threads=threads,
         time_limit=time_limit,
         gap=gap,
+        checkpoint=None if checkpoint is None else encoded(checkpoint),
+        checkpoint_every=checkpoint_every,
         random_seed=random_seed,
     )
     add_rules(options, game, together, apart, connected, attributes, quota)

@@ -44,6 +44,18 @@ std::vector<Keyword<AnyOptions>> for_solving(std::vector<Keyword<AnyOptions>> ke
   return keywords;
 }
 
+/// The same, and those of a search.
+template <class AnyOptions>
+std::vector<Keyword<AnyOptions>> for_searching(std::vector<Keyword<AnyOptions>> keywords) {
+  keywords.insert(keywords.end(),
+                  {{"method", &AnyOptions::method, as_word(kMethodWords)},
+                   {"gap", &AnyOptions::gap, as_number<double>()},
+                   {"top", &AnyOptions::top, as_number(kTopRange)},
+                   {"checkpoint", &AnyOptions::checkpoint, as_path},
+                   {"checkpoint_every", &AnyOptions::checkpoint_every, as_number<double>()}});
+  return for_solving(std::move(keywords));
+}
+
 /// Adds the rules that name no agents.
 template <class AnyOptions>
 std::vector<Keyword<AnyOptions>> with_rules(std::vector<Keyword<AnyOptions>> keywords) {
@@ -109,23 +121,17 @@ void bind_options(nb::module_& module) {
                            {"attributes", &NamedRules::attributes, as<std::vector<Labels>>},
                            {"edges", &NamedRules::edges, as<decltype(NamedRules::edges)>}});
   bind_struct(module, "Options",
-              for_solving(with_rules<Options>(
-                  {{"method", &Options::method, as_word(kMethodWords)},
-                   {"layout", &Options::layout, as_layout},
-                   {"gap", &Options::gap, as_number<double>()},
+              for_searching(with_rules<Options>(
+                  {{"layout", &Options::layout, as_layout},
                    {"maximize", &Options::maximize, as_switch},
                    {"random_seed", &Options::random_seed, as_number<std::uint64_t>()},
-                   {"top", &Options::top, as_number(kTopRange)},
                    {"samples", &Options::samples, as_number(kLimitRange)},
                    {"payoffs", &Options::payoffs, as_word(kPayoffsWords)}})));
   bind_struct(module, "BatchOptions",
               for_solving<BatchOptions>({{"minimize", &BatchOptions::minimize, as_switch}}));
   bind_struct(module, "AuctionOptions",
-              for_solving(with_terms<AuctionOptions>(
-                  {{"method", &AuctionOptions::method, as_word(kMethodWords)},
-                   {"gap", &AuctionOptions::gap, as_number<double>()},
-                   {"top", &AuctionOptions::top, as_number(kTopRange)},
-                   {"payments", &AuctionOptions::payments, as_word(kPaymentsWords)},
+              for_searching(with_terms<AuctionOptions>(
+                  {{"payments", &AuctionOptions::payments, as_word(kPaymentsWords)},
                    {"shortfalls", &AuctionOptions::shortfalls, as_switch}})));
   bind_struct(
       module, "VerifyOptions",

@@ -8,6 +8,8 @@
 
 #include "api/allocation.hpp"
 #include "api/report.hpp"
+#include "api/resume.hpp"
+#include "api/solve.hpp"
 #include "api/start.hpp"
 #include "api/validate.hpp"
 #include "auction/bid_market.hpp"
@@ -39,7 +41,7 @@ void validate_payments(const AuctionTerms& terms, Payments rule) {
   }
 }
 
-void validate(const AuctionTerms& terms, const AuctionOptions& options) {
+void validate_auction(const AuctionTerms& terms, const AuctionOptions& options) {
   const Book& book = terms.book;
   validate_how(
       {.method = options.method, .device = options.device, .top = options.top, .gap = options.gap});
@@ -90,13 +92,20 @@ std::string describe(const Book& book, const InvalidBid& invalid) {
 }  // namespace
 
 AuctionResult solve_auction(const Auction& auction, const AuctionOptions& options) {
+  return solve_auction_among(Ranks::alone(), auction, options);
+}
+
+AuctionResult detail::solve_auction_among(Ranks& ranks, const Auction& auction,
+                                          const AuctionOptions& options) {
   const AuctionTerms terms(Book::of(auction), options);
   const Book& book = terms.book;
-  validate(terms, options);
+  validate_auction(terms, options);
   AuctionOptions watched = options;
   watched.procure = terms.procures;
-  Context context(watched);
+  Context context(watched, ranks);
   Planner planner({options.method, options.device}, context);
+  const auto identify = [&](Scrutiny scrutiny) { return identity_of(terms, scrutiny, planner); };
+  resume(options.checkpoint, options.checkpoint_every, "auction", identify, context);
   AuctionResult result;
   std::shared_ptr<const void> on_its_gpu;
   std::unique_ptr<Market> market;
@@ -135,6 +144,11 @@ AuctionResult solve_auction(const Auction& auction, const AuctionOptions& option
   }
   if (result.status == Status::optimal || result.status == Status::infeasible) context.finish();
   market.reset();
+  if (result.status == Status::optimal) {
+    const Chapter chapter(context.checkpoint, kValuationsChapter);
+    context.checkpoint.forget("", "solved");
+  }
+  close_checkpoint(result.status, context, result.notes);
   result.seconds = {context.seconds(), planner.record.upload_seconds};
   return result;
 }

@@ -75,6 +75,7 @@ class EvolvingSolve {
     within_limits(result, "optimum was proved", without_gpu(), [&] {
       const Watch watch(planner_.context,
                         [&](const Standing& inner) { return incumbents_.standing(inner); });
+      const Chapter chapter(planner_.context.checkpoint, "evolving");
       if (evolve()) {
         result.status = incumbents_.empty() ? Status::infeasible : Status::optimal;
       } else {
@@ -109,6 +110,7 @@ class EvolvingSolve {
       view_.without_stops(
           [&] { evolution_.start_from(start_by_members(game_, source_, options_)); });
     }
+    evolution_.join_checkpoint();
     const bool is_alone = options_.method == Method::evolve;
     const bool is_listable = !is_alone && has_few_coalitions(rules_);
     if (!is_listable && (options_.method == Method::dp || options_.layout)) {

@@ -8,6 +8,7 @@
 #include "api/list.hpp"
 #include "api/payoffs.hpp"
 #include "api/report.hpp"
+#include "api/resume.hpp"
 #include "api/share.hpp"
 #include "api/start.hpp"
 #include "api/validate.hpp"
@@ -39,8 +40,10 @@ Result solve_whole(const Game& game, const Options& options, Planner& planner) {
     Evolution evolution(view.source(), sense, rules, options.random_seed, planner, incumbents);
     const bool can_evolve = source.agents() > 0 && source.home() != Home::gpu &&
                             (source.pair_weights() == nullptr || std::isfinite(incumbents.bound()));
-    GamePlan(view.source(), sense, incumbents.count(), planner)
-        .run(incumbents, can_evolve ? &evolution : nullptr);
+    planner.solve_once(fmt::format("game/{}", incumbents.top()), incumbents, [&] {
+      GamePlan(view.source(), sense, incumbents.count(), planner)
+          .run(incumbents, can_evolve ? &evolution : nullptr);
+    });
     result.status = incumbents.empty() ? Status::infeasible : Status::optimal;
   });
   report_work(planner, result);
@@ -94,6 +97,10 @@ Result solve_and_share(const Game& game, const Options& options, const Tuning& t
   validate_start(game, options);
   Planner planner(preferences_of(options, tuning), context);
   const Source& source = GameAccess::source(game);
+  const auto identify = [&](Scrutiny scrutiny) {
+    return identity_of(source, options, scrutiny, planner);
+  };
+  resume(options.checkpoint, options.checkpoint_every, "game", identify, context);
   std::optional<Game> listed;
   const auto solve_listed = [&](const Game& list, const Options& started) {
     return solve_stored(listed.emplace(list), started, planner);
@@ -110,6 +117,7 @@ Result solve_and_share(const Game& game, const Options& options, const Tuning& t
     }
   }
   if (listed) drop_lines(result);
+  close_checkpoint(result.status, context, result.notes);
   result.gap = relative_gap(result.value, result.bound);
   result.seconds.solve = context.seconds();
   return result;
@@ -122,6 +130,14 @@ Result solve_within(const Game& game, const Options& options, const Tuning& tuni
   return with_names(game, options, [&] { return solve_and_share(game, options, tuning, context); });
 }
 
+Result solve_among(Ranks& ranks, const Game& game, const Options& options) {
+  Context context(options, ranks);
+  Result result = solve_within(game, options, {}, context);
+  if (result.status == Status::optimal) context.conclude(result.value);
+  if (result.status == Status::optimal || result.status == Status::infeasible) context.finish();
+  return result;
+}
+
 }  // namespace detail
 
 Result share(const Game& game, const Options& options, const std::vector<Coalition>& partition) {
@@ -130,11 +146,7 @@ Result share(const Game& game, const Options& options, const std::vector<Coaliti
 }
 
 Result solve(const Game& game, const Options& options) {
-  detail::Context context(options);
-  Result result = solve_within(game, options, {}, context);
-  if (result.status == Status::optimal) context.conclude(result.value);
-  if (result.status == Status::optimal || result.status == Status::infeasible) context.finish();
-  return result;
+  return detail::solve_among(detail::Ranks::alone(), game, options);
 }
 
 }  // namespace coalix

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coalix/auction.hpp>
 #include <coalix/solve.hpp>
 
 #include "base/context.hpp"
@@ -11,5 +12,11 @@ namespace coalix::detail {
 /// others.
 Result solve_within(const Game& game, const Options& options, const Tuning& tuning,
                     Context& context);
+
+/// The public calls, for all of these ranks to make together. Only the leader's result counts, and
+/// only the leader may have a limit that ends the call.
+Result solve_among(Ranks& ranks, const Game& game, const Options& options);
+AuctionResult solve_auction_among(Ranks& ranks, const Auction& auction,
+                                  const AuctionOptions& options);
 
 }  // namespace coalix::detail

@@ -65,6 +65,7 @@ ValuationMarket::ValuationMarket(const AuctionTerms& given, bool absences, Plann
 }
 
 void ValuationMarket::clear(const Variant& variant, MarketSolution& solution) {
+  const Chapter chapter(planner_.context.checkpoint, kValuationsChapter);
   if (!plan_) {
     solution.best = {first_allocation(variant)};
     planner_.context.be_patient(true);

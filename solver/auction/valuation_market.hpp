@@ -8,6 +8,8 @@
 
 namespace coalix::detail {
 
+constexpr const char* kValuationsChapter = "valuations";
+
 /// Complete valuations.
 class ValuationMarket final : public Market {
  public:

@@ -1,6 +1,7 @@
 #include "base/context.hpp"
 
 #include <algorithm>
+#include <boost/scope/scope_exit.hpp>
 #include <cmath>
 #include <coalix/error.hpp>
 #include <ranges>
@@ -19,8 +20,13 @@ void Context::advance(double steps) {
   check(true);
 }
 
+void Context::skip(double steps) {
+  done_ += steps;
+  skipped_ += steps;
+}
+
 void Context::start_over() {
-  planned_ = done_ = 0;
+  planned_ = done_ = skipped_ = 0;
   if (part_from_ == 0) started_ = seconds();
 }
 
@@ -41,7 +47,9 @@ void Context::finish() const {
 void Context::poll_gap() {
   if (gap_ == 0) return;
   update_standing();
-  if (standing_.stops_at(gap_)) throw Stopped(Status::gap_limit);
+  if (!standing_.stops_at(gap_)) return;
+  if (!std::exchange(has_reached_gap_, true)) checkpoint.save();
+  throw Stopped(Status::gap_limit);
 }
 
 void Context::conclude(double optimum) {
@@ -72,20 +80,36 @@ void Context::check(bool foreseen) {
   if (!stop_ && report_ && now >= next_report_) {
     next_report_ = now + kReportInterval;
     update_standing();
-    if (!report_(progress(now, foreseen))) stop_ = Stop{Status::interrupted, now};
+    try {
+      if (!report_(progress(now, foreseen))) stop_ = Stop{Status::interrupted, now};
+    } catch (...) {
+      checkpoint.close();
+      throw;
+    }
   }
   if (!stop_ && now >= time_limit_) stop_ = Stop{Status::time_limit, time_limit_};
-  if (stop_ && now >= stop_->due + (patient_ ? kPatience : 0)) throw Stopped(stop_->status);
-  if (sideline_ && !stop_) sideline_();
+  if (stop_ && now >= stop_->due + (patient_ ? kPatience : 0)) halt(stop_->status);
+  if (stop_) return;
+  checkpoint.save_if_due();
+  if (sideline_) sideline_();
+}
+
+void Context::halt(Status status) {
+  checkpoint.close();
+  is_halted_ = true;
+  throw Stopped(status);
 }
 
 // Short work is left alone.
 Sideline::Sideline(Context& context, double share, std::function<void()> job)
     : context_(context), due_(context.seconds() + 1) {
+  if (!context.ranks().leads()) return;
   context.sideline_ = [this, share, job = std::move(job)] {
     const double start = context_.seconds();
     if (start < due_) return;
     due_ = kInfinity;
+    Ranks* const all = std::exchange(context_.ranks_, &Ranks::alone());
+    const boost::scope::scope_exit rejoin([&] { context_.ranks_ = all; });
     job();
     due_ = start + (context_.seconds() - start) / share;
   };
@@ -100,8 +124,10 @@ Progress Context::progress(double now, bool foreseen) const {
                     .seconds = now,
                     .value = as_given(standing_.value),
                     .bound = as_given(standing_.bound)};
-  if (foreseen && progress.fraction > 0) {
-    progress.seconds_left = (now - started_) * (1 / progress.fraction - 1);
+  const double skipped = planned_ > 0 ? skipped_ / planned_ * (part_to_ - part_from_) : 0;
+  if (foreseen && progress.fraction > skipped) {
+    progress.seconds_left =
+        (now - started_) * (1 - progress.fraction) / (progress.fraction - skipped);
   }
   return progress;
 }

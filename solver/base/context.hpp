@@ -1,4 +1,5 @@
-// What every part of one call shares: its deadline, progress, threads, and budgets.
+// What every part of one call shares: its deadline, progress, threads, ranks, budgets and
+// checkpoint.
 #pragma once
 
 #include <coalix/solve.hpp>
@@ -7,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/checkpoint.hpp"
 #include "base/errors.hpp"
 #include "base/memory.hpp"
 #include "base/numbers.hpp"
@@ -35,16 +37,17 @@ constexpr double kPruningCores = 8;
 /// Made by a public call, and passed down to every loop that can take long. Only the thread that
 /// made it may use it.
 ///
-/// The clock only stops a run, or times a Sideline. Choices go by work, which is counted, so that a
-/// run repeats.
+/// The clock only stops a run, saves it, or times a Sideline. Choices go by work, which is counted,
+/// so that a run repeats.
 class Context {
  public:
   Context() = default;
 
   /// From the options of any call. Throws InputError for a time limit or threads out of range.
   template <class AnyOptions>
-  explicit Context(const AnyOptions& options)
+  explicit Context(const AnyOptions& options, Ranks& ranks = Ranks::alone())
       : Context(options.time_limit, options.progress, options.threads) {
+    ranks_ = &ranks;
     if constexpr (requires { options.gap; }) gap_ = options.gap;
     if constexpr (requires { options.minimize; }) sign_ = options.minimize ? -1 : 1;
     if constexpr (requires { options.procure; }) sign_ = options.procure ? -1 : 1;
@@ -54,6 +57,10 @@ class Context {
   Context& operator=(const Context&) = delete;
 
   [[nodiscard]] int threads() const { return threads_; }
+
+  /// This process is alone once it has stopped, and within a Sideline.
+  [[nodiscard]] Ranks& ranks() const { return is_halted_ ? Ranks::alone() : *ranks_; }
+
   [[nodiscard]] double seconds() const { return watch_.seconds(); }
   [[nodiscard]] double seconds_to_limit() const { return time_limit_ - seconds(); }
 
@@ -63,6 +70,9 @@ class Context {
   /// Throws Stopped if a stop is due, and std::bad_alloc if memory is running out. Every method
   /// that records progress or work does this too.
   void poll() { advance(0); }
+
+  /// Has the next poll throw Stopped, for a stop that came by another way.
+  void stop(Status status) { stop_ = stop_.value_or(Stop{status, seconds()}); }
 
   /// The part of a poll that does not go by the clock: throws Stopped if the gap is reached.
   void poll_gap();
@@ -79,6 +89,9 @@ class Context {
   void plan(double steps) { planned_ += steps; }
 
   void advance(double steps);
+
+  /// For planned steps that an earlier call has taken.
+  void skip(double steps);
 
   /// For work that was not planned, so that the time left is unknown.
   void advance_blindly() { check(false); }
@@ -102,10 +115,14 @@ class Context {
     return account_.affordable && !account_.affordable(account_.spent);
   }
 
+  [[nodiscard]] Work spent() const { return account_.spent; }
   [[nodiscard]] double work_seconds() const { return account_.spent.seconds(kPruningCores); }
 
   /// The time that the DP's first round spent on splittings, which is what layouts compete on.
   std::optional<double> splitting_seconds;
+
+  /// Polls save it when that is due, and before they stop the work.
+  Checkpoint checkpoint;
 
  private:
   friend class Budget;
@@ -125,15 +142,18 @@ class Context {
   Context(double time_limit, std::function<bool(const Progress&)> progress, int threads);
 
   void check(bool foreseen);
+  [[noreturn]] void halt(Status status);
   void update_standing();
   [[nodiscard]] Progress progress(double now, bool foreseen) const;
 
   double time_limit_ = kInfinity;
   std::function<bool(const Progress&)> report_;
   int threads_ = 1;
+  Ranks* ranks_ = &Ranks::alone();
   Stopwatch watch_;
   MemoryWatch memory_;
   std::optional<Stop> stop_;
+  bool is_halted_ = false;
   bool patient_ = false;
   double next_report_ = 0;
   double started_ = 0;
@@ -141,9 +161,11 @@ class Context {
   double part_to_ = 1;
   double planned_ = 0;
   double done_ = 0;
+  double skipped_ = 0;
   WorkAccount account_;
   std::function<void()> sideline_;
   double gap_ = 0;
+  bool has_reached_gap_ = false;
   double sign_ = 1;
   /// One for each Watch, the outermost first.
   std::vector<std::function<Standing(const Standing&)>> views_;
@@ -161,14 +183,14 @@ class Budget {
   Budget& operator=(const Budget&) = delete;
   ~Budget() { context_.account_ = std::move(outer_); }
 
-  [[nodiscard]] Work spent() const { return context_.account_.spent; }
+  [[nodiscard]] Work spent() const { return context_.spent(); }
 
  private:
   Context& context_;
   Context::WorkAccount outer_;
 };
 
-/// While it lives, polls call `job` for this share of the time. The job may poll too.
+/// While it lives, the leader's polls call `job` for this share of the time. The job may poll too.
 class Sideline {
  public:
   Sideline(Context& context, double share, std::function<void()> job);

@@ -16,6 +16,7 @@
 #include "device/dp_job.hpp"
 #include "device/pricing.hpp"
 #include "device/scoring.hpp"
+#include "device/tiling.hpp"
 #include "device/value_summary.hpp"
 #include "model/cube.hpp"
 
@@ -82,6 +83,9 @@ struct TopChoices {
   }
 };
 
+/// A stripe of a table is a whole number of tiles on every device.
+constexpr int kStripeBits = 14;
+
 /// The kernels of the DP for one game and one scoring. Pointers are into the device's memory.
 template <class Score>
 class DpKernels {
@@ -99,12 +103,19 @@ class DpKernels {
   /// Copies scores to the host.
   virtual std::vector<Score> fetch(const Score* scores, std::uint64_t count) = 0;
 
+  /// Copies scores to the host or from it, into room that is there.
+  virtual void copy(const Score* from, std::uint64_t count, Score* to) = 0;
+
+  /// Main memory that suits such copies.
+  virtual Buffer<Score> allocate_staging(std::uint64_t count) = 0;
+
   /// Writes the scores of at most a chunk of coalitions.
   virtual void score(Cube coalitions, Score* out) = 0;
 
-  /// out[S] = max(out[S], a[T] + b[S − T]) for all T ⊆ S among the first `agents` agents.
-  /// Each array starts a multiple of 2^agents scores into a buffer, and `out` overlaps no other.
-  virtual void convolve(const Score* a, const Score* b, Score* out, int agents,
+  /// out[S] = max(out[S], a[T] + b[S − T]) for all T ⊆ S, and each S of some whole stripes, or
+  /// among some first agents. Each array starts a multiple of its length into a buffer, and `out`
+  /// overlaps no other.
+  virtual void convolve(const Score* a, const Score* b, Score* out, Stretch sets,
                         Context& context) = 0;
 
   /// Raises each entry of a table in natural order to the best sum over its set's partitions, level
@@ -134,6 +145,8 @@ struct Costs {
   double per_call;   ///< starting a kernel and waiting for it
   /// Whether a step in 16 bits takes about half as long as one in 32. Otherwise it takes longer.
   bool has_short_steps = true;
+  /// Whether its memory is main memory.
+  bool is_host = true;
 
   [[nodiscard]] double of(Cube cube) const {
     return per_call + per_value * static_cast<double>(cube.size());
@@ -154,14 +167,20 @@ class Backend {
   [[nodiscard]] virtual std::string memory_name() const = 0;
   [[nodiscard]] virtual double free_bytes() const = 0;
 
-  /// Why there is no room for so many bytes, or nothing. `size` is such as " for 30 agents".
-  [[nodiscard]] std::optional<std::string> shortage(double bytes, std::string_view purpose,
+  /// What tells its GPU from those of other ranks.
+  [[nodiscard]] virtual std::optional<std::uint64_t> gpu_id() const { return std::nullopt; }
+
+  /// Why some rank has no room for so many bytes, or nothing. `size` is such as " for 30 agents".
+  [[nodiscard]] std::optional<std::string> shortage(double bytes, Ranks& ranks,
+                                                    std::string_view purpose,
                                                     std::string_view size = {}) const;
 
   /// Whether a DP with so many scores should start in 16 bits: if only those fit, or if they are
   /// faster and `may_settle()` it.
-  [[nodiscard]] bool starts_short(double scores, const std::function<bool()>& may_settle) const {
-    return shortage(scores * sizeof(std::int32_t), "") || (costs().has_short_steps && may_settle());
+  [[nodiscard]] bool starts_short(double scores, Ranks& ranks,
+                                  const std::function<bool()>& may_settle) const {
+    return shortage(scores * sizeof(std::int32_t), ranks, "") ||
+           (costs().has_short_steps && may_settle());
   }
 
   /// The most entries that a table can have if it is to be loaded this way.
@@ -177,7 +196,7 @@ class Backend {
 
   virtual std::vector<double> gather(std::span<const Mask> coalitions) = 0;
 
-  /// One pass over every coalition that can be allowed, each a step of the context's.
+  /// A pass over the allowed coalitions of the request's slices, each a step of the context's.
   /// Throws InvalidValue.
   virtual Shortlist price_columns(const PricingRequest& request, Context& context) = 0;
 

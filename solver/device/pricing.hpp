@@ -1,10 +1,13 @@
 // What a pass over the values is asked for, and what it brings back.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <tuple>
 #include <vector>
 
 #include "model/prices.hpp"
@@ -81,6 +84,14 @@ struct SpanFilter {
   }
 };
 
+/// Some of a pass's turns, in each of which it reads a slice: `begin`, and each `stride`-th after
+/// it up to `end`.
+struct Turns {
+  std::uint64_t begin = 0;
+  std::uint64_t end = ~std::uint64_t{0};
+  std::uint64_t stride = 1;
+};
+
 /// Asks for the coalitions that lose least.
 struct PricingRequest {
   Prices prices;
@@ -91,8 +102,9 @@ struct PricingRequest {
   std::size_t capacity = 0;
   /// A finite guess at the least losses. It changes only the speed.
   BySize<double> expected{};
-  /// Only passes heed it.
+  /// Only passes heed these.
   SpanFilter filter = {};
+  Turns turns = {};
 };
 
 /// The answer to a PricingRequest. It does not depend on the order in which coalitions were looked
@@ -104,6 +116,13 @@ struct Shortlist {
   BySize<double> cutoffs{};
   /// Values are multiples of this, if it is not 0.
   double step = 0;
+
+  static auto fields(auto& self) { return std::tie(self.candidates, self.cutoffs, self.step); }
+
+  [[nodiscard]] std::span<const Candidate> of_size(int size) const {
+    return std::ranges::equal_range(candidates, size, {},
+                                    [](const Candidate& c) { return size_of(c.coalition); });
+  }
 };
 
 /// What a coalition has to match to enter a shortlist that is being drawn up. Thresholds only fall.

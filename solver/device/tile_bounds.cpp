@@ -34,4 +34,27 @@ BySize<double> TileBounds::limits(const BySize<double>& bars) const {
   return highest;
 }
 
+bool RatedSlices::include(const Slices& slices) const {
+  for (std::uint64_t i = 0; i < slices.count(); ++i) {
+    const std::uint64_t slice = slices.first_of(i) >> slices.bits();
+    if (slice >= is_rated_.size() || !is_rated_[slice]) return false;
+  }
+  return slices.count() > 0;
+}
+
+void RatedSlices::begin(const PricingRequest& request) {
+  const bool is_same =
+      request.prices.of_agent == request_.prices.of_agent && request.expected == request_.expected;
+  if (!is_same) is_rated_.clear();
+  request_ = request;
+}
+
+void RatedSlices::add(const Slices& slices) {
+  for (std::uint64_t i = 0; i < slices.count(); ++i) {
+    const std::uint64_t slice = slices.first_of(i) >> slices.bits();
+    if (slice >= is_rated_.size()) is_rated_.resize(slice + 1);
+    is_rated_[slice] = true;
+  }
+}
+
 }  // namespace coalix::detail

@@ -5,7 +5,9 @@
 // some earlier request. Prices move little from pass to pass, so it rules most tiles out.
 #pragma once
 
-#include "device/pricing.hpp"
+#include <vector>
+
+#include "device/slices.hpp"
 
 namespace coalix::detail {
 
@@ -32,6 +34,21 @@ class TileBounds {
   Prices rises_;
   /// The least rise among the subsets of each size of a tile's agents.
   BySize<double> least_rises_{};
+};
+
+/// Which slices a summary has ratings for, and under what request.
+class RatedSlices {
+ public:
+  [[nodiscard]] const PricingRequest& request() const { return request_; }
+  [[nodiscard]] bool include(const Slices& slices) const;
+
+  /// Before ratings are written. Those under any other request no longer count.
+  void begin(const PricingRequest& request);
+  void add(const Slices& slices);
+
+ private:
+  PricingRequest request_;
+  std::vector<bool> is_rated_;
 };
 
 }  // namespace coalix::detail

@@ -9,7 +9,9 @@
 //   - the other bits number tiles, and a Schedule cuts their splittings into work items.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <coalix/layouts/mask.hpp>
 #include <coalix/layouts/rank.hpp>
 #include <cstdint>
@@ -86,18 +88,34 @@ struct WorkItem {
   Cube first;
 };
 
-/// Numbers the work items of a convolution, heaviest first, without storing them.
+/// The pairs of input tiles that the output tiles before this one have between them.
+constexpr std::uint64_t pairs_before(Mask tile) {
+  std::uint64_t pairs = 0;
+  for (; tile != 0; tile &= tile - 1) {
+    pairs += splitting_count(lowest_agent(tile)) << (size_of(tile) - 1);
+  }
+  return pairs;
+}
+
+/// The numbers from `begin` up to `end`.
+struct Stretch {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+/// Numbers the work items for a run of output tiles, heaviest first, without storing them.
 /// An output tile S has 2^|S| pairs of input tiles, and is cut into items of equal weight.
 class Schedule {
  public:
-  /// Tiles are numbered by `bits` bits. An item has up to 2^max_item_bits pairs, and fewer if
-  /// that is what it takes to have about `wanted_items` of them.
-  Schedule(int bits, int max_item_bits, std::uint64_t wanted_items)
-      : bits_(bits), item_bits_(max_item_bits) {
-    while (item_bits_ > 0 && splitting_count(bits) >> item_bits_ < wanted_items) --item_bits_;
-    for (int size = bits; size >= 0; --size) {
+  /// An item has up to 2^max_item_bits pairs, and fewer if that is what it takes to have about
+  /// `wanted_items` of them.
+  Schedule(Cube outputs, int max_item_bits, std::uint64_t wanted_items)
+      : fixed_(outputs.fixed), bits_(size_of(outputs.free)), item_bits_(max_item_bits) {
+    const std::uint64_t pairs = splitting_count(bits_) << size_of(fixed_);
+    while (item_bits_ > 0 && pairs >> item_bits_ < wanted_items) --item_bits_;
+    for (int size = bits_; size >= 0; --size) {
       first_item_[size] = items_;
-      items_ += binomial(bits, size) << cut_bits(size);
+      items_ += binomial(bits_, size) << cut_bits(size);
     }
   }
 
@@ -106,7 +124,7 @@ class Schedule {
   [[nodiscard]] COALIX_HOST_DEVICE WorkItem operator[](std::uint64_t item) const {
     const int size = output_size(item);
     const std::uint64_t offset = item - first_item_[size];
-    const Mask output = unrank(offset >> cut_bits(size), size, bits_);
+    const Mask output = fixed_ | unrank(offset >> cut_bits(size), size, bits_);
     const Mask free = lowest_members(output, item_bits_);
     return {output, {nth_subset(offset, output ^ free), free}};
   }
@@ -123,7 +141,7 @@ class Schedule {
     Batch batch{begin, begin, 0};
     while (batch.end < items_ && batch.pairs < pairs) {
       const int size = output_size(batch.end);
-      const int weight = size - cut_bits(size);
+      const int weight = size_of(fixed_) + size - cut_bits(size);
       const std::uint64_t alike = (size > 0 ? first_item_[size - 1] : items_) - batch.end;
       const std::uint64_t wanted = ((pairs - batch.pairs - 1) >> weight) + 1;
       const std::uint64_t taken = wanted < alike ? wanted : alike;
@@ -136,9 +154,10 @@ class Schedule {
  private:
   static constexpr int kMaxBits = 40;
 
-  /// An output tile whose number has `size` members is cut into 2^cut_bits items.
+  /// An output tile whose number has `size` of the free bits is cut into 2^cut_bits items.
   [[nodiscard]] COALIX_HOST_DEVICE int cut_bits(int size) const {
-    return size > item_bits_ ? size - item_bits_ : 0;
+    const int members = size_of(fixed_) + size;
+    return members > item_bits_ ? members - item_bits_ : 0;
   }
 
   [[nodiscard]] COALIX_HOST_DEVICE int output_size(std::uint64_t item) const {
@@ -147,10 +166,28 @@ class Schedule {
     return size;
   }
 
+  Mask fixed_;
   int bits_;
   int item_bits_;
   std::uint64_t items_ = 0;
   std::array<std::uint64_t, kMaxBits + 1> first_item_{};
 };
+
+/// Calls visit(schedule, batch) for all the work of the output tiles of 2^tile_bits that hold these
+/// sets.
+template <class Visit>
+void for_each_batch(Stretch sets, int tile_bits, int max_item_bits, std::uint64_t wanted_items,
+                    std::uint64_t batch_pairs, Visit visit) {
+  for (Mask tile = sets.begin >> tile_bits, end = sets.end >> tile_bits; tile < end;) {
+    const Mask longest = std::bit_floor(end - tile);
+    const Cube run{tile, (tile != 0 ? std::min(longest, tile & -tile) : longest) - 1};
+    const Schedule schedule(run, max_item_bits, wanted_items);
+    for (Schedule::Batch batch; batch.end < schedule.items();) {
+      batch = schedule.batch(batch.end, batch_pairs);
+      visit(schedule, batch);
+    }
+    tile += run.size();
+  }
+}
 
 }  // namespace coalix::detail

@@ -20,6 +20,10 @@ constexpr int kMostShortBidders = 1024;
 constexpr int kLeastGoodsForTrial = 16;
 constexpr int kGoodsLeftOutOfTrial = 4;
 
+std::string entry_of(const Valuations& valuations, bool absences, Digest sought) {
+  return entry_name("bidders", valuations.idle, valuations.unsold, absences, sought);
+}
+
 }  // namespace
 
 Solution Valuations::solution_of(std::vector<Part> bids, std::optional<int> absent) const {
@@ -53,12 +57,13 @@ DpDemand::DpDemand(int good_count, int bidders, bool absences)
 /// The tables in one kind of score at a time. Near-ties move it on to the next.
 struct BidderDp::Chains {
   Chains(Valuations given, AuctionDuals given_duals, double gap, bool absences,
-         const BackendOpener& open, Context& own_context)
+         std::string own_name, const BackendOpener& open, Context& own_context)
       : valuations(std::move(given)),
         duals(std::move(given_duals)),
         // The margin takes the rounding of each surplus. The floor gives all bidders the same unit.
         span(std::max(gap * 1.125, duals.total().rounded() * 0x1p-20)),
         demand(valuations.goods(), valuations.bidders(), absences),
+        name(std::move(own_name)),
         context(own_context),
         stack(valuations.tables),
         backend(open(stack)) {}
@@ -78,7 +83,7 @@ struct BidderDp::Chains {
     Valuations trial = valuations;
     trial.unsold.resize(valuations.goods() - kGoodsLeftOutOfTrial);
     context.plan(DpDemand(trial.goods(), trial.bidders(), false).steps);
-    Chain<Short> small(trial, *backend, context, scorings<std::int16_t>());
+    Chain<Short> small(trial, *backend, name + "/trial", context, scorings<std::int16_t>());
     Incumbents unused(1, trial.bidders() + trial.goods());
     return ChainWalk(small, std::nullopt, unused).run();
   }
@@ -87,13 +92,20 @@ struct BidderDp::Chains {
   void use(std::string_view purpose) {
     chain = std::monostate();
     const std::string size = fmt::format(" for {} goods", demand.goods);
-    if (const auto why = backend->shortage(demand.scores * sizeof(Score), purpose, size)) {
+    if (const auto why =
+            backend->shortage(demand.scores * sizeof(Score), context.ranks(), purpose, size)) {
       throw OutOfMemory(*why);
     }
+    const int bits = 8 * sizeof(Score);
+    const std::string tables = entry_name(name + "/table", duals, span, bits);
+    context.checkpoint.forget(name + "/", tables);
+    context.checkpoint.keep(name, [&](Writer& writer) { writer(duals, span, bits); });
     if constexpr (std::is_integral_v<Score>) {
-      chain.emplace<Chain<Quantiser<Score>>>(valuations, *backend, context, scorings<Score>());
+      chain.emplace<Chain<Quantiser<Score>>>(valuations, *backend, tables, context,
+                                             scorings<Score>());
     } else {
-      chain.emplace<Chain<Verbatim>>(valuations, *backend, context, [](int) { return Verbatim(); });
+      chain.emplace<Chain<Verbatim>>(valuations, *backend, tables, context,
+                                     [](int) { return Verbatim(); });
     }
     context.plan(demand.steps);
   }
@@ -112,6 +124,8 @@ struct BidderDp::Chains {
   AuctionDuals duals;
   double span;
   DpDemand demand;
+  /// Of its entry in a checkpoint.
+  std::string name;
   Context& context;
   StackedTables stack;
   std::shared_ptr<Backend> backend;
@@ -119,20 +133,33 @@ struct BidderDp::Chains {
 };
 
 BidderDp::BidderDp(Valuations valuations, AuctionDuals duals, double gap, bool absences,
-                   const BackendOpener& open, Context& context)
-    : chains_(std::make_unique<Chains>(std::move(valuations), std::move(duals), gap, absences, open,
-                                       context)) {
+                   Digest sought, const BackendOpener& open, Context& context) {
+  const std::string name = entry_of(valuations, absences, sought);
+  chains_ = std::make_unique<Chains>(std::move(valuations), std::move(duals), gap, absences, name,
+                                     open, context);
+  if (std::optional<Reader> saved = context.checkpoint.recall(name)) {
+    (*saved)(chains_->duals, chains_->span);
+    const int bits = saved->take<int>();
+    if (bits == 16) chains_->use<std::int16_t>(kDpPurpose);
+    if (bits == 32) chains_->use<std::int32_t>(kDpPurpose);
+    return;
+  }
   if (gap > kLargestValue) return;
   if (chains_->valuations.bidders() <= kMostShortBidders &&
-      chains_->backend->starts_short(chains_->demand.scores,
+      chains_->backend->starts_short(chains_->demand.scores, context.ranks(),
                                      [this] { return chains_->short_scores_pass_trial(); })) {
-    chains_->use<std::int16_t>("the dynamic program");
+    chains_->use<std::int16_t>(kDpPurpose);
   } else {
-    chains_->use<std::int32_t>("the dynamic program");
+    chains_->use<std::int32_t>(kDpPurpose);
   }
 }
 
 BidderDp::~BidderDp() = default;
+
+bool BidderDp::is_begun(const Valuations& valuations, bool absences, Digest sought,
+                        const Checkpoint& checkpoint) {
+  return checkpoint.has(entry_of(valuations, absences, sought));
+}
 
 void BidderDp::improve(std::optional<int> absent, Incumbents& incumbents) {
   Chains& chains = *chains_;

@@ -45,6 +45,8 @@ struct AuctionDuals {
   Prices prices;
   std::vector<double> surpluses;
 
+  static auto fields(auto& self) { return std::tie(self.prices, self.surpluses); }
+
   [[nodiscard]] Sum total() const;
 };
 
@@ -64,12 +66,17 @@ using BackendOpener = std::function<std::shared_ptr<Backend>(const Source&)>;
 class BidderDp {
  public:
   /// `gap` is the most that any allocation that will be sought can lose against the duals. It may
-  /// be infinite. Throws NoGpu and OutOfMemory.
-  BidderDp(Valuations valuations, AuctionDuals duals, double gap, bool absences,
+  /// be infinite. If an earlier call has `sought` the same, its duals and gap serve. Throws NoGpu
+  /// and OutOfMemory.
+  BidderDp(Valuations valuations, AuctionDuals duals, double gap, bool absences, Digest sought,
            const BackendOpener& open, Context& context);
   BidderDp(const BidderDp&) = delete;
   BidderDp& operator=(const BidderDp&) = delete;
   ~BidderDp();
+
+  /// Whether one would go on from where an earlier call left off.
+  static bool is_begun(const Valuations& valuations, bool absences, Digest sought,
+                       const Checkpoint& checkpoint);
 
   /// Offers allocations until none is left that beats the incumbents. Calls share their tables.
   void improve(std::optional<int> absent, Incumbents& incumbents);

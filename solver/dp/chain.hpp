@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "device/backend.hpp"
 #include "dp/bidders.hpp"
+#include "dp/convolutions.hpp"
 
 namespace coalix::detail {
 
@@ -54,7 +54,8 @@ class Chain {
  public:
   using Score = typename Scoring::Score;
 
-  Chain(const Valuations& given, Backend& device, Context& clock,
+  /// The name says how bids are scored.
+  Chain(const Valuations& given, Backend& device, const std::string& name, Context& clock,
         std::function<Scoring(int bidder)> scoring_of)
       : valuations(given),
         backend(device),
@@ -62,7 +63,8 @@ class Chain {
         scoring(scoring_of(0)),
         kernels(backend.dp_kernels(scoring)),
         scoring_of_(std::move(scoring_of)),
-        surpluses_(given.bidders()) {}
+        surpluses_(given.bidders()),
+        convolutions_(*kernels, backend.costs(), name, context) {}
 
   /// The bidder takes exactly these goods.
   const Score* own(int bidder) {
@@ -73,7 +75,7 @@ class Chain {
   /// The bidders before this one take some of them, and the rest stay unsold.
   const Score* before(int bidder) {
     for (auto i = static_cast<int>(before_.size()); i <= bidder; ++i) {
-      before_.push_back(i > 1 ? convolve(own(i - 1), before_.back().get())
+      before_.push_back(i > 1 ? convolve(-i, own(i - 1), before_.back().get())
                               : close(i == 1 ? own(0) : from(valuations.bidders())));
     }
     return before_[bidder].get();
@@ -88,7 +90,7 @@ class Chain {
       return nobody_.get();
     }
     for (int i = last - 1 - static_cast<int>(from_.size()); i >= bidder; --i) {
-      from_.push_back(convolve(own(i), from_.empty() ? own(last) : from_.back().get()));
+      from_.push_back(convolve(i, own(i), from_.empty() ? own(last) : from_.back().get()));
     }
     return from_[last - 1 - bidder].get();
   }
@@ -138,9 +140,9 @@ class Chain {
     return table;
   }
 
-  ScoreTable convolve(const Score* a, const Score* b) {
+  ScoreTable convolve(int number, const Score* a, const Score* b) {
     ScoreTable table = worst();
-    kernels->convolve(a, b, table.get(), valuations.goods(), context);
+    convolutions_.run(number, a, b, table.get(), valuations.goods());
     return table;
   }
 
@@ -163,6 +165,7 @@ class Chain {
   /// From the last bidder but one, backwards.
   std::vector<ScoreTable> from_;
   ScoreTable nobody_{nullptr, nullptr};
+  Convolutions<Score> convolutions_;
 };
 
 }  // namespace coalix::detail

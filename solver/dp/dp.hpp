@@ -13,7 +13,10 @@
 namespace coalix::detail {
 
 /// Why the backend has no room for `solve_by_dp` to start. Empty if it has.
-std::optional<std::string> dp_shortage(const Backend& backend, const DpJob& job);
+std::optional<std::string> dp_shortage(const Backend& backend, const DpJob& job, Ranks& ranks);
+
+/// Whether `solve_by_dp` would go on from where an earlier call left off.
+bool is_dp_begun(const Checkpoint& checkpoint);
 
 /// Leaves the best partition in `incumbents`, or none if the game is infeasible.
 ///

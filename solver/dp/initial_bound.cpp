@@ -11,11 +11,15 @@ ValueSummary summarise_subsets(Backend& backend, Mask agents, const Prices& pric
                                Context& context) {
   const Costs costs = backend.costs();
   const Blocks chunks({0, agents}, costs.chunk_bits);
+  Ranks& ranks = chunks.count() > 1 ? context.ranks() : Ranks::alone();
+  if (chunks.count() > 1) context.poll_gap();
   ValueSummary summary;
-  for (std::uint64_t i = 0; i < chunks.count() && summary.invalid == kNoCoalition; ++i) {
-    if (i > 0) context.advance(costs.of(chunks[i]));
+  for (std::uint64_t i = ranks.rank(); i < chunks.count() && summary.invalid == kNoCoalition;
+       i += ranks.size()) {
+    if (i > 0) context.advance(costs.of(chunks[i]) * ranks.size());
     summary.merge(backend.summarise(chunks[i], prices));
   }
+  for (const ValueSummary& other : ranks.gather(summary)) summary.merge(other);
   return summary;
 }
 

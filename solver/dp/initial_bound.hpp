@@ -15,6 +15,8 @@ struct InitialBound {
   /// The lowest value of an allowed coalition, or infinity if all are forbidden. It matters only
   /// while the incumbents have no value to beat of −kLargestValue or more, and may be 0 otherwise.
   double lowest = kInfinity;
+
+  static auto fields(auto& self) { return std::tie(self.ceiling, self.lowest); }
 };
 
 /// Checks every value, finds prices that bound the optimum, and builds a first partition

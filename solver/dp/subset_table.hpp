@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "device/backend.hpp"
+#include "dp/convolutions.hpp"
 
 namespace coalix::detail {
 
@@ -26,14 +26,15 @@ class SubsetTable {
   /// Asked whether to go on, whenever the table has come to serve the game of so many first agents.
   using Trial = std::function<bool(const SubsetTable&, int agents)>;
 
-  /// Fills the table. There is at least one agent.
+  /// Fills the table. There is at least one agent. The name says how coalitions are scored.
   SubsetTable(std::unique_ptr<DpKernels<Score>> kernels, Costs costs, const DpJob& job,
-              Context& context, const Trial& trial = {})
+              const std::string& name, Context& context, const Trial& trial = {})
       : kernels_(std::move(kernels)),
         costs_(costs),
         job_(job),
         table_(kernels_->allocate(
-            bit(job.by_levels() || job.is_layered() ? job.agents : job.agents - 1))) {
+            bit(job.by_levels() || job.is_layered() ? job.agents : job.agents - 1))),
+        convolutions_(*kernels_, costs, name, context) {
     const double seconds =
         job.by_levels() ? fill_by_levels(job, context) : fill_by_stages(job.agents, context, trial);
     if (!context.splitting_seconds && !is_abandoned_) context.splitting_seconds = seconds;
@@ -60,6 +61,7 @@ class SubsetTable {
     return choices;
   }
 
+  [[nodiscard]] const std::string& name() const { return convolutions_.name(); }
   [[nodiscard]] DpKernels<Score>& kernels() const { return *kernels_; }
 
   /// f, in the device's memory.
@@ -84,14 +86,21 @@ class SubsetTable {
     }
     double seconds = 0;
     for (int k = 0; k + 1 < agents; ++k) {
-      is_abandoned_ = trial && !trial(*this, k + 1);
+      is_abandoned_ = trial && !convolutions_.was_begun(k) && !trial(*this, k + 1);
       if (is_abandoned_) break;
-      score({bit(k), first_agents(k)}, scores.get(), context);
+      bool has_scores = false;
+      const auto score_once = [&] {
+        const Stopwatch watch;
+        if (!std::exchange(has_scores, true))
+          score({bit(k), first_agents(k)}, scores.get(), context);
+        seconds -= watch.seconds();
+      };
       for (int taken = 1; taken <= layers && taken + k < agents; ++taken) {
         clear(after(taken) + bit(k), bit(k), context);
         if (layered && taken == layers) continue;
         const Stopwatch watch;
-        kernels_->convolve(scores.get(), after(taken + 1), after(taken) + bit(k), k, context);
+        convolutions_.run(kMaskBits * (taken - 1) + k, scores.get(), after(taken + 1),
+                          after(taken) + bit(k), k, score_once);
         seconds += watch.seconds();
       }
     }
@@ -118,18 +127,25 @@ class SubsetTable {
     }
   }
 
+  /// A GPU scores coalitions faster than it could be sent them.
   void score(Cube coalitions, Score* out, Context& context) {
     const Blocks chunks(coalitions, costs_.chunk_bits);
-    for (std::uint64_t i = 0; i < chunks.count(); ++i) {
+    Ranks& ranks = costs_.is_host && chunks.count() > 1 ? context.ranks() : Ranks::alone();
+    std::vector<std::uint64_t> cuts = ranks.equal_cuts(chunks.count());
+    context.poll_gap();
+    for (std::uint64_t i = cuts[ranks.rank()]; i < cuts[ranks.rank() + 1]; ++i) {
       kernels_->score(chunks[i], out + i * chunks.block_size());
-      context.advance(costs_.per_value * static_cast<double>(chunks.block_size()));
+      context.advance(costs_.per_value * static_cast<double>(chunks.block_size() * ranks.size()));
     }
+    for (std::uint64_t& cut : cuts) cut *= chunks.block_size();
+    ranks.exchange_items(out, cuts);
   }
 
   std::unique_ptr<DpKernels<Score>> kernels_;
   Costs costs_;
   DpJob job_;
   Buffer<Score> table_;
+  Convolutions<Score> convolutions_;
   std::optional<Score> total_;
   bool is_abandoned_ = false;
 };

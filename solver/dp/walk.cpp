@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/shared_work.hpp"
+
 namespace coalix::detail {
 namespace {
 
@@ -36,6 +38,13 @@ class Walk {
     }
     if (best <= kWorstScore<Score>) return true;
     incumbents.bound_by(quantiser_.bound(all_, best));
+
+    // What it has decided holds whatever the path. So a later call need only find its way back.
+    const std::string name = entry_name(table_.name() + "/walk", all_);
+    if (std::optional<Reader> saved = context_.checkpoint.recall(name))
+      (*saved)(memo_, budget_, proved_);
+    const LiveEntry live(context_.checkpoint, name,
+                         [this](Writer& writer) { writer(memo_, budget_, proved_); });
     decide(all_, 0, chunks);
     Solution partition;
     for (Mask left = all_; left != 0; left ^= partition.parts.back().id) {
@@ -89,10 +98,17 @@ class Walk {
 
   /// Each with its best choice, and the best of those first.
   std::vector<Chunk> ranked_chunks(Mask agents, int taken) {
+    const std::vector<Choices<Score>> all = table_.choices(agents, taken);
+    std::vector<Argmax<Score>> peaks(all.size());
+    const auto find_peak = [&](std::size_t i) {
+      peaks[i] = table_.kernels().best_choice(all[i]);
+      context_.poll();
+    };
+    deal_out(std::span(peaks), context_, 1, find_peak);
     std::vector<Chunk> chunks;
-    for (const Choices<Score>& choices : table_.choices(agents, taken)) {
-      chunks.push_back({choices, table_.kernels().best_choice(choices)});
-      charge(choices);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      chunks.push_back({all[i], peaks[i]});
+      charge(all[i]);
     }
     std::ranges::sort(chunks, &Argmax<Score>::beats, &Chunk::peak);
     return chunks;

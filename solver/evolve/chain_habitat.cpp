@@ -21,7 +21,7 @@ constexpr std::size_t kLitter = 16;
 
 class ChainHabitat final : public Habitat {
  public:
-  ChainHabitat(const PairProblem& problem, int coalitions, const ChainOpener& open)
+  ChainHabitat(const PairProblem& problem, int coalitions, const ChainOpener& open, Ranks& ranks)
       : graph_(PairGraph::of(problem, false)),
         view_{{graph_.row(0), std::size_t{1} * graph_.units() * graph_.stride()},
               graph_.units(),
@@ -31,7 +31,8 @@ class ChainHabitat final : public Habitat {
               graph_.penalty()},
         chains_(open(view_)),
         coalitions_(coalitions),
-        width_(chains_->width(slots())) {}
+        width_(
+            static_cast<std::size_t>(ranks.least(static_cast<double>(chains_->width(slots()))))) {}
 
   [[nodiscard]] double seconds_per_pass() const override {
     return kMovesPerPass * view_.units * view_.move_work() * kNanosecond / kStretch;
@@ -45,24 +46,33 @@ class ChainHabitat final : public Habitat {
 
   Work bear(std::span<Birth> births, Context& context) override {
     make_room(births);
-    std::vector<ChainTask> tasks(births.size());
-    std::vector<Slot> labels(2 * births.size() * view_.units);
-    std::vector<ChainOutcome> outcomes(births.size());
-    const ChainBatch batch{slots(), tasks, labels, outcomes};
-    parallel_for(births.size(), context.threads(),
-                 [&](std::uint64_t i) { tasks[i] = plan(births[i], batch.parents_of(i)); });
+    Ranks& ranks = context.ranks();
+    std::vector<Birth*> own;
+    for (std::size_t i = ranks.rank(); i < births.size(); i += ranks.size())
+      own.push_back(&births[i]);
     context.advance_blindly();
-    chains_->run(batch);
-    parallel_for(births.size(), context.threads(), [&](std::uint64_t i) {
-      Labelling child(batch.parents_of(i).begin(), batch.parents_of(i).begin() + view_.units);
-      renumber(child);
-      births[i].child = {composed(graph_.unit_of_agent(), child),
-                         {-1.0 * outcomes[i].breaches, outcomes[i].value}};
-    });
+    if (!own.empty()) run(own, context.threads());
+    ranks.share_dealt(births);
     return {kStretch * (births.front().seconds + 2 * seconds_per_pass() / kMovesPerPass)};
   }
 
  private:
+  void run(std::span<Birth* const> births, int threads) {
+    std::vector<ChainTask> tasks(births.size());
+    std::vector<Slot> labels(2 * births.size() * view_.units);
+    std::vector<ChainOutcome> outcomes(births.size());
+    const ChainBatch batch{slots(), tasks, labels, outcomes};
+    parallel_for(births.size(), threads,
+                 [&](std::uint64_t i) { tasks[i] = plan(*births[i], batch.parents_of(i)); });
+    chains_->run(batch);
+    parallel_for(births.size(), threads, [&](std::uint64_t i) {
+      Labelling child(batch.parents_of(i).begin(), batch.parents_of(i).begin() + view_.units);
+      renumber(child);
+      births[i]->child = {composed(graph_.unit_of_agent(), child),
+                          {-1.0 * outcomes[i].breaches, outcomes[i].value}};
+    });
+  }
+
   /// The spare ones let the count grow.
   [[nodiscard]] int slots() const { return coalitions_ + 1 + coalitions_ / 8; }
 
@@ -99,8 +109,8 @@ class ChainHabitat final : public Habitat {
 }  // namespace
 
 std::unique_ptr<Habitat> chain_habitat(const PairProblem& problem, int coalitions,
-                                       const ChainOpener& open) {
-  return std::make_unique<ChainHabitat>(problem, coalitions, open);
+                                       const ChainOpener& open, Ranks& ranks) {
+  return std::make_unique<ChainHabitat>(problem, coalitions, open, ranks);
 }
 
 }  // namespace coalix::detail

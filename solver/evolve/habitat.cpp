@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
+#include "base/shared_work.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -48,7 +48,7 @@ Labelling dealt(const WideRules& rules, const std::vector<std::vector<int>>& uni
 
 Work bear_each(std::span<Birth> births, bool is_parallel, Context& context,
                const std::function<void(Birth&)>& bear) {
-  parallel_for(births.size(), is_parallel ? context.threads() : 1, [&](std::uint64_t i) {
+  deal_out(births, context, is_parallel ? context.threads() : 1, [&](std::uint64_t i) {
     bear(births[i]);
     if (on_calling_thread()) context.advance_blindly();
   });

@@ -47,13 +47,18 @@ struct Birth {
   double seconds;
   SearchEffort effort;
   Individual child = {};
+
+  /// What it leaves.
+  static auto fields(auto& self) {
+    return std::tie(self.child.labels, self.child.fitness, self.effort.seconds);
+  }
 };
 
 /// A random partition of the units, which are the groups that must be together, into about `wanted`
 /// coalitions if the rules leave that open. With 0, into any number.
 Labelling scattered_units(const WideRules& rules, int wanted, Dice& dice);
 
-/// Calls `bear` for each birth, on the context's threads or on this one alone. Returns the work.
+/// Calls `bear` for each birth, on some rank's threads or on its first alone. Returns the work.
 Work bear_each(std::span<Birth> births, bool is_parallel, Context& context,
                const std::function<void(Birth&)>& bear);
 

@@ -16,7 +16,7 @@ using ChainOpener = std::function<std::unique_ptr<Chains>(const ChainGraph&)>;
 
 /// The same on a GPU, for partitions of about so many coalitions. It knows nothing of paths.
 std::unique_ptr<Habitat> chain_habitat(const PairProblem& problem, int coalitions,
-                                       const ChainOpener& open);
+                                       const ChainOpener& open, Ranks& ranks);
 
 /// For any game whose values the host can gather, unless it is a wide list. It asks only for
 /// coalitions that the rules allow. They and the source must outlive it. Its searches throw

@@ -95,6 +95,12 @@ FileBytes open_file(const std::string& path, const std::function<void()>& poll) 
   return bytes;
 }
 
+FileBytes open_to_replace(const std::filesystem::path& path) {
+  FileBytes bytes = open_file(absolute(path), [] {});
+  if (bytes.mapped) files_read().erase(bytes.mapped->identity);
+  return bytes;
+}
+
 bool was_read(const std::filesystem::path& path) {
   const std::optional<FileStamp> now = stamp_at(path);
   if (!now) return false;

@@ -51,6 +51,9 @@ auto blaming(const std::string& file, Use use) try {
 /// Maps a file into memory. A pipe, or standard input for "-", is read to its end.
 FileBytes open_file(const std::string& path, const std::function<void()>& poll);
 
+/// Maps a regular file that is not an input, and so may be written over.
+FileBytes open_to_replace(const std::filesystem::path& path);
+
 /// Whether this thread has opened that file, under any name, and it is still as it was then.
 bool was_read(const std::filesystem::path& path);
 

@@ -8,6 +8,7 @@
 #include <random>
 #include <system_error>
 
+#include "base/bytes.hpp"
 #include "base/text.hpp"
 #include "io/file.hpp"
 
@@ -22,13 +23,24 @@ void require(bool success, const std::filesystem::path& path) {
   if (!success) fail(path, std::generic_category().message(errno));
 }
 
+/// How the names of a file's temporary ones start.
+std::string temporary_prefix(const std::filesystem::path& target) {
+  return fmt::format(".coalix-{:016x}-", digest_of(target.filename().string()));
+}
+
 }  // namespace
 
-OutputFile::OutputFile(const std::filesystem::path& path, double least_bytes)
-    : file_(nullptr, [](std::FILE* file) { static_cast<void>(std::fclose(file)); }) {
+std::filesystem::path resolved(const std::filesystem::path& path) {
   std::error_code error;
-  path_ = weakly_canonical(absolute(path), error);  // so as to write through a symbolic link
+  std::filesystem::path target = weakly_canonical(absolute(path), error);
   if (error) fail(path, error.message());
+  return target;
+}
+
+OutputFile::OutputFile(const std::filesystem::path& path, double least_bytes)
+    : path_(resolved(path)),
+      file_(nullptr, [](std::FILE* file) { static_cast<void>(std::fclose(file)); }) {
+  std::error_code error;
   require_replaceable(path);
   const auto room = static_cast<double>(space(path_.parent_path(), error).available);
   if (error) fail(path, error.message());
@@ -36,7 +48,8 @@ OutputFile::OutputFile(const std::filesystem::path& path, double least_bytes)
     fail(path, fmt::format("it needs at least {}, and the disk has {} free",
                            format_bytes(least_bytes), format_bytes(room)));
   }
-  temporary_ = path_.parent_path() / fmt::format(".coalix-{:08x}.part", std::random_device()());
+  temporary_ = path_.parent_path() /
+               fmt::format("{}{:08x}.part", temporary_prefix(path_), std::random_device()());
   file_.reset(std::fopen(temporary_.c_str(), "wbx"));
   require(file_ != nullptr, path_);
 }
@@ -50,6 +63,21 @@ void require_replaceable(const std::filesystem::path& path) {
   std::error_code ignored;
   if (exists(path, ignored) && !is_regular_file(path)) fail(path, "it is not a regular file");
   if (was_read(path)) fail(path, "it is the input, which would be lost; choose another place");
+}
+
+void require_writable(const std::filesystem::path& path) {
+  require_replaceable(path);
+  require(access((resolved(path).parent_path() / ".").c_str(), W_OK) == 0, path);
+  require(access(path.c_str(), W_OK) == 0 || errno == ENOENT, path);
+}
+
+void remove_unfinished(const std::filesystem::path& path) {
+  const std::filesystem::path target = resolved(path);
+  const std::string prefix = temporary_prefix(target);
+  std::error_code ignored;
+  for (const auto& file : std::filesystem::directory_iterator(target.parent_path(), ignored)) {
+    if (file.path().filename().string().starts_with(prefix)) remove(file.path(), ignored);
+  }
 }
 
 void make_folder(const std::filesystem::path& folder) {

@@ -26,8 +26,17 @@ class OutputFile {
   std::unique_ptr<std::FILE, void (*)(std::FILE*)> file_;
 };
 
+/// Where an OutputFile writes, which is through any symbolic link. Throws InputError.
+std::filesystem::path resolved(const std::filesystem::path& path);
+
 /// Throws InputError if something is there that no OutputFile may replace, such as an input.
 void require_replaceable(const std::filesystem::path& path);
+
+/// The same, and if that place or a file in it may not be written to. It writes nothing.
+void require_writable(const std::filesystem::path& path);
+
+/// Removes the temporary files for this path that killed processes have left.
+void remove_unfinished(const std::filesystem::path& path);
 
 /// Makes a folder and those above it, unless they exist. Throws InputError.
 void make_folder(const std::filesystem::path& folder);

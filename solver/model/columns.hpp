@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <ranges>
 #include <span>
+#include <tuple>
 #include <vector>
 
 namespace coalix::detail {
@@ -29,6 +30,10 @@ class Columns {
 
   /// Makes room for about as many as these.
   void reserve_like(const Columns& other);
+
+  static auto fields(auto& self) {
+    return std::tie(self.starts_, self.members_, self.counts_, self.values_, self.ids_);
+  }
 
   [[nodiscard]] std::size_t size() const { return values_.size(); }
 

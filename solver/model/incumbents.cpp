@@ -57,6 +57,12 @@ void Incumbents::bound_by(double bound) {
   bound_ = std::min(bound_, step == 1 ? std::floor(bound) : bound);
 }
 
+void Incumbents::take_in(Reader& reader) {
+  for (Solution& solution : reader.take<std::vector<Solution>>()) offer(std::move(solution));
+  bound_ = std::min(bound_, reader.take<double>());
+  reader(step, prices, overflowed);
+}
+
 bool Incumbents::is_settled() const {
   const std::optional<Sum> least = cutoff();
   return least && Sum(bound_) <= *least;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/bytes.hpp"
 #include "base/standing.hpp"
 #include "base/sum.hpp"
 #include "model/prices.hpp"
@@ -46,6 +47,8 @@ struct Solution {
   std::vector<Part> parts;
   /// What the things that it leaves unused are worth.
   Sum spare = {};
+
+  static auto fields(auto& self) { return std::tie(self.parts, self.spare); }
 
   [[nodiscard]] Sum value() const {
     Sum sum = spare;
@@ -105,6 +108,11 @@ class Incumbents {
 
   /// The best value and the bound, with what else is `known`. They are equal if the best is proved.
   [[nodiscard]] Standing standing(const Standing& known = {}) const;
+
+  void write(Writer& writer) const { writer(ranked_, bound_, step, prices, overflowed); }
+
+  /// Adds what others of the same problem and the same `top` have written.
+  void take_in(Reader& reader);
 
   /// Values are multiples of this, if it is not 0.
   double step = 0;

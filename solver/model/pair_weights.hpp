@@ -27,6 +27,7 @@ class PairWeights final : public Source {
               std::vector<double> masses = {});
 
   [[nodiscard]] double weight(int a, int b) const { return weights_[a * agents() + b]; }
+  [[nodiscard]] std::span<const double> weights() const { return weights_; }
   [[nodiscard]] double divisor() const { return divisor_; }
 
   [[nodiscard]] std::span<const double> masses() const { return masses_; }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <coalix/layouts/mask.hpp>
+#include <tuple>
 #include <vector>
 
 #include "base/sum.hpp"
@@ -15,6 +16,8 @@ namespace coalix::detail {
 /// values changes no ranking.
 struct Prices {
   std::array<double, kMaskBits> of_agent{};
+
+  static auto fields(auto& self) { return std::tie(self.of_agent); }
 
   static Prices from(std::span<const double> first) {
     Prices prices;

@@ -110,6 +110,9 @@ class Source {
   /// The most that any coalition is worth for each member, if that is known without reading.
   [[nodiscard]] virtual double most_per_member(Sense /*sense*/) const { return kInfinity; }
 
+  /// A digest of the seeded formula that the values come of, if they do.
+  [[nodiscard]] virtual std::optional<std::uint64_t> recipe() const { return std::nullopt; }
+
   /// The line of the user's file that gave this coalition its value.
   [[nodiscard]] virtual std::optional<std::size_t> line(Mask /*coalition*/, Sense /*sense*/) const {
     return std::nullopt;

@@ -212,7 +212,7 @@ class ComponentPlan {
   void run_bidders_dp() {
     const BidderForm form(problem_, gubs_, incumbents_.prices);
     BidderDp(form.valuations, form.duals, incumbents_.gap_to(form.duals.total()), false,
-             planner_.opener_for(demand_), planner_.context)
+             incumbents_.top(), planner_.opener_for(demand_), planner_.context)
         .improve({}, incumbents_);
   }
 

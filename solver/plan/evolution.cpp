@@ -26,6 +26,23 @@ void Evolution::start_from(const Labelling& labels) {
   migrant_ = labels;
 }
 
+void Evolution::join_checkpoint() {
+  const std::string name = "evolve/best";
+  Checkpoint& checkpoint = planner_.context.checkpoint;
+  if (entry_) return;
+  if (std::optional<Reader> saved = checkpoint.recall(name)) {
+    if (const auto labels = saved->take<Labelling>(); !labels.empty()) start_from(labels);
+  }
+  entry_.emplace(checkpoint, name, [this](Writer& writer) {
+    Labelling labels(incumbents_->empty() ? 0 : rules.agents);
+    for (std::size_t k = 0; !labels.empty() && k < incumbents_->best().parts.size(); ++k) {
+      for (const int agent : members(incumbents_->best().parts[k]))
+        labels[agent] = static_cast<int>(k);
+    }
+    writer(labels);
+  });
+}
+
 std::uint64_t Evolution::id_of(const std::vector<int>& members) {
   if (!source.is_wide()) return mask_of(members);
   const auto [known, is_new] = ids_.try_emplace(members, coalitions_.size());
@@ -80,8 +97,9 @@ void Evolution::consider_gpu() {
   const double bytes = 2.0 * sizeof(float) * rules.agents * rules.agents;
   if (planner_.choose(Home::host, gains ? kInfinity : 0, 0, bytes) == Device::cpu) return;
   const auto open = [this](const ChainGraph& graph) { return planner_.open(graph); };
-  on_gpu_.emplace(
-      Population(chain_habitat(pair_problem(), cpu_island().population.coalitions(), open), seed_));
+  on_gpu_.emplace(Population(chain_habitat(pair_problem(), cpu_island().population.coalitions(),
+                                           open, planner_.context.ranks()),
+                             seed_));
   cpu_island().seconds = 0;
   planner_.note(Method::evolve, Device::gpu);
 }

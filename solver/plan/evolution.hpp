@@ -25,6 +25,9 @@ class Evolution {
   /// A partition that obeys the rules.
   void start_from(const Labelling& labels);
 
+  /// From now on the checkpoint has the best partition. It starts from an earlier call's.
+  void join_checkpoint();
+
   /// Offers any partition with no skipped numbers. Returns whether it is allowed.
   bool offer(const Labelling& labels);
 
@@ -83,6 +86,7 @@ class Evolution {
   Fitness fittest_;
   double seconds_ = 0;
   double seconds_to_last_gain_ = 0;
+  std::optional<LiveEntry> entry_;
 };
 
 }  // namespace coalix::detail

@@ -32,6 +32,8 @@ constexpr double kSecondsWithoutProof = 0.2;
 /// tiled, and 20 by levels.
 constexpr double kLeastStepsForGpu = 4e10;
 
+constexpr const char* kPruningEntry = "prune/start";
+
 }  // namespace
 
 GamePlan::GamePlan(const Source& source, Sense sense, CountRange count, Planner& planner,
@@ -45,7 +47,10 @@ GamePlan::GamePlan(const Source& source, Sense sense, CountRange count, Planner&
 
 void GamePlan::run(Incumbents& incumbents, Evolution* evolution) {
   const Watch watch(context_, [&](const Standing& inner) { return incumbents.standing(inner); });
-  if (planner_.wishes.method == Method::dp || job_.layout != nullptr) {
+  const bool resumes_dp =
+      planner_.wishes.method == Method::automatic && is_dp_begun(context_.checkpoint);
+  has_pruned_ = has_pruned_ || resumes_dp;
+  if (resumes_dp || planner_.wishes.method == Method::dp || job_.layout != nullptr) {
     run_dp(incumbents);
     return;
   }
@@ -85,6 +90,7 @@ void GamePlan::prove(Incumbents& incumbents, const std::optional<std::string>& o
     } catch (const OutOfMemory& shortage) {
       setback = shortage.what();
     } catch (const std::bad_alloc&) {
+      if (context_.ranks().size() > 1) throw;  // the others cannot know
       setback = "pruning ran out of memory";
     }
     has_pruned_ = true;
@@ -100,10 +106,12 @@ void GamePlan::prove(Incumbents& incumbents, const std::optional<std::string>& o
 
 /// Pair weights have a plan of their own, which takes turns with pruning.
 void GamePlan::evolve_first(Evolution& evolution, Incumbents& incumbents) {
+  if (walks_pairs() || why_not_prune()) evolution.join_checkpoint();
   if (walks_pairs()) {
     pairs_.emplace(evolution, context_, incumbents);
     return;
   }
+  if (context_.checkpoint.has(kPruningEntry)) return;
   double seconds = std::isfinite(context_.seconds_to_limit()) ? kInfinity : kSecondsWithoutProof;
   if (!why_not_prune()) {
     const double pass = planner_.pruning_seconds(pass_costs(source_, pruning_device()).first);
@@ -171,7 +179,7 @@ const GamePlan::DpSite& GamePlan::dp_site() {
     const Backend& worker = backend(device);
     // Not earlier, since in a build without CUDA the layout is not what is wrong.
     require_kernels(job_.layout, device);
-    return {device, why_no_room(worker, job_)};
+    return {device, why_no_room(worker, job_, context_.ranks())};
   };
   const double on_cpu = job_.steps() >= kLeastStepsForGpu ? kInfinity : 0;
   const DpSite first = site(planner_.choose(source_.home(), on_cpu, 0));
@@ -191,11 +199,26 @@ std::unique_ptr<Pricer> GamePlan::passes() {
   return pricer();
 }
 
+/// Pruning is resumed by taking its steps again, with the long ones from the checkpoint. It takes
+/// the same steps if it starts from the same incumbents and goes by the same costs.
+PassCosts GamePlan::begin_passes(Incumbents& incumbents) {
+  PassCosts costs = pass_costs(source_, pruning_device());
+  if (std::optional<Reader> saved = context_.checkpoint.recall(kPruningEntry)) {
+    (*saved)(costs);
+    incumbents.take_in(*saved);
+  }
+  context_.checkpoint.keep(kPruningEntry, [&](Writer& writer) {
+    writer(costs);
+    incumbents.write(writer);
+  });
+  return costs;
+}
+
 void GamePlan::prune(Incumbents& incumbents) {
   const Device device = pruning_device();
+  const PassCosts costs = walks_pairs() ? PassCosts{} : begin_passes(incumbents);
   // The first pass is free, since the DP takes it over.
-  const double free =
-      walks_pairs() ? 0 : planner_.pruning_seconds(pass_costs(source_, device).first);
+  const double free = planner_.pruning_seconds(costs.first);
   const Budget budget(context_, [&](const Work& spent) {
     const double seconds = planner_.pruning_seconds(spent) - free;
     if (!pairs_) return is_worth_pruning(seconds);
@@ -204,7 +227,8 @@ void GamePlan::prune(Incumbents& incumbents) {
     const double theirs = lead * std::max(0.0, seconds - kHeadStartOfPruning);
     return is_worth_pruning(seconds + theirs) && !pairs_->run(theirs);
   });
-  const std::unique_ptr<Pricer> chosen = pricer();
+  const std::unique_ptr<Pricer> chosen =
+      walks_pairs() ? pricer() : pass_pricer(source_, backend(device), costs, context_);
   planner_.note(Method::prune, device);
   solve_by_pruning(*chosen, {}, context_, incumbents);
 }
@@ -245,13 +269,14 @@ std::vector<double> GamePlan::cover() {
                                         kInDoubles * dp_seconds(Device::gpu), bytes);
   Backend& worker = backend(device);
   require_kernels(job_.layout, device);
-  if (const auto why = job_.by_levels() ? why_no_room(worker, job_) : std::nullopt) {
+  if (const auto why =
+          job_.by_levels() ? why_no_room(worker, job_, context_.ranks()) : std::nullopt) {
     throw OutOfMemory(*why);
   }
   const std::string purpose = fmt::format("the cover of {} agents", agents);
   require_host_bytes(std::ldexp(sizeof(double), agents) + (device == Device::cpu ? bytes : 0),
                      purpose);
-  if (const auto why = worker.shortage(bytes, purpose)) throw OutOfMemory(*why);
+  if (const auto why = worker.shortage(bytes, context_.ranks(), purpose)) throw OutOfMemory(*why);
   planner_.note(Method::dp, device);
   if (agents > 0) check_layout(job_, device, context_);
   return cover_by_dp(worker, job_, agents, context_);

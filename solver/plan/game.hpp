@@ -50,6 +50,7 @@ class GamePlan {
   Backend& backend(Device device);
   void evolve_first(Evolution& evolution, Incumbents& incumbents);
   void prove(Incumbents& incumbents, const std::optional<std::string>& obstacle);
+  PassCosts begin_passes(Incumbents& incumbents);
   void prune(Incumbents& incumbents);
   void run_dp(Incumbents& incumbents);
   bool replan_for_32_bits();

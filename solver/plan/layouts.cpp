@@ -34,8 +34,8 @@ void require_kernels(const LayoutCode* layout, Device device) {
   if (const auto reason = why_not_on(*layout, device)) throw InputError(*reason);
 }
 
-std::optional<std::string> why_no_room(const Backend& backend, const DpJob& job) {
-  std::optional<std::string> shortage = dp_shortage(backend, job);
+std::optional<std::string> why_no_room(const Backend& backend, const DpJob& job, Ranks& ranks) {
+  std::optional<std::string> shortage = dp_shortage(backend, job, ranks);
   if (!job.by_levels()) return shortage;
   const int fitting = static_cast<int>(std::bit_width(backend.most_entries(job.layout->load))) - 1;
   if (const int most = std::min(fitting, kMaxLayoutAgents); job.agents > most) {
@@ -55,7 +55,7 @@ std::string_view without_gpu(const LayoutCode* layout) {
 std::optional<std::string> why_no_room(const Source& source, const DpJob& job, Device device) {
   const auto backend = device == Device::gpu ? gpu_backend(source, Sense::maximize, 1)
                                              : cpu_backend(source, Sense::maximize, 1);
-  return why_no_room(*backend, job);
+  return why_no_room(*backend, job, Ranks::alone());
 }
 
 void check_layout(const DpJob& job, Device device, Context& context) {

@@ -18,7 +18,7 @@ std::optional<std::string> why_not_on(const LayoutCode& layout, Device device);
 void require_kernels(const LayoutCode* layout, Device device);
 
 /// Why the backend or the job's layout has no room for the game. Empty if they have.
-std::optional<std::string> why_no_room(const Backend& backend, const DpJob& job);
+std::optional<std::string> why_no_room(const Backend& backend, const DpJob& job, Ranks& ranks);
 
 /// What to try if there is no GPU.
 std::string_view without_gpu(const LayoutCode* layout = nullptr);

@@ -6,6 +6,7 @@
 #include "device/cpu/subset_sums.hpp"
 #include "device/cuda/gpu.hpp"
 #include "plan/costs.hpp"
+#include "sparse/tree/spread_expander.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -13,6 +14,13 @@ namespace {
 Preferences on_cpu_if(bool condition, Preferences wishes) {
   if (condition) wishes.device = Device::cpu;
   return wishes;
+}
+
+/// With no room, if there is none.
+GpuInfo any_gpu() try { return gpu_info(); } catch (const NoGpu&) {
+  return {};
+} catch (const std::bad_alloc&) {
+  return {};
 }
 
 /// It is read only in its backend's sense.
@@ -49,7 +57,8 @@ Planner::Planner(const Planner& other, Context& own_context)
 bool Planner::favours_together(std::size_t count) const {
   constexpr std::size_t kMany = 200;
   if (!tree_device_ && wishes.device != Device::gpu) return count >= kMany;
-  return tree_device_ &&
+  // Ranks share a tree, and a checkpoint keeps it, only in turn.
+  return tree_device_ && context.ranks().size() == 1 && !context.checkpoint.is_open() &&
          static_cast<double>(count) >= (tree_device_ == Device::gpu ? 2 : 2 * cores_);
 }
 
@@ -82,8 +91,7 @@ Device Planner::choose(Home home, const DpDemand& demand) {
 double Planner::seconds(Home home, const DpDemand& demand) {
   const Device device = choose(home, demand);
   const double bytes = demand.scores * sizeof(std::int32_t);
-  const bool fits =
-      bytes < kFewBytes || bytes <= (device == Device::cpu ? free_host_bytes() : free_gpu_bytes());
+  const bool fits = bytes < kFewBytes || bytes * memory_share_ <= room(device);
   return fits ? seconds(convolution_cost(demand, device)) : kInfinity;
 }
 
@@ -97,20 +105,16 @@ BackendOpener Planner::opener_for(const DpDemand& demand) {
 }
 
 double Planner::room(Device device) {
-  return (device == Device::gpu ? free_gpu_bytes() : free_host_bytes()) * memory_share_;
+  Ranks& ranks = context.ranks();
+  return memory_share_ *
+         (device == Device::gpu ? free_gpu_bytes() : ranks.room(free_host_bytes(), ranks.host()));
 }
 
 double Planner::free_gpu_bytes() {
   if (free_gpu_bytes_) return *free_gpu_bytes_;
-  try {
-    const GpuInfo gpu = gpu_info();
-    gpu_ = gpu.index;
-    return free_gpu_bytes_.emplace(gpu.free_bytes);
-  } catch (const NoGpu&) {
-    return free_gpu_bytes_.emplace(0);
-  } catch (const std::bad_alloc&) {
-    return free_gpu_bytes_.emplace(0);
-  }
+  const GpuInfo gpu = any_gpu();
+  gpu_ = gpu.index;
+  return free_gpu_bytes_.emplace(context.ranks().room(gpu.free_bytes, gpu.id));
 }
 
 std::shared_ptr<Backend> Planner::open(const Source& source, Device device, Sense sense) {
@@ -133,11 +137,15 @@ TreeSite Planner::open(const AnyTree& tree, Device device) {
   if (tree_device_ != Device::gpu) tree_device_ = device;
   const double room = this->room(device);
   const std::size_t cpu_width = std::size_t{kTasksPerCore} * std::max(cores(), 2);
+  std::unique_ptr<Expander> own =
+      on_gpu ? gpu_expander(tree, room / 4) : cpu_expander(tree, cpu_width, context.threads());
+  Ranks& ranks = context.ranks();
+  const double of_all = room * ranks.size();
   return {.device = device,
-          .expander = on_gpu ? gpu_expander(tree, room / 4)
-                             : cpu_expander(tree, cpu_width, context.threads()),
-          .ample_bytes = std::min(room / 8, on_gpu ? kAmpleGpuBytes : kAmpleHostBytes),
-          .most_bytes = room / 2};
+          .expander = ranks.size() > 1 ? spread_expander(tree, std::move(own), device, ranks)
+                                       : std::move(own),
+          .ample_bytes = std::min(of_all / 8, on_gpu ? kAmpleGpuBytes : kAmpleHostBytes),
+          .most_bytes = of_all / 2};
 }
 
 std::unique_ptr<Chains> Planner::open(const ChainGraph& graph) {
@@ -169,6 +177,23 @@ std::vector<double> Planner::values_of(const Source& source, std::span<const Mas
   std::vector<double> values(coalitions.size());
   source.gather(coalitions, sense, values.data());
   return values;
+}
+
+void Planner::solve_once(const std::string& name, Incumbents& incumbents,
+                         const std::function<void()>& solve) {
+  Checkpoint& checkpoint = context.checkpoint;
+  const Chapter chapter(checkpoint, name);
+  if (std::optional<Reader> saved = checkpoint.recall("solved")) {
+    incumbents.take_in(*saved);
+    (*saved)(record);
+    return;
+  }
+  solve();
+  checkpoint.forget("");
+  checkpoint.keep("solved", [&](Writer& writer) {
+    incumbents.write(writer);
+    writer(record);
+  });
 }
 
 void Planner::note(Method method, Device device, std::string_view layout) {

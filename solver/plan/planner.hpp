@@ -30,6 +30,8 @@ struct WorkRecord {
   Device device = Device::automatic;
   std::string layout = {};
   double upload_seconds = 0;
+
+  static auto fields(auto& self) { return std::tie(self.method, self.device, self.layout); }
 };
 
 class Planner {
@@ -58,7 +60,7 @@ class Planner {
 
   [[nodiscard]] int cores() const { return static_cast<int>(cores_); }
 
-  /// The bytes that this solve may take there.
+  /// The bytes that this solve may take there, on each rank.
   double room(Device device);
 
   /// Whether only a GPU will do for values that live there.
@@ -98,6 +100,11 @@ class Planner {
   /// A source on a GPU, whose values this thread can `gather` and ask for singly. Throws NoGpu.
   std::unique_ptr<Source> within_reach(const Source& source, Sense sense);
 
+  /// Calls `solve`, which makes the incumbents final, unless an earlier call has done so. The
+  /// entries of its steps belong to a chapter of this name, and then give way to its outcome.
+  void solve_once(const std::string& name, Incumbents& incumbents,
+                  const std::function<void()>& solve);
+
   void note(Method method, Device device, std::string_view layout = {});
 
   const Preferences wishes;
@@ -108,7 +115,7 @@ class Planner {
  private:
   double free_gpu_bytes();
 
-  double cores_ = machine_cores();
+  double cores_ = context.ranks().cores();
   /// Once it has been asked for: 0 if there is no GPU.
   std::optional<double> free_gpu_bytes_;
   /// That GPU, and what keeps it current on a thread that did not choose it.

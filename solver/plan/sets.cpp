@@ -202,9 +202,11 @@ void SetSolver::run_method(std::size_t index, const SetProblem& problem, Incumbe
     if (row < request_.guess.size()) guess.push_back(request_.guess[row]);
     if (row < request_.named_rows) ++named;
   }
-  solve_component(problem, guess,
-                  fmt::format("{} {} {}", request_.subject, named, request_.rows_noun), planner_,
-                  incumbents);
+  const std::string task = fmt::format("{} {} {}", request_.subject, named, request_.rows_noun);
+  const bool is_kept = planner_.context.checkpoint.is_open();
+  planner_.solve_once(is_kept ? entry_name("sets", problem.rows, problem.columns, top_) : "",
+                      incumbents,
+                      [&] { solve_component(problem, guess, task, planner_, incumbents); });
 }
 
 /// For a component that has been looked at, or the next.

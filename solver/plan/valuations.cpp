@@ -30,8 +30,33 @@ ValuationPlan::ValuationPlan(std::span<const Source* const> tables,
           pass_cost(tables, device_, kSecondsPerTable), planner.context) {}
 
 void ValuationPlan::solve(ValuationProblem& problem, bool is_plain) {
-  const bool is_shared = has_absences_ && is_plain;
+  if (top_ == 0) top_ = problem.incumbents.top();
+  // The pool and the DP's tables serve later variants, so their entries stay.
+  Checkpoint& checkpoint = planner_.context.checkpoint;
+  const std::string name =
+      entry_name("solved", problem.valuations.idle, problem.absent, problem.incumbents.top());
+  if (std::optional<Reader> saved = checkpoint.recall(name)) {
+    problem.incumbents.take_in(*saved);
+    (*saved)(problem.duals, planner_.record);
+    return;
+  }
+  prove(problem, has_absences_ && is_plain);
+  checkpoint.keep(name, [&](Writer& writer) {
+    problem.incumbents.write(writer);
+    writer(problem.duals, planner_.record);
+  });
+}
+
+Digest ValuationPlan::sought(const ValuationProblem& problem, bool is_shared) const {
+  return is_shared ? top_ : digest_of(problem.incumbents.top(), problem.absent);
+}
+
+void ValuationPlan::prove(ValuationProblem& problem, bool is_shared) {
   const DpDemand demand(problem.valuations.goods(), problem.valuations.bidders(), is_shared);
+  gave_up_ =
+      gave_up_ || (planner_.wishes.method != Method::prune &&
+                   BidderDp::is_begun(problem.valuations, is_shared, sought(problem, is_shared),
+                                      planner_.context.checkpoint));
   if (try_pruning(problem, demand)) return;
   try {
     run_dp(problem, demand, is_shared);
@@ -77,8 +102,8 @@ void ValuationPlan::run_dp(ValuationProblem& problem, const DpDemand& demand, bo
     // An absence loses no more than selling nothing does.
     const Sum unsold = problem.valuations.solution_of({}, problem.absent).value();
     const double gap = std::max(is_shared ? (duals.total() - unsold).rounded() : 0, problem.gap());
-    dp_.emplace(problem.valuations, duals, gap, is_shared, planner_.opener_for(demand),
-                planner_.context);
+    dp_.emplace(problem.valuations, duals, gap, is_shared, sought(problem, is_shared),
+                planner_.opener_for(demand), planner_.context);
   }
   if (problem.gap() > 0) dp_->improve(problem.absent, problem.incumbents);
   if (!is_shared) dp_.reset();

@@ -23,11 +23,15 @@ class ValuationPlan {
   void solve(ValuationProblem& problem, bool is_plain);
 
  private:
+  [[nodiscard]] Digest sought(const ValuationProblem& problem, bool is_shared) const;
+  void prove(ValuationProblem& problem, bool is_shared);
   bool try_pruning(ValuationProblem& problem, const DpDemand& demand);
   void run_dp(ValuationProblem& problem, const DpDemand& demand, bool is_shared);
 
   Planner& planner_;
   bool has_absences_;
+  /// Of the auction itself, which is the first variant.
+  std::size_t top_ = 0;
   Device device_;
   ValuationPricer pricer_;
   /// The seconds that pruning may take in all, and the work that it has.

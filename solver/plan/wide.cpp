@@ -56,6 +56,8 @@ constexpr double kCpuDoublings = 2;
 /// A GPU takes as long for a few nodes as for thousands, so its turns are this much longer.
 constexpr double kGpuStretch = 8;
 
+constexpr const char* kTurnEntry = "wide/turn";
+
 /// Local search before the tree begins, on one core.
 double first_improvement(const SetProblem& problem) {
   return 1e-5 * static_cast<double>(problem.columns.size());
@@ -91,10 +93,14 @@ class WidePlan {
         device_(planner.needs_gpu(Home::host) ? Device::gpu : Device::cpu),
         cpu_seconds_(kLeastCpuSeconds +
                      kShareOfGpuStart * planner.least_seconds(Home::host, kInfinity, 0)) {
-    search_.improve(first_improvement(problem.original));
-    if (density >= kDense || (density >= kFairlyDense && ratio() >= kWeakPrices)) {
-      kind_ = TreeKind::groups;
-    }
+    const std::optional<TreeKind> begun = search_.join_checkpoint();
+    if (!begun) search_.improve(first_improvement(problem.original));
+    const bool is_dense = density >= kDense || (density >= kFairlyDense && ratio() >= kWeakPrices);
+    kind_ = begun.value_or(is_dense ? TreeKind::groups : TreeKind::prices);
+    // A move to the GPU drops the open nodes, so an earlier call's go straight there.
+    if (begun) consider_gpu();
+    if (std::optional<Reader> saved = planner.context.checkpoint.recall(kTurnEntry))
+      (*saved)(turn_);
   }
 
   /// Takes turns with HiGHS, if that is allowed. Returns false if the tree has given up, since it
@@ -103,14 +109,17 @@ class WidePlan {
     const double easy = easy_highs_seconds(problem_.original, problem_.original.size());
     if (problem_.original.has_units() && planner_.is_free()) return run_with_units(easy);
     const bool may_cut = cuts_may_pay();
-    double turn = kFirstHighsTurn * easy;
-    bool has_ended = run_tree(first_turn(easy, may_cut)) || (may_cut && run_highs(turn));
-    while (!has_ended) {
-      turn *= kTurnGrowth;
-      has_ended =
-          run_tree({kTurnGrowth * turn, planner_.cores(), kTreeDoublings}) || run_highs(turn);
+    if (turn_ == 0 || !planner_.is_free()) {
+      const double brief = kFirstHighsTurn * easy;
+      if (run_tree(first_turn(easy, may_cut)) || (may_cut && run_highs(brief))) return !is_blurred_;
+      turn_ = kTurnGrowth * brief;
     }
-    return !is_blurred_;
+    for (;; turn_ *= kTurnGrowth) {
+      keep_turn();
+      if (run_tree({kTurnGrowth * turn_, planner_.cores(), kTreeDoublings}) || run_highs(turn_)) {
+        return !is_blurred_;
+      }
+    }
   }
 
  private:
@@ -119,14 +128,15 @@ class WidePlan {
   bool run_with_units(double easy) {
     if (run_tree({kFirstTreeTurn * easy})) return !is_blurred_;
     if (incumbents_.empty() && run_highs(kInfinity, true)) return true;
-    for (double turn = kFirstHighsTurn * easy;; turn *= kTurnGrowth) {
+    for (turn_ = std::max(turn_, kFirstHighsTurn * easy);; turn_ *= kTurnGrowth) {
+      keep_turn();
       search_.improve(first_improvement(problem_.original));
       const double value = incumbents_.best().value().rounded();
       const bool is_in_reach = relative_gap(value, incumbents_.bound()) < kNarrowGap - 1 ||
                                problem_.original.columns.size() < kColumnsForCores;
-      if (!is_in_reach) search_.improve(turn * planner_.cores());
-      if (run_highs(is_in_reach ? kLongHighsTurn * turn : turn)) return true;
-      if (run_tree({turn, planner_.cores(), kTreeDoublings})) return !is_blurred_;
+      if (!is_in_reach) search_.improve(turn_ * planner_.cores());
+      if (run_highs(is_in_reach ? kLongHighsTurn * turn_ : turn_)) return true;
+      if (run_tree({turn_, planner_.cores(), kTreeDoublings})) return !is_blurred_;
     }
   }
 
@@ -192,10 +202,18 @@ class WidePlan {
       } catch (const OverBudget&) {
         if (!is_due_on_gpu) return false;
       }
-      cpu_seconds_ = kInfinity;
-      device_ = planner_.choose(Home::host, kInfinity, 0, kLeastGpuBytesForTree);
-      if (device_ == Device::gpu) search_.leave_site();
+      consider_gpu();
     }
+  }
+
+  void consider_gpu() {
+    cpu_seconds_ = kInfinity;
+    device_ = planner_.choose(Home::host, kInfinity, 0, kLeastGpuBytesForTree);
+    if (device_ == Device::gpu) search_.leave_site();
+  }
+
+  void keep_turn() {
+    planner_.context.checkpoint.keep(kTurnEntry, [this](Writer& writer) { writer(turn_); });
   }
 
   /// The same for HiGHS, which starts over each time.
@@ -224,6 +242,8 @@ class WidePlan {
   /// What a turn may take on the CPU before a GPU is asked for.
   double cpu_seconds_;
   bool is_blurred_ = false;
+  /// The length of HiGHS's next turn, or 0 until the first turns are over.
+  double turn_ = 0;
 };
 
 /// Returns whether that has settled it.

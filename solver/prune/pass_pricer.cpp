@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "device/enumerable.hpp"
+#include "prune/pass.hpp"
 #include "prune/pool.hpp"
 #include "prune/pricer.hpp"
 #include "prune/sample.hpp"
@@ -79,7 +80,7 @@ class PassPricer final : public Pricer {
     context_.spend(passes_++ == 0 ? costs_.first : costs_.later);
     // One more pass stands for the work that cannot be foreseen.
     context_.plan((passes_ == 1 ? 2 : 1) * static_cast<double>(pass_length(source_)));
-    Shortlist shortlist = backend_.price_columns(request, context_);
+    Shortlist shortlist = make_pass(source_, 0, backend_, request, context_);
     context_.owe(costs_.per_candidate * static_cast<double>(shortlist.candidates.size()));
     return shortlist;
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "prune/pass.hpp"
 #include "sparse/first_look.hpp"
 #include "sparse/scarcity_rule.hpp"
 
@@ -87,8 +88,8 @@ PassDuals ValuationPricer::pass(std::span<const double> prices, std::span<const 
     try {
       if (i == std::ssize(empty_bids_)) empty_bids_.push_back(backend->value(0));
       if (!(empty_bids_[i] <= kLargestValue)) throw InvalidValue({0, empty_bids_[i]});
-      list =
-          backend->price_columns({duals.prices, for_every_size(ceilings[i]), capacity}, context_);
+      list = make_pass(*tables_[i], i, *backend,
+                       {duals.prices, for_every_size(ceilings[i]), capacity}, context_);
     } catch (const InvalidValue& invalid) {
       throw InvalidBid(i, invalid.part);
     }

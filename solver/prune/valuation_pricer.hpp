@@ -23,6 +23,8 @@ struct PassDuals {
   /// a bundle of hers loses if it is not in the pool.
   std::vector<double> gains;
   std::vector<double> cutoffs;
+
+  static auto fields(auto& self) { return std::tie(self.prices, self.gains, self.cutoffs); }
 };
 
 /// One variant of the auction, and what is known about it.

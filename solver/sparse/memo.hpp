@@ -16,6 +16,8 @@ struct PrefixValue {
   std::uint64_t rank = 0;
   bool exact = true;
 
+  static auto fields(auto& self) { return std::tie(self.value, self.rank, self.exact); }
+
   [[nodiscard]] PrefixValue with(const Part& part) const {
     PrefixValue next{value, rank + (scramble(part.id) >> 8), exact && value.holds(part.value)};
     next.value += part.value;
@@ -48,6 +50,8 @@ class Memo {
     const auto [found, added] = best_.try_emplace(left, prefix);
     if (prefix.beats(found->second)) found->second = prefix;
   }
+
+  static auto fields(auto& self) { return std::tie(self.best_); }
 
  private:
   static constexpr std::size_t kMostRemainders = 3 << 20;

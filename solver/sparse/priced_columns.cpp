@@ -6,14 +6,9 @@
 namespace coalix::detail {
 namespace {
 
-std::span<const Candidate> of_size(const Shortlist& shortlist, int size) {
-  return std::ranges::equal_range(shortlist.candidates, size, {},
-                                  [](const Candidate& c) { return size_of(c.coalition); });
-}
-
 BySize<double> least_losses(const Shortlist& shortlist, BySize<double> least) {
   for (int size = 1; size <= kMaskBits; ++size) {
-    const std::span<const Candidate> run = of_size(shortlist, size);
+    const std::span<const Candidate> run = shortlist.of_size(size);
     const double listed = run.empty() ? kInfinity : run.front().loss;
     least[size] = std::max(least[size], std::min(listed, shortlist.cutoffs[size]));
   }
@@ -34,14 +29,14 @@ PricedColumns::PricedColumns(const Prices& at, int agent_count, CountRange count
 
 Selection PricedColumns::select(double limit, std::size_t count) const {
   Selection all;
-  for (int size = 1; size <= agents; ++size) all.runs.push_back(of_size(shortlist, size));
+  for (int size = 1; size <= agents; ++size) all.runs.push_back(shortlist.of_size(size));
   Selection selection = below(limit, std::move(all));
   if (selection.count > 2 * count) shorten(selection, count);
 
   BySize<double>& cutoffs = selection.cutoffs;
   for (int size = 1; size <= agents; ++size) {
     const std::span<const Candidate> rest =
-        of_size(shortlist, size).subspan(selection.runs[size - 1].size());
+        shortlist.of_size(size).subspan(selection.runs[size - 1].size());
     cutoffs[size] = std::min(shortlist.cutoffs[size], rest.empty() ? kInfinity : rest.front().loss);
     cutoffs[size] = std::max(cutoffs[size], sizes.least()[size]);
     if (const double others = sizes.after(1).any[agents - size]; others < kInfinity) {

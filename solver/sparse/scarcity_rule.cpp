@@ -283,8 +283,9 @@ void deepen(RowSpace<Set> space, Context& context, Incumbents& incumbents) {
   const auto explore = [&](double reach, double seconds) {
     Memo memo;
     space.set_ceiling(std::min(reach, space.gap_of(incumbents)) + space.margin);
-    search<ScarcityRule<Set>>(space, {.ceiling = reach + space.margin, .seconds = seconds}, memo,
-                              context, incumbents);
+    Search<ScarcityRule<Set>>(space, {.ceiling = reach + space.margin, .seconds = seconds}, memo,
+                              incumbents)
+        .run(context);
   };
 
   std::vector<double> losses(space.bits.idle.begin(), space.bits.idle.end());

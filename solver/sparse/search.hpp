@@ -51,57 +51,91 @@ void share_out(std::deque<Worker<Branching>>& workers) {
   }
 }
 
-/// Offers the solutions that beat the incumbents. Returns false if it gave up. Throws Stopped and
-/// OverBudget.
 template <class Branching>
-bool search(const typename Branching::Space& space, const SearchLimits& limits, Memo& memo,
-            Context& context, Incumbents& incumbents) {
-  // Turns start short, so that early finds spread. They grow to about a millisecond.
-  constexpr std::uint64_t kLongestTurn = 1 << 19;
-  // After a round with less work, waking threads would take longer than the next.
-  constexpr double kWorkForThreads = 5e4;
-  constexpr double kSecondsPerWork = 2.2e-9;
-  constexpr double kSecondsPerVisit = 4e-8;
-  constexpr double kSecondsPerRound = 3e-5;
+class Search {
+ public:
+  /// The arguments must outlive it.
+  Search(const typename Branching::Space& space, const SearchLimits& limits, Memo& memo,
+         Incumbents& incumbents)
+      : rule_(space), limits_(limits), memo_(memo), incumbents_(incumbents) {
+    for (int i = 0; i < Branching::kWorkers; ++i) workers_.emplace_back(space, memo, incumbents);
+    workers_.front().start(limit());
+  }
 
-  const double deadline = context.work_seconds() + limits.seconds;
-  const Branching rule(space);
-  const auto gap = [&] {
-    const std::optional<Sum> cutoff = incumbents.cutoff();
-    return cutoff ? rule.limit_for(*cutoff) : kInfinity;
-  };
-  double limit = std::min(limits.ceiling, gap());
-  std::deque<Worker<Branching>> workers;
-  for (int i = 0; i < Branching::kWorkers; ++i) workers.emplace_back(space, memo, incumbents);
-  workers.front().start(limit);
-
-  double work = 0;
-  for (std::uint64_t length = Branching::kFirstTurn;;
-       length = std::min(kLongestTurn, length + length / 4)) {
-    const int threads = work < kWorkForThreads ? 1 : context.threads();
-    if (std::ranges::any_of(workers, &Worker<Branching>::borrows)) {
-      parallel_for(workers.size(), threads, [&](std::uint64_t i) { workers[i].settle_in(); });
+  /// Offers the solutions that beat the incumbents. Returns false if it gave up. Throws Stopped and
+  /// OverBudget. `earlier` is the work that went into the state that it has read.
+  bool run(Context& context, Work earlier = {}) {
+    const double deadline = context.work_seconds() + limits_.seconds;
+    context.owe(earlier);
+    for (;;) {
+      if (rounds_ > 0) {
+        if (context.work_seconds() > deadline || gap() <= limits_.low_limit) return false;
+        share_out(workers_);
+      }
+      run_round(context);
+      const bool is_done = std::ranges::all_of(workers_, &Worker<Branching>::is_idle);
+      if (is_done || !(rule_.least_loss() < limit())) return true;
+      context.spend({.parallel = kSecondsPerWork * work_});
     }
-    parallel_for(workers.size(), threads, [&](std::uint64_t i) { workers[i].run(length, limit); });
+  }
 
-    work = 0;
+  /// Its state at any poll, but for the memo and the incumbents.
+  void write(Writer& writer) const {
+    writer(rounds_, length_, work_);
+    for (const Worker<Branching>& worker : workers_) worker.write(writer);
+  }
+
+  void read(Reader& reader) {
+    reader(rounds_, length_, work_);
+    for (Worker<Branching>& worker : workers_) worker.read(reader);
+  }
+
+ private:
+  /// Turns start short, so that early finds spread. They grow to about a millisecond.
+  static constexpr std::uint64_t kLongestTurn = 1 << 19;
+  /// After a round with less work, waking threads would take longer than the next.
+  static constexpr double kWorkForThreads = 5e4;
+  static constexpr double kSecondsPerWork = 2.2e-9;
+  static constexpr double kSecondsPerVisit = 4e-8;
+  static constexpr double kSecondsPerRound = 3e-5;
+
+  [[nodiscard]] double gap() const {
+    const std::optional<Sum> cutoff = incumbents_.cutoff();
+    return cutoff ? rule_.limit_for(*cutoff) : kInfinity;
+  }
+  [[nodiscard]] double limit() const { return std::min(limits_.ceiling, gap()); }
+
+  void run_round(Context& context) {
+    const int threads = work_ < kWorkForThreads ? 1 : context.threads();
+    if (std::ranges::any_of(workers_, &Worker<Branching>::borrows)) {
+      parallel_for(workers_.size(), threads, [&](std::uint64_t i) { workers_[i].settle_in(); });
+    }
+    parallel_for(workers_.size(), threads,
+                 [&, loss = limit()](std::uint64_t i) { workers_[i].run(length_, loss); });
+
+    work_ = 0;
     double visits = 0;
-    for (Worker<Branching>& worker : workers) {
+    for (Worker<Branching>& worker : workers_) {
       Turn turn = worker.end_turn();
-      for (Solution& solution : turn.found) incumbents.offer(std::move(solution));
-      for (const auto& [left, prefix] : turn.visits) memo.note(left, prefix);
-      work += static_cast<double>(turn.work);
+      for (Solution& solution : turn.found) incumbents_.offer(std::move(solution));
+      for (const auto& [left, prefix] : turn.visits) memo_.note(left, prefix);
+      work_ += static_cast<double>(turn.work);
       visits += static_cast<double>(turn.visits.size());
     }
-    limit = std::min(limits.ceiling, gap());
     context.owe({kSecondsPerRound + kSecondsPerVisit * visits});
-    if (std::ranges::all_of(workers, &Worker<Branching>::is_idle) || !(rule.least_loss() < limit)) {
-      return true;
-    }
-    context.spend({.parallel = kSecondsPerWork * work});
-    if (context.work_seconds() > deadline || gap() <= limits.low_limit) return false;
-    share_out(workers);
+    length_ = std::min(kLongestTurn, length_ + length_ / 4);
+    ++rounds_;
   }
-}
+
+  const Branching rule_;
+  SearchLimits limits_;
+  Memo& memo_;
+  Incumbents& incumbents_;
+  std::deque<Worker<Branching>> workers_;
+  std::uint64_t rounds_ = 0;
+  /// Of the next turns, and what all workers did in the last.
+  std::uint64_t length_ = Branching::kFirstTurn;
+  double work_ = 0;
+};
 
 }  // namespace coalix::detail

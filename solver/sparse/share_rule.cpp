@@ -30,7 +30,16 @@ struct ShareNode : SearchNode<Mask, Survivor> {
   Split split = Split::share;
   /// Whom every child must hold.
   Mask agent = 0;
+
+  /// All but the options and the shares.
+  static auto fields(auto& self) {
+    return std::tie(self.last, self.left, self.spent, self.prefix, self.next, self.stride, self.end,
+                    self.is_barren, self.arena_used, self.split, self.agent);
+  }
 };
+
+/// A shorter search is simply done again after a restart.
+constexpr double kLeastSecondsToKeep = 1;
 
 class ShareRule {
  public:
@@ -175,6 +184,34 @@ class ShareRule {
     return true;
   }
 
+  /// Options go as their place: among the survivors, or else in the arena. A node with no children
+  /// left may still view another worker's arena.
+  void write(std::span<const ShareNode> path, Writer& writer) const {
+    writer(std::span(arena_.get(), path.empty() ? 0 : path.back().arena_used), path);
+    for (const ShareNode& node : path) {
+      const Survivor* const base = node.arena_used > 0 ? arena_.get() : survivors_.options.data();
+      const bool has_options = node.end > 0;
+      writer(has_options ? node.options.data() - base : 0, has_options ? node.options.size() : 0);
+      if (has_options) for_each_member(node.left, [&](int agent) { writer(node.shares[agent]); });
+    }
+  }
+
+  std::vector<ShareNode> read(Reader& reader) {
+    const auto kept = reader.take<std::vector<Survivor>>();
+    Reader::require(kept.size() <= arena_size());
+    std::ranges::copy(kept, arena());
+    auto path = reader.take<std::vector<ShareNode>>();
+    for (ShareNode& node : path) {
+      const auto all = node.arena_used > 0 ? std::span<const Survivor>(arena(), kept.size())
+                                           : survivors_.options;
+      const auto [first, count] = reader.take<std::pair<std::size_t, std::size_t>>();
+      Reader::require(first + count <= all.size() && node.end <= count);
+      node.options = all.subspan(first, count);
+      if (node.end > 0) for_each_member(node.left, [&](int agent) { reader(node.shares[agent]); });
+    }
+    return path;
+  }
+
  private:
   static int small_size(const ShareNode& node) {
     return node.split == Split::third ? size_of(node.left) / 3 : 0;
@@ -274,7 +311,36 @@ class ShareRule {
 
 bool search_survivors(const Survivors& survivors, const SearchLimits& limits, Memo& memo,
                       Context& context, Incumbents& incumbents) {
-  return search<ShareRule>(survivors, limits, memo, context, incumbents);
+  Search<ShareRule> search(survivors, limits, memo, incumbents);
+  Checkpoint& checkpoint = context.checkpoint;
+  if (!checkpoint.is_on()) return search.run(context);
+
+  const std::string name = entry_name("prune/search", survivors.options, survivors.gauge.bound(0),
+                                      limits, incumbents.to_beat());
+  const Work before = context.spent();
+  const auto spent = [&] { return context.spent() + before * -1; };
+  std::optional<bool> outcome;
+  Work earlier;
+  const Write write = [&](Writer& writer) {
+    writer(outcome, spent());
+    incumbents.write(writer);
+    writer(memo);
+    if (!outcome) search.write(writer);
+  };
+  if (std::optional<Reader> saved = checkpoint.recall(name)) {
+    (*saved)(outcome, earlier);
+    incumbents.take_in(*saved);
+    (*saved)(memo);
+    if (outcome) {
+      context.owe(earlier);
+      return *outcome;
+    }
+    search.read(*saved);
+  }
+  const LiveEntry live(checkpoint, name, write);
+  outcome = search.run(context, earlier);
+  if (spent().seconds(1) >= kLeastSecondsToKeep) checkpoint.keep(name, write);
+  return *outcome;
 }
 
 }  // namespace coalix::detail

@@ -15,7 +15,7 @@
 
 namespace coalix::detail {
 
-/// `search` for the best partitions into survivors. The memo may come from other survivors.
+/// A Search for the best partitions into survivors. The memo may come from other survivors.
 bool search_survivors(const Survivors& survivors, const SearchLimits& limits, Memo& memo,
                       Context& context, Incumbents& incumbents);
 

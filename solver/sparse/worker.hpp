@@ -118,6 +118,14 @@ class Worker {
 
   Turn end_turn() { return std::exchange(turn_, {}); }
 
+  /// Between turns, and once it has settled in.
+  void write(Writer& writer) const { rule_.write(path_, writer); }
+
+  void read(Reader& reader) {
+    path_ = rule_.read(reader);
+    turn_ = {};
+  }
+
  private:
   static constexpr std::uint64_t kWorkPerChild = 25;
   static constexpr std::uint64_t kWorkPerNode = 100;

@@ -71,7 +71,8 @@ double best_of_chains(const Game& game, const Options& options, Device device, i
     if (device == Device::gpu) return detail::gpu_chains(view, 1e9);
     return std::make_unique<ChainsInTurn>(view);
   };
-  detail::Population population(detail::chain_habitat(problem, coalitions, open), 1);
+  detail::Population population(
+      detail::chain_habitat(problem, coalitions, open, detail::Ranks::alone()), 1);
   detail::Context context;
   double best = detail::kForbidden;
   for (; generations > 0 && best < wanted; --generations) {

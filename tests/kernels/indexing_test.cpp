@@ -66,10 +66,11 @@ TEST_CASE("Lanes and registers each cover every splitting") {
 
 TEST_CASE("A schedule has each pair of tiles once, heaviest items first") {
   const int bits = GENERATE(0, 1, 2, 5, 8);
-  const Schedule schedule(bits, GENERATE(0, 1, 3, 10), GENERATE(1, 500));
+  const Cube outputs{Mask{GENERATE(0U, 5U)} << bits, first_agents(bits)};
+  const Schedule schedule(outputs, GENERATE(0, 1, 3, 10), GENERATE(1, 500));
   const std::uint64_t batch_pairs = GENERATE(1, 37);
   std::set<std::pair<Mask, Mask>> pairs;
-  std::uint64_t last_weight = bit(bits);
+  std::uint64_t last_weight = bit(bits + 2);
   for (std::uint64_t begin = 0; begin < schedule.items();) {
     const Schedule::Batch batch = schedule.batch(begin, batch_pairs);
     const std::size_t before = pairs.size();
@@ -77,17 +78,19 @@ TEST_CASE("A schedule has each pair of tiles once, heaviest items first") {
       const WorkItem item = schedule[begin];
       REQUIRE(item.first.size() <= std::exchange(last_weight, item.first.size()));
       for_each_coalition(item.first, [&](std::uint64_t, Mask tile) {
-        if (item.output < bit(bits) && (tile & ~item.output) == 0) pairs.emplace(item.output, tile);
+        if ((item.output & ~outputs.free) == outputs.fixed && (tile & ~item.output) == 0)
+          pairs.emplace(item.output, tile);
       });
     }
     REQUIRE(pairs.size() - before == batch.pairs);
   }
-  CHECK(pairs.size() == splitting_count(bits));
+  CHECK(pairs.size() == pairs_before(outputs.fixed + outputs.size()) - pairs_before(outputs.fixed));
+  CHECK(pairs.size() == splitting_count(bits) << size_of(outputs.fixed));
 }
 
 TEST_CASE("A schedule for 40 agents adds up without overflow") {
   constexpr int kBits = 28;
-  const Schedule schedule(kBits, 10, 1000);
+  const Schedule schedule({0, first_agents(kBits)}, 10, 1000);
   CHECK(schedule.batch(0, ~std::uint64_t{0}).pairs == splitting_count(kBits));
   CHECK(schedule[0].output == first_agents(kBits));
   CHECK(schedule[schedule.items() - 2].output == bit(kBits - 1));

@@ -23,7 +23,8 @@ void check_whole_table(const Values& values, const Scoring& scoring, Device devi
   const auto backend = backend_for(game, device, threads);
   const Options options;
   Context context(options);
-  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {game.agents()}, context);
+  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {game.agents()}, "",
+                          context);
   const std::size_t half = values.size() / 2;
   const std::vector<Score> scores = scores_of(values, scoring);
   const bool same =
@@ -111,7 +112,8 @@ TEST_CASE("The GPU's table equals the CPU's when items are long and launches man
       const auto backend = backend_for(game, device, 16);
       const Options options;
       Context context(options);
-      const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {agents}, context);
+      const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), {agents}, "",
+                              context);
       return table.kernels().fetch(table.data(), bit(agents - 1));
     };
     const bool same = table_on(Device::gpu) == table_on(Device::cpu);
@@ -171,7 +173,7 @@ TEST_ON_EACH_DEVICE(choices, "The best choices are those that a plain loop finds
   const auto quantiser = quantiser_for(kAgents);
   const Options options;
   Context context(options);
-  const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), {kAgents}, context);
+  const SubsetTable table(backend->dp_kernels(quantiser), backend->costs(), {kAgents}, "", context);
   const auto scores = scores_of(values, quantiser);
   const auto rest = table.kernels().fetch(table.data(), bit(kAgents - 1));
 

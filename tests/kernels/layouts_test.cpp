@@ -122,7 +122,7 @@ void check_whole_table(const Values& values, const Scoring& scoring, const DpJob
   const auto backend = backend_for(game, device);
   const Options options;
   Context context(options);
-  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), job, context);
+  const SubsetTable table(backend->dp_kernels(scoring), backend->costs(), job, "", context);
   const bool same = table.kernels().fetch(table.data(), values.size()) ==
                     reference::best_values<Score>(scores_of(values, scoring), kWorstScore<Score>);
   REQUIRE(same);

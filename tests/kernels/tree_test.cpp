@@ -24,7 +24,7 @@ constexpr std::size_t kTracedWidth = 45;
 Values trace(const TreeForm& form, Expander& expander, double bar) {
   NodePool pool(expander, form.root.size());
   std::deque<NodeWord*> open{pool.take()};
-  expander.write(form.root, open.front());
+  expander.write(form.root, {&open.front(), 1});
   Values seen;
   for (int batch = 0; batch < 9 && !open.empty(); ++batch) {
     std::vector<NodeTask> tasks;
@@ -37,7 +37,7 @@ Values trace(const TreeForm& form, Expander& expander, double bar) {
       if (outcome.node > bar) open.push_back(task.node);
       if (outcome.spare > bar) open.push_back(task.spare);
       if (outcome.found <= bar) continue;
-      for (const std::size_t j : form.taken(expander.read(task.node, form.root.size()))) {
+      for (const std::size_t j : form.taken(expander.read({&task.node, 1}, form.root.size()))) {
         seen.push_back(static_cast<double>(j));
       }
     }

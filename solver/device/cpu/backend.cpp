@@ -32,14 +32,21 @@ class CpuKernels final : public DpKernels<Score> {
     return {scores, scores + count};
   }
 
+  void copy(const Score* from, std::uint64_t count, Score* to) override {
+    std::copy_n(from, count, to);
+  }
+
+  Buffer<Score> allocate_staging(std::uint64_t count) override { return allocate(count); }
+
   void score(Cube coalitions, Score* out) override {
     scanner_.for_each_block(coalitions, scoring_.prices, [&](const ScannedBlock& block) {
       score_block(scoring_, block, out + block.offset);
     });
   }
 
-  void convolve(const Score* a, const Score* b, Score* out, int agents, Context& context) override {
-    convolve_on_cpu(a, b, out, agents, threads_, context);
+  void convolve(const Score* a, const Score* b, Score* out, Stretch sets,
+                Context& context) override {
+    convolve_on_cpu(a, b, out, sets, threads_, context);
   }
 
   double split_by_levels(Score* table, const DpJob& job, Context& context) override {

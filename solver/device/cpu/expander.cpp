@@ -11,24 +11,30 @@ template <class Tree>
 class CpuExpander final : public Expander {
  public:
   CpuExpander(const Tree& tree, std::size_t lanes, std::size_t width, int threads)
-      : tree_(tree), lanes_(lanes), threads_(threads), outcomes_(width) {
+      : tree_(tree), lanes_(lanes), width_(width), threads_(threads) {
     for (int i = 0; i < threads; ++i) scratch_.emplace_back(nullptr, std::free);
   }
 
-  [[nodiscard]] std::size_t width() const override { return outcomes_.size(); }
+  [[nodiscard]] std::size_t width() const override { return width_; }
 
   Buffer<NodeWord> allocate(std::size_t words) override { return allocate_host<NodeWord>(words); }
 
-  void write(std::span<const NodeWord> words, NodeWord* node) override {
-    std::ranges::copy(words, node);
+  void write(std::span<const NodeWord> words, std::span<NodeWord* const> nodes) override {
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      const std::size_t each = words.size() / nodes.size();
+      std::copy_n(&words[k * each], each, nodes[k]);
+    }
   }
 
-  std::vector<NodeWord> read(const NodeWord* node, std::size_t words) override {
-    return {node, node + words};
+  std::vector<NodeWord> read(std::span<NodeWord* const> nodes, std::size_t words) override {
+    std::vector<NodeWord> all;
+    for (const NodeWord* node : nodes) all.insert(all.end(), node, node + words);
+    return all;
   }
 
   std::span<const NodeOutcome> expand(std::span<const NodeTask> tasks,
                                       const Effort& effort) override {
+    outcomes_.resize(tasks.size());
     parallel_for((tasks.size() + lanes_ - 1) / lanes_, threads_, [&](std::size_t index) {
       Buffer<std::byte>& scratch = scratch_[thread_number()];
       if (!scratch) scratch = allocate_host<std::byte>(tree_.scratch_bytes(lanes_), false);
@@ -36,12 +42,13 @@ class CpuExpander final : public Expander {
       expand_on_cpu(tree_, tasks.subspan(first, std::min(lanes_, tasks.size() - first)), effort,
                     scratch.get(), outcomes_.data() + first);
     });
-    return {outcomes_.data(), tasks.size()};
+    return outcomes_;
   }
 
  private:
   Tree tree_;
   std::size_t lanes_;
+  std::size_t width_;
   int threads_;
   std::vector<NodeOutcome> outcomes_;
   /// For each thread that has come.

@@ -12,17 +12,21 @@
 namespace coalix::detail {
 
 template <class Visit>
-void CpuPricingPass::for_each_piece(std::uint64_t pieces, std::uint64_t piece_size,
-                                    Collector& collector, Context& context, Visit visit) {
+void CpuPricingPass::for_each_piece(const Slices& slices, int piece_bits, Collector& collector,
+                                    Context& context, Visit visit) {
   const Inspection known = inspection_.value_or(Inspection{});
   Inspection found = known;
+  const std::uint64_t length = pass_length(source_);
   std::atomic<std::uint64_t> unreported = 0;
   parallel_for(
-      pieces, threads_, 1, [&] { return PricingWorker{Collector::Writer(collector), known}; },
+      slices.pieces(piece_bits), threads_, 1,
+      [&] { return PricingWorker{Collector::Writer(collector), known}; },
       [&](std::uint64_t piece, PricingWorker& worker) {
+        const std::uint64_t first = slices.first_of_piece(piece, piece_bits);
+        if (first >= length) return;
         worker.hand.keep_up();
-        visit(piece, worker);
-        unreported += piece_size;
+        visit(first, worker);
+        unreported += std::min(bit(piece_bits), length - first);
         if (on_calling_thread()) context.advance(static_cast<double>(unreported.exchange(0)));
       },
       [&](PricingWorker& worker) {
@@ -39,11 +43,9 @@ void CpuPricingPass::price_one_by_one(const Enumerable& enumerable, const Pricin
                                       Collector& collector, Context& context) {
   const PriceTable prices(request.prices, source_.agents());
   const std::uint64_t count = enumerable.count();
-  const std::uint64_t pieces = std::bit_ceil((count + kSiftBlock - 1) / kSiftBlock);
-  for_each_piece(pieces, count / pieces, collector, context,
-                 [&](std::uint64_t i, PricingWorker& worker) {
-                   const std::uint64_t first = scattered(i, pieces) * kSiftBlock;
-                   if (first >= count) return;
+  const Slices slices(source_, request.turns);
+  for_each_piece(slices, std::min(slices.bits(), kSiftBlockBits), collector, context,
+                 [&](std::uint64_t first, PricingWorker& worker) {
                    std::array<Mask, kSiftBlock> masks{};
                    const std::span coalitions(masks.data(), std::min(kSiftBlock, count - first));
                    enumerable.list(first, coalitions.size(), masks.data());
@@ -58,22 +60,25 @@ void CpuPricingPass::price_one_by_one(const Enumerable& enumerable, const Pricin
 
 void CpuPricingPass::price_by_tiles(const PricingRequest& request, Collector& collector,
                                     Context& context) {
-  const TilePass pass(source_, sense_, request, summary_ ? summarised_ : request);
-  const bool skips = summary_ && pass.share_to_read(summary_.get()) <= kMostToReread;
+  const Slices slices(source_, request.turns);
+  const bool is_rated = rated_.include(slices);
+  const TilePass pass(source_, sense_, request, is_rated ? rated_.request() : request);
+  const int piece_bits = std::min(slices.bits(), TilePass::kPieceBits);
+  const auto piece_at = [&](Mask first) { return Cube{first, first_agents(piece_bits)}; };
+  if (is_rated && pass.share_to_read(slices, summary_.get()) <= kMostToReread) {
+    for_each_piece(slices, piece_bits, collector, context, [&](Mask first, PricingWorker& worker) {
+      pass.read_promising(piece_at(first), summary_.get(), worker);
+    });
+    return;
+  }
   if (!summary_ && pass.tiles() <= bit(TilePass::kSummaryBits)) {
     summary_ = allocate_host<double>(pass.tiles());
   }
-  const Blocks pieces({0, first_agents(source_.agents())}, TilePass::kPieceBits);
-  for_each_piece(pieces.count(), pieces.block_size(), collector, context,
-                 [&](std::uint64_t i, PricingWorker& worker) {
-                   const Cube piece = pieces[scattered(i, pieces.count())];
-                   if (skips) {
-                     pass.read_promising(piece, summary_.get(), worker);
-                     return;
-                   }
-                   pass.read_all(piece, summary_.get(), worker);
-                 });
-  if (!skips) summarised_ = request;
+  rated_.begin(request);
+  for_each_piece(slices, piece_bits, collector, context, [&](Mask first, PricingWorker& worker) {
+    pass.read_all(piece_at(first), summary_.get(), worker);
+  });
+  if (summary_) rated_.add(slices);
 }
 
 Shortlist CpuPricingPass::price_columns(const PricingRequest& request, Context& context) {

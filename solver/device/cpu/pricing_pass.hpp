@@ -4,7 +4,7 @@
 
 #include "device/backend.hpp"
 #include "device/cpu/collector.hpp"
-#include "device/enumerable.hpp"
+#include "device/tile_bounds.hpp"
 
 namespace coalix::detail {
 
@@ -24,17 +24,17 @@ class CpuPricingPass {
                         Collector& collector, Context& context);
   void price_by_tiles(const PricingRequest& request, Collector& collector, Context& context);
 
-  /// Calls visit(index, worker) on many threads, keeping the context and the inspection up to date.
+  /// Calls visit(first, worker) on many threads, keeping the context and the inspection up to date.
   template <class Visit>
-  void for_each_piece(std::uint64_t pieces, std::uint64_t piece_size, Collector& collector,
-                      Context& context, Visit visit);
+  void for_each_piece(const Slices& slices, int piece_bits, Collector& collector, Context& context,
+                      Visit visit);
 
   const Source& source_;
   Sense sense_;
   int threads_;
   std::optional<Inspection> inspection_;
   Buffer<double> summary_{nullptr, nullptr};
-  PricingRequest summarised_;
+  RatedSlices rated_;
 };
 
 }  // namespace coalix::detail

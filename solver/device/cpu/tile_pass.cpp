@@ -39,12 +39,12 @@ void TilePass::set_thresholds(PricingWorker& worker) const {
   worker.summary_thresholds = summarised_.limits(worker.hand.bars().losses);
 }
 
-double TilePass::share_to_read(const double* summary) const {
+double TilePass::share_to_read(const Slices& slices, const double* summary) const {
   const BySize<double> limits = summarised_.limits(request_.expected);
-  const std::uint64_t probes = std::min<std::uint64_t>(tiles(), 1024);
+  const std::uint64_t probes = std::min<std::uint64_t>(slices.pieces(bits_), 1024);
   double promising = 0;
   for (std::uint64_t i = 0; i < probes; ++i) {
-    const std::uint64_t tile = scattered(i, tiles());
+    const std::uint64_t tile = slices.first_of_piece(i, bits_) >> bits_;
     promising += summary[tile] + rises_.of(tile * width()) <= limits[size_of(tile)] ? 1 : 0;
   }
   return promising / static_cast<double>(probes);

@@ -38,8 +38,8 @@ class TilePass {
 
   [[nodiscard]] std::uint64_t tiles() const { return bit(agents_ - bits_); }
 
-  /// About what share of the tiles the summary cannot rule out.
-  [[nodiscard]] double share_to_read(const double* summary) const;
+  /// About what share of their tiles the summary cannot rule out.
+  [[nodiscard]] double share_to_read(const Slices& slices, const double* summary) const;
 
   /// Reads all of a piece. Writes its tiles' ratings to the summary, unless that is null.
   void read_all(Cube piece, double* summary, PricingWorker& worker) const;

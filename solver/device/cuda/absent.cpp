@@ -10,6 +10,8 @@ constexpr const char* kReason = "this build of Coalix was made without CUDA";
 
 }  // namespace
 
+void prefer_gpu(int /*index*/) {}
+
 GpuInfo gpu_info() { throw NoGpu(kReason); }
 
 std::shared_ptr<const void> stay_on_gpu(std::optional<int> /*index*/) { return nullptr; }

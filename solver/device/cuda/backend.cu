@@ -121,6 +121,15 @@ class GpuKernels final : public DpKernels<Score> {
     return stream_.fetch(scores, count);
   }
 
+  void copy(const Score* from, std::uint64_t count, Score* to) override {
+    check(cudaMemcpyAsync(to, from, count * sizeof(Score), cudaMemcpyDefault, stream_.get()));
+    stream_.wait();
+  }
+
+  Buffer<Score> allocate_staging(std::uint64_t count) override {
+    return allocate_pinned<Score>(count);
+  }
+
   void score(Cube coalitions, Score* out) override {
     const double* values = feed_.read(coalitions);
     score_kernel<<<scan_blocks(coalitions.size()), kScanThreads, 0, stream_.get()>>>(
@@ -128,8 +137,9 @@ class GpuKernels final : public DpKernels<Score> {
     check_launch();
   }
 
-  void convolve(const Score* a, const Score* b, Score* out, int agents, Context& context) override {
-    convolve_on_gpu(a, b, out, agents, stream_, second_stream_, context);
+  void convolve(const Score* a, const Score* b, Score* out, Stretch sets,
+                Context& context) override {
+    convolve_on_gpu(a, b, out, sets, stream_, second_stream_, context);
   }
 
   double split_by_levels(Score* table, const DpJob& job, Context& context) override {
@@ -214,12 +224,15 @@ class GpuBackend final : public Backend {
     return {.chunk_bits = feed_.chunk_bits(),
             .per_value = feed_.uploads() ? 5000.0 : 100.0,
             .per_call = 3e8,
-            .has_short_steps = has_short_steps_};
+            .has_short_steps = has_short_steps_,
+            .is_host = false};
   }
 
   [[nodiscard]] std::string memory_name() const override { return "the " + gpu_info().name; }
 
   [[nodiscard]] double free_bytes() const override { return free_gpu_bytes(); }
+
+  [[nodiscard]] std::optional<std::uint64_t> gpu_id() const override { return id_; }
 
   [[nodiscard]] std::uint64_t most_entries(Load load) const override {
     return load == Load::texture ? most_texture_entries() : Backend::most_entries(load);
@@ -272,6 +285,7 @@ class GpuBackend final : public Backend {
   Stream stream_;
   Feed feed_;
   GpuPricingPass pricing_{feed_, stream_};
+  std::uint64_t id_ = current_gpu_id();
   bool has_short_steps_ = gpu_has_short_steps();
   Buffer<ValueSummary> summaries_ = allocate_gpu<ValueSummary>(kMaxScanBlocks);
 };

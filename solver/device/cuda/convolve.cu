@@ -28,9 +28,11 @@ __global__ void untiled_kernel(const Score* a, const Score* b, Score* out, int a
 }  // namespace
 
 template <class Score>
-void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, const Stream& stream,
+void convolve_on_gpu(const Score* a, const Score* b, Score* out, Stretch sets, const Stream& stream,
                      const Stream& second, Context& context) {
   using Tile = TileShape<Score>;
+  static_assert(Tile::kBits <= kStripeBits);
+  const int agents = static_cast<int>(std::bit_width(sets.end - 1));
   if (agents < Tile::kBits) {
     untiled_kernel<<<scan_blocks(bit(agents)), kScanThreads, 0, stream.get()>>>(a, b, out, agents);
     check_launch();
@@ -38,9 +40,6 @@ void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, con
     return;
   }
   const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount);
-  const Schedule schedule(agents - Tile::kBits, kMaxItemBits<Score>,
-                          kItemsPerMultiprocessor * multiprocessors);
-
   const std::array streams{&stream, &second};
   std::array<std::uint64_t, 2> running_pairs{};
   const auto finish = [&](int turn) {
@@ -49,28 +48,28 @@ void convolve_on_gpu(const Score* a, const Score* b, Score* out, int agents, con
   };
 
   int turn = 0;
-  for (std::uint64_t begin = 0; begin < schedule.items(); turn ^= 1) {
+  const auto launch = [&](const Schedule& schedule, const Schedule::Batch& batch) {
     finish(turn);  // the first time round, this waits for the inputs
-    const Schedule::Batch batch =
-        schedule.batch(begin, kBatchPairsPerMultiprocessor<Score> * multiprocessors);
     const auto blocks = static_cast<unsigned>(batch.end - batch.begin);
     tile_kernel<<<blocks, Tile::kThreads, 0, streams[turn]->get()>>>(a, b, out, schedule,
                                                                      batch.begin, 1);
     check_launch();
     running_pairs[turn] = batch.pairs;
-    begin = batch.end;
-  }
+    turn ^= 1;
+  };
+  for_each_batch(sets, Tile::kBits, kMaxItemBits<Score>, kItemsPerMultiprocessor * multiprocessors,
+                 kBatchPairsPerMultiprocessor<Score> * multiprocessors, launch);
   finish(turn);
   finish(turn ^ 1);
 }
 
 bool gpu_has_short_steps() { return gpu_attribute(cudaDevAttrComputeCapabilityMajor) >= 9; }
 
-template void convolve_on_gpu(const std::int16_t*, const std::int16_t*, std::int16_t*, int,
+template void convolve_on_gpu(const std::int16_t*, const std::int16_t*, std::int16_t*, Stretch,
                               const Stream&, const Stream&, Context&);
-template void convolve_on_gpu(const std::int32_t*, const std::int32_t*, std::int32_t*, int,
+template void convolve_on_gpu(const std::int32_t*, const std::int32_t*, std::int32_t*, Stretch,
                               const Stream&, const Stream&, Context&);
-template void convolve_on_gpu(const double*, const double*, double*, int, const Stream&,
+template void convolve_on_gpu(const double*, const double*, double*, Stretch, const Stream&,
                               const Stream&, Context&);
 
 }  // namespace coalix::detail

@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "device/cuda/gpu.hpp"
+#include "device/cuda/grid.cuh"
 #include "device/cuda/runtime.hpp"
 #include "device/cuda/warp.cuh"
 
@@ -172,6 +173,16 @@ __global__ void __launch_bounds__(kGroupWarps* kWarpSize)
   if (lane_index() == 0) outcomes[index] = outcome;
 }
 
+/// A block copies a node to its place among nodes that lie end to end, or back.
+template <bool Packs>
+__global__ void copy_kernel(NodeWord* const* nodes, std::size_t words, NodeWord* packed) {
+  NodeWord* const node = nodes[blockIdx.x];
+  NodeWord* const place = packed + blockIdx.x * words;
+  for (std::size_t i = threadIdx.x; i < words; i += blockDim.x) {
+    (Packs ? place : node)[i] = (Packs ? node : place)[i];
+  }
+}
+
 /// How a tree's tasks spread over the GPU.
 template <class Tree>
 struct Launch {
@@ -231,16 +242,42 @@ class GpuExpander final : public Expander {
 
   Buffer<NodeWord> allocate(std::size_t words) override { return allocate_gpu<NodeWord>(words); }
 
-  void write(std::span<const NodeWord> words, NodeWord* node) override {
-    stream_.send(words, node);
+  void write(std::span<const NodeWord> words, std::span<NodeWord* const> nodes) override {
+    if (nodes.empty()) return;
+    stream_.send(words, packed_.reserve(words.size()));
+    copy<false>(nodes, words.size() / nodes.size());
   }
 
-  std::vector<NodeWord> read(const NodeWord* node, std::size_t words) override {
-    return stream_.fetch(node, words);
+  std::vector<NodeWord> read(std::span<NodeWord* const> nodes, std::size_t words) override {
+    if (nodes.empty()) return {};
+    copy<true>(nodes, words);
+    return stream_.fetch(packed_.reserve(nodes.size() * words), nodes.size() * words);
   }
 
   std::span<const NodeOutcome> expand(std::span<const NodeTask> tasks,
                                       const Effort& effort) override {
+    if (tasks.size() <= width()) return launch(tasks, effort);
+    all_outcomes_.clear();
+    for (std::size_t first = 0; first < tasks.size(); first += width()) {
+      const auto some =
+          launch(tasks.subspan(first, std::min(width(), tasks.size() - first)), effort);
+      all_outcomes_.insert(all_outcomes_.end(), some.begin(), some.end());
+    }
+    return all_outcomes_;
+  }
+
+ private:
+  template <bool Packs>
+  void copy(std::span<NodeWord* const> nodes, std::size_t words) {
+    NodeWord** const places = places_.reserve(nodes.size());
+    stream_.send(nodes, places);
+    copy_kernel<Packs><<<static_cast<unsigned>(nodes.size()), kScanThreads, 0, stream_.get()>>>(
+        places, words, packed_.reserve(nodes.size() * words));
+    check_launch();
+  }
+
+  std::span<const NodeOutcome> launch(std::span<const NodeTask> tasks, const Effort& effort) {
+    if (tasks.empty()) return {};
     std::ranges::copy(tasks, tasks_.get());
     const auto kernel = is_shared_ ? launch_.in_shared : launch_.in_global;
     const auto blocks = static_cast<unsigned>((tasks.size() + launch_.tasks - 1) / launch_.tasks);
@@ -251,7 +288,6 @@ class GpuExpander final : public Expander {
     return {outcomes_.get(), tasks.size()};
   }
 
- private:
   /// Enough to fill the GPU, unless their scratch would take more than this.
   [[nodiscard]] std::size_t count_blocks(double bytes) const {
     const double affordable = bytes / static_cast<double>(launch_.scratch_bytes);
@@ -270,6 +306,9 @@ class GpuExpander final : public Expander {
   Buffer<std::byte> scratch_;
   Buffer<NodeTask> tasks_;
   Buffer<NodeOutcome> outcomes_;
+  std::vector<NodeOutcome> all_outcomes_;
+  GpuScratch<NodeWord*> places_;
+  GpuScratch<NodeWord> packed_;
 };
 
 }  // namespace

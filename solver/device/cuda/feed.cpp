@@ -4,16 +4,13 @@
 
 #include "device/cpu/scanner.hpp"
 #include "device/cuda/pricing_pass.hpp"
+#include "device/slices.hpp"
 
 namespace coalix::detail {
 namespace {
 
 /// 8 MiB: long enough to reach the speed of the bus, and quick to pin.
 constexpr int kStageBits = 20;
-
-/// Reading 2^24 values takes longer than a launch. A smaller game gets a smaller chunk, so that
-/// scratch stays within half a byte a coalition.
-int chunk_bits_for(int agents) { return std::clamp(agents - 4, 16, 24); }
 
 }  // namespace
 
@@ -22,7 +19,7 @@ Feed::Feed(const Source& source, Sense sense, int threads, const Stream& stream)
       sense_(sense),
       threads_(threads),
       stream_(stream),
-      chunk_bits_(chunk_bits_for(source.agents())),
+      chunk_bits_(slice_bits(source.agents())),
       scratch_(allocate_gpu<double>(bit(chunk_bits_))) {}
 
 const double* Feed::read(Cube cube) {

@@ -27,7 +27,12 @@ struct GpuInfo {
   double shared_bytes = 0;
   double l2_bytes = 0;
   int driver = 0;  ///< 13020 if it supports CUDA 13.2
+  /// No other GPU on any machine has it.
+  std::uint64_t id = 0;
 };
+
+/// Where nothing else says which GPU to use, the process takes this one, counting round.
+void prefer_gpu(int index);
 
 /// Describes the calling thread's current CUDA device. Throws NoGpu.
 GpuInfo gpu_info();

@@ -97,16 +97,14 @@ void price(Coalitions coalitions, const double* values, const Findings& net, con
   check_launch();
 }
 
-/// Some consecutive turns of a pass, in each of which it takes a chunk.
+/// Some consecutive turns of a pass, in each of which it takes a slice as a chunk.
 struct ChunkGroup {
-  int chunk_bits;
-  /// In the whole pass: a power of two.
-  std::uint64_t chunks;
+  Slices slices;
   std::uint64_t begin = 0;
   std::uint64_t size = 1;
 
   [[nodiscard]] COALIX_HOST_DEVICE Cube operator[](std::uint64_t i) const {
-    return {scattered(begin + i, chunks) << chunk_bits, first_agents(chunk_bits)};
+    return {slices.first_of(begin + i), first_agents(slices.bits())};
   }
 
   [[nodiscard]] double growth() const {
@@ -117,8 +115,8 @@ struct ChunkGroup {
   [[nodiscard]] ChunkGroup next(double growth, std::uint64_t largest) const {
     const std::uint64_t end = begin + size;
     const auto wanted = static_cast<std::uint64_t>(growth * static_cast<double>(end));
-    return {chunk_bits, chunks, end,
-            std::min(chunks - end, std::clamp<std::uint64_t>(wanted, 1, largest))};
+    return {slices, end,
+            std::min(slices.count() - end, std::clamp<std::uint64_t>(wanted, 1, largest))};
   }
 };
 
@@ -136,7 +134,7 @@ struct TileFilter {
 __global__ void filter_kernel(ChunkGroup group, const __grid_constant__ TileFilter filter) {
   __shared__ BySize<double> limits;
   share(filter.limits, limits);
-  if (thread_index() >= bit(group.chunk_bits - filter.bits)) return;
+  if (thread_index() >= bit(group.slices.bits() - filter.bits)) return;
   const Mask first = group[blockIdx.y].fixed | thread_index() << filter.bits;
   if (filter.summary[first >> filter.bits] + filter.rises.of(first) > limits[size_of(first)]) {
     return;
@@ -190,7 +188,7 @@ class GpuPricingPass::Summary {
   std::span<const Mask> select(const ChunkGroup& group, const TileBounds& bounds,
                                const BySize<double>& bars, const Stream& stream) const {
     check(cudaMemsetAsync(count_.get(), 0, sizeof(unsigned), stream.get()));
-    const dim3 blocks(blocks_for(bit(group.chunk_bits - bits)), group.size);
+    const dim3 blocks(blocks_for(bit(group.slices.bits() - bits)), group.size);
     filter_kernel<<<blocks, kScanThreads, 0, stream.get()>>>(
         group,
         {ratings.get(), bits, bounds.rises(), bounds.limits(bars), firsts_.get(), count_.get()});
@@ -200,10 +198,9 @@ class GpuPricingPass::Summary {
 
   const int bits;
   const Buffer<float> ratings;
-  /// The request under which they were made, once they are all there.
-  std::optional<PricingRequest> request;
-  /// What that pass found the values to be multiples of.
-  double step = 0;
+  RatedSlices rated;
+  /// What all the values that were ever rated are multiples of.
+  double step = 1;
 
  private:
   Buffer<Mask> firsts_;
@@ -219,15 +216,13 @@ void GpuPricingPass::forget() {
   collector_.reset();
 }
 
-void GpuPricingPass::price_one_by_one(const Enumerable& enumerable, GpuCollector& collector,
-                                      Context& context) {
+void GpuPricingPass::price_one_by_one(const Enumerable& enumerable, const Slices& slices,
+                                      GpuCollector& collector, Context& context) {
   const std::uint64_t length = enumerable.count();
-  const std::uint64_t chunk = std::min(length, bit(feed_.chunk_bits()));
-  const std::uint64_t chunks = length > 0 ? std::bit_ceil((length + chunk - 1) / chunk) : 0;
-  for (std::uint64_t i = 0; i < chunks; ++i) {
-    const std::uint64_t first = scattered(i, chunks) * chunk;
+  for (std::uint64_t i = 0; i < slices.count(); ++i) {
+    const std::uint64_t first = slices.first_of(i);
     if (first >= length) continue;
-    const std::uint64_t count = std::min(chunk, length - first);
+    const std::uint64_t count = std::min(slices.length(), length - first);
     const Feed::Listed listed = feed_.read(enumerable, first, count);
     collector.take(0, [&](const Findings& net) {
       offer_kernel<<<blocks_for(count), kScanThreads, 0, stream_.get()>>>(ListedCandidates{listed},
@@ -237,19 +232,17 @@ void GpuPricingPass::price_one_by_one(const Enumerable& enumerable, GpuCollector
   }
 }
 
-void GpuPricingPass::read_all(const PricingRequest& request, GpuCollector& collector,
-                              Context& context) {
-  const int agents = feed_.source().agents();
-  const int chunk_bits = std::min(agents, feed_.chunk_bits());
+void GpuPricingPass::read_all(const PricingRequest& request, const Slices& slices,
+                              GpuCollector& collector, Context& context) {
   Ratings ratings;
   if (!summary_) summary_ = Summary::make(feed_);
   if (summary_) {
-    summary_->request.reset();
+    summary_->rated.begin(request);
     ratings = {summary_->ratings.get(), summary_->bits, request.expected};
   }
   // A group that overflows the list is read again, and an upload costs far more than a look.
   const std::uint64_t largest = feed_.uploads() ? 1 : kLargestGroup;
-  for (ChunkGroup group{chunk_bits, bit(agents - chunk_bits)}; group.size > 0;
+  for (ChunkGroup group{slices}; group.begin < slices.count();
        group = group.next(collector.safe_growth(), largest)) {
     const double* values = nullptr;
     collector.take(group.growth(), [&](const Findings& net) {
@@ -258,25 +251,23 @@ void GpuPricingPass::read_all(const PricingRequest& request, GpuCollector& colle
         price(group[i], values, net, ratings, stream_);
       }
     });
-    context.advance(static_cast<double>(group.size << chunk_bits));
+    context.advance(static_cast<double>(group.size * slices.length()));
   }
 }
 
-bool GpuPricingPass::read_promising(const PricingRequest& request, GpuCollector& collector,
-                                    Context& context) {
-  if (!summary_ || !summary_->request) return false;
+bool GpuPricingPass::read_promising(const PricingRequest& request, const Slices& slices,
+                                    GpuCollector& collector, Context& context) {
+  if (!summary_ || !summary_->rated.include(slices)) return false;
   const int agents = feed_.source().agents();
-  const int chunk_bits = feed_.chunk_bits();
-  const std::uint64_t chunks = bit(agents - chunk_bits);
-  const std::uint64_t chunk_tiles = bit(chunk_bits - summary_->bits);
-  const TileBounds bounds(agents, summary_->bits, request.prices, *summary_->request);
-  const ChunkGroup probe{chunk_bits, chunks, 0, std::min(chunks, kLargestGroup)};
+  const std::uint64_t chunk_tiles = slices.length() >> summary_->bits;
+  const TileBounds bounds(agents, summary_->bits, request.prices, summary_->rated.request());
+  const ChunkGroup probe{slices, 0, std::min(slices.count(), kLargestGroup)};
   const std::size_t likely = summary_->select(probe, bounds, request.expected, stream_).size();
   if (static_cast<double>(likely) > kMostToReread * static_cast<double>(probe.size * chunk_tiles)) {
     return false;
   }
 
-  for (ChunkGroup group{chunk_bits, chunks}; group.size > 0;
+  for (ChunkGroup group{slices}; group.begin < slices.count();
        group = group.next(collector.safe_growth(), kLargestGroup)) {
     collector.take(group.growth(), [&](const Findings& net) {
       std::span<const Mask> firsts = summary_->select(group, bounds, collector.bars(), stream_);
@@ -286,7 +277,7 @@ bool GpuPricingPass::read_promising(const PricingRequest& request, GpuCollector&
         firsts = firsts.subspan(tiles.firsts.size());
       }
     });
-    context.advance(static_cast<double>(group.size << chunk_bits));
+    context.advance(static_cast<double>(group.size * slices.length()));
   }
   return true;
 }
@@ -298,22 +289,23 @@ Shortlist GpuPricingPass::price_columns(const PricingRequest& request, Context& 
   }
   GpuCollector& collector = *collector_;
   collector.start(request);
+  const Slices slices(source, request.turns);
   if (const std::optional<Enumerable> enumerable = Enumerable::of(source)) {
-    price_one_by_one(*enumerable, collector, context);
-  } else if (read_promising(request, collector, context)) {
+    price_one_by_one(*enumerable, slices, collector, context);
+  } else if (read_promising(request, slices, collector, context)) {
     Shortlist shortlist = collector.finish();
     shortlist.step = summary_->step;
     return shortlist;
   } else {
-    read_all(request, collector, context);
+    read_all(request, slices, collector, context);
   }
   if (const Mask invalid = collector.invalid(); invalid != kNoCoalition) {
     throw InvalidValue({invalid, feed_.value(invalid)});
   }
   Shortlist shortlist = collector.finish();
   if (summary_) {
-    summary_->request = request;
-    summary_->step = shortlist.step;
+    summary_->rated.add(slices);
+    summary_->step = std::min(summary_->step, shortlist.step);
   }
   return shortlist;
 }

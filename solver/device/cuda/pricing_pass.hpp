@@ -4,6 +4,7 @@
 #include <span>
 
 #include "device/cuda/feed.hpp"
+#include "device/slices.hpp"
 
 namespace coalix::detail {
 
@@ -26,10 +27,13 @@ class GpuPricingPass {
  private:
   class Summary;
 
-  void price_one_by_one(const Enumerable& enumerable, GpuCollector& collector, Context& context);
-  void read_all(const PricingRequest& request, GpuCollector& collector, Context& context);
+  void price_one_by_one(const Enumerable& enumerable, const Slices& slices, GpuCollector& collector,
+                        Context& context);
+  void read_all(const PricingRequest& request, const Slices& slices, GpuCollector& collector,
+                Context& context);
   /// Does nothing, and returns false, unless there is a summary that rules out enough.
-  bool read_promising(const PricingRequest& request, GpuCollector& collector, Context& context);
+  bool read_promising(const PricingRequest& request, const Slices& slices, GpuCollector& collector,
+                      Context& context);
 
   Feed& feed_;
   const Stream& stream_;

@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <coalix/error.hpp>
 #include <new>
 #include <vector>
@@ -12,6 +13,9 @@
 
 namespace coalix::detail {
 namespace {
+
+// NOLINTNEXTLINE(*-non-const-global-variables): set once, as a program starts
+int preferred_gpu = 0;
 
 int architecture() {
   return 10 * gpu_attribute(cudaDevAttrComputeCapabilityMajor) +
@@ -65,9 +69,12 @@ void check(cudaError_t status) {
   throw DeviceError(fmt::format("the GPU failed: {}", cudaGetErrorString(status)));
 }
 
-CurrentGpu::CurrentGpu(std::optional<int> device) : device_(device.value_or(0)) {
+void prefer_gpu(int index) { preferred_gpu = index; }
+
+CurrentGpu::CurrentGpu(std::optional<int> device) {
   int count = 0;
   require_gpu(cudaGetDeviceCount(&count));
+  device_ = device.value_or(preferred_gpu % std::max(count, 1));
   GpuUse& use = gpu_use();
   CUcontext context = nullptr;
   use.get_context(&context);
@@ -110,6 +117,15 @@ double free_gpu_bytes() {
   return static_cast<double>(free);
 }
 
+std::uint64_t current_gpu_id() {
+  static auto* const get_uuid = driver_function<decltype(cuDeviceGetUuid)>("cuDeviceGetUuid");
+  int device = 0;
+  CUuuid uuid{};
+  check(cudaGetDevice(&device));
+  get_uuid(&uuid, device);
+  return digest_of(uuid);
+}
+
 int gpu_attribute(cudaDeviceAttr attribute) {
   int device = 0;
   int value = 0;
@@ -132,7 +148,8 @@ GpuInfo gpu_info() {
           device,
           static_cast<double>(properties.sharedMemPerMultiprocessor),
           static_cast<double>(properties.l2CacheSize),
-          driver};
+          driver,
+          current_gpu_id()};
 }
 
 }  // namespace coalix::detail

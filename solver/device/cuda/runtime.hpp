@@ -22,7 +22,7 @@ inline void check_launch() { check(cudaGetLastError()); }
 /// of these is gone, the thread has the context that it had before, or none.
 class CurrentGpu {
  public:
-  /// With no `device`, the one that is current already, or else the first. Throws NoGpu.
+  /// With no `device`, the one that is current already, or else the preferred one. Throws NoGpu.
   explicit CurrentGpu(std::optional<int> device);
   CurrentGpu(const CurrentGpu&) = delete;
   CurrentGpu& operator=(const CurrentGpu&) = delete;
@@ -39,6 +39,9 @@ cudaError_t load_kernels();
 
 /// What can still be allocated on the current GPU.
 double free_gpu_bytes();
+
+/// GpuInfo::id of the current GPU.
+std::uint64_t current_gpu_id();
 
 /// An attribute of the current GPU.
 int gpu_attribute(cudaDeviceAttr attribute);

@@ -133,6 +133,8 @@ struct AuctionOptions {
   std::vector<UnitLimit> max_units = {};
   /// Whether to find the `losers`. Each takes one more solve.
   bool shortfalls = false;
+  std::optional<std::filesystem::path> checkpoint = {};
+  double checkpoint_every = 60;
 };
 
 struct Allocation {

@@ -5,6 +5,7 @@
 #include <coalix/layouts/runner.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -104,6 +105,10 @@ struct Options {
   std::vector<Quota> quota = {};
   /// Estimates Shapley values from so many orders of joining, which `random_seed` chooses.
   std::optional<int> samples = {};
+  /// A file in which `solve` saves its progress, and from which it goes on if that is there.
+  std::optional<std::filesystem::path> checkpoint = {};
+  /// The seconds between two saves. They stretch where saving is slow.
+  double checkpoint_every = 60;
 };
 
 struct Alternative {

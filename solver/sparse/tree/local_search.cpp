@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
+#include "base/shared_work.hpp"
 
 namespace coalix::detail {
 namespace {
@@ -35,7 +35,7 @@ LocalSearch::LocalSearch(const Aim& aim, const Relaxation& root, int cores,
   for (unsigned seed = 0; seed < cores_; ++seed) walks_.emplace_back(*candidates_, seed);
 }
 
-Work LocalSearch::advance(int threads, Incumbents& incumbents) {
+Work LocalSearch::advance(Context& context, Incumbents& incumbents) {
   const auto best = [&] {
     return incumbents.empty() ? Sum(-kInfinity) : incumbents.best().value();
   };
@@ -44,10 +44,10 @@ Work LocalSearch::advance(int threads, Incumbents& incumbents) {
   const bool by_tabu = !walks_.empty() && (tabu_lead_ <= 0 || !can_rebuild);
   Work work{kSecondsPerTurn};
   if (by_tabu) {
-    work = work + walk(threads, incumbents);
+    work = work + walk(context, incumbents);
   } else if (can_rebuild) {
     Solution solution = incumbents.best();
-    work = work + neighbourhoods_->improve(solution, kNeighbourhoodsPerCore * cores_, threads);
+    work = work + neighbourhoods_->improve(solution, kNeighbourhoodsPerCore * cores_, context);
     incumbents.offer(std::move(solution));
   }
   if (best() > before) tabu_gained_last_ = by_tabu;
@@ -56,10 +56,11 @@ Work LocalSearch::advance(int threads, Incumbents& incumbents) {
   return work;
 }
 
-Work LocalSearch::walk(int threads, Incumbents& incumbents) {
+Work LocalSearch::walk(Context& context, Incumbents& incumbents) {
   const int moves = static_cast<int>(kWalkSeconds / candidates_->seconds_per_move());
   std::vector<std::optional<Solution>> found(walks_.size());
-  parallel_for(walks_.size(), threads, [&](std::size_t k) { found[k] = walks_[k].run(moves); });
+  deal_out(std::span(found), context, context.threads(),
+           [&](std::size_t k) { found[k] = walks_[k].run(moves); });
   for (std::optional<Solution>& solution : found) {
     if (solution) incumbents.offer(*std::move(solution));
   }

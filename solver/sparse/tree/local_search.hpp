@@ -17,10 +17,10 @@ class LocalSearch {
   LocalSearch(const Aim& aim, const Relaxation& root, int cores, const Incumbents& incumbents);
 
   /// Takes a turn of a few milliseconds on those cores, and offers what it finds. Returns the work.
-  Work advance(int threads, Incumbents& incumbents);
+  Work advance(Context& context, Incumbents& incumbents);
 
  private:
-  Work walk(int threads, Incumbents& incumbents);
+  Work walk(Context& context, Incumbents& incumbents);
 
   std::size_t cores_;
   std::unique_ptr<TabuCandidates> candidates_;

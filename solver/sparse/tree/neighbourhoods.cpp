@@ -4,8 +4,8 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
 
-#include "base/parallel.hpp"
 #include "base/repeats.hpp"
+#include "base/shared_work.hpp"
 #include "device/cpu/cpu.hpp"
 #include "sparse/tree/price_form.hpp"
 #include "sparse/tree/tree_walk.hpp"
@@ -220,6 +220,8 @@ struct Neighbourhoods::Exchange {
   /// What the next neighbourhood's size is to be multiplied by.
   double growth = 1;
   Work work;
+
+  static auto fields(auto& self) { return std::tie(self.out, self.in, self.growth, self.work); }
 };
 
 Neighbourhoods::Neighbourhoods(const Aim& aim, const Relaxation& root)
@@ -234,12 +236,12 @@ Neighbourhoods::Neighbourhoods(const Aim& aim, const Relaxation& root)
   }
 }
 
-Work Neighbourhoods::improve(Solution& solution, std::size_t count, int threads) {
+Work Neighbourhoods::improve(Solution& solution, std::size_t count, Context& context) {
   const Holdings holdings(*this, solution);
   std::vector<Exchange> exchanges(count);
   if (holdings.winners.empty()) return {};
-  parallel_for(count, threads,
-               [&](std::size_t k) { exchanges[k] = solve(Region(*this, holdings, tried_ + k)); });
+  deal_out(std::span(exchanges), context, context.threads(),
+           [&](std::size_t k) { exchanges[k] = solve(Region(*this, holdings, tried_ + k)); });
   tried_ += count;
 
   Work work{kSecondsPerEntryRead * static_cast<double>(problem_.columns.members())};

@@ -19,7 +19,7 @@ class Neighbourhoods {
   Neighbourhoods(const Aim& aim, const Relaxation& root);
 
   /// Improves a solution by so many neighbourhoods. Returns the work.
-  Work improve(Solution& solution, std::size_t count, int threads);
+  Work improve(Solution& solution, std::size_t count, Context& context);
 
  private:
   class Region;

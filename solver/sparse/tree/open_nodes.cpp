@@ -15,8 +15,9 @@ NodeWord* NodePool::take() {
     const auto wanted = static_cast<double>(std::max(2 * device_.width(), made_ / 2));
     const auto count =
         static_cast<std::size_t>(std::clamp(kLargestBlockBytes / node_bytes(), 1.0, wanted));
-    NodeWord* const block = blocks_.emplace_back(device_.allocate(count * words_)).get();
-    for (std::size_t i = count; i-- > 0;) free_.push_back(block + i * words_);
+    const std::size_t spacing = device_.spacing(words_);
+    NodeWord* const block = blocks_.emplace_back(device_.allocate(count * spacing)).get();
+    for (std::size_t i = count; i-- > 0;) free_.push_back(block + i * spacing);
     made_ += count;
   }
   NodeWord* const node = free_.back();
@@ -46,6 +47,13 @@ OpenNode OpenNodes::pop() {
   const OpenNode node = stack_.back();
   stack_.pop_back();
   return node;
+}
+
+std::vector<OpenNode> OpenNodes::queued() const {
+  std::vector<OpenNode> nodes;
+  for (const Bucket& bucket : buckets_)
+    nodes.insert(nodes.end(), bucket.nodes.begin(), bucket.nodes.end());
+  return nodes;
 }
 
 double OpenNodes::bound() const {

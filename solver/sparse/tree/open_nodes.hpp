@@ -45,6 +45,10 @@ class OpenNodes {
   [[nodiscard]] std::size_t size() const { return stack_.size() + queued_; }
   OpenNode pop();
 
+  /// In the order in which to stack and to queue them again.
+  [[nodiscard]] const std::vector<OpenNode>& stacked() const { return stack_; }
+  [[nodiscard]] std::vector<OpenNode> queued() const;
+
   /// Of all of them. It costs a pass over the stack.
   [[nodiscard]] double bound() const;
 

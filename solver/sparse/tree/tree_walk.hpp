@@ -31,13 +31,20 @@ class TreeWalk {
   [[nodiscard]] std::size_t visits() const { return visits_; }
   [[nodiscard]] std::size_t open_nodes() const { return open_.size(); }
 
+  /// Between two batches. Throws SaveLater.
+  void write(Writer& writer) const;
+
+  /// Before the first batch: goes on from what a walk of the same form has written, on any device.
+  void read(Reader& reader);
+
  private:
   [[nodiscard]] double bytes_in_use() const {
     return static_cast<double>(pool_.in_use()) * pool_.node_bytes();
   }
 
+  [[nodiscard]] std::size_t batch_width() const;
   void fill_batch();
-  void offer(const NodeWord* node);
+  void offer(NodeWord* node);
   void keep(OpenNode node, bool goes_first);
 
   const Aim& aim_;

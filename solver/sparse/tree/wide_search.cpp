@@ -53,9 +53,9 @@ std::unique_ptr<TreeForm> form_of(TreeKind kind, const Aim& aim, const Relaxatio
 
 }  // namespace
 
-WideSearch::Pass::Pass(const WideSearch& search, TreeKind kind, const SiteOpener& open)
-    : gap(search.gap()),
-      form(form_of(kind, search.aim_, search.root_, search.aim_.cutoff(search.incumbents_))),
+WideSearch::Pass::Pass(const WideSearch& search, TreeKind kind, Sum cutoff, const SiteOpener& open)
+    : gap(search.root_.gap_to(cutoff)),
+      form(form_of(kind, search.aim_, search.root_, cutoff)),
       walk(search.aim_, *form, search.root_, open(form->tree()), search.incumbents_) {}
 
 WideSearch::WideSearch(const ScaledProblem& problem, const Relaxation& root, int cores,
@@ -69,6 +69,44 @@ WideSearch::WideSearch(const ScaledProblem& problem, const Relaxation& root, int
   if (auto nothing = problem.original.solution_of({})) incumbents.offer(*std::move(nothing));
 }
 
+// The incumbents hold whatever the root's prices, and the rest only under the same.
+std::optional<TreeKind> WideSearch::join_checkpoint() {
+  const std::string name = "wide/search";
+  const Digest prices = digest_of(root_.duals.prices());
+  if (std::optional<Reader> saved = context_.checkpoint.recall(name)) {
+    incumbents_.take_in(*saved);
+    if (saved->take<Digest>() == prices) (*saved)(form_, reach_, growth_, last_visits_);
+    if (reach_) reach_to(*reach_);
+    resumes_ = form_.has_value();
+  }
+  entry_.emplace(context_.checkpoint, name, [this, prices](Writer& writer) {
+    incumbents_.write(writer);
+    writer(prices, form_, reach_, growth_, last_visits_);
+  });
+  return form_ ? std::optional(form_->first) : std::nullopt;
+}
+
+WideSearch::Pass& WideSearch::begin_pass(TreeKind kind, const SiteOpener& open) {
+  if (!std::exchange(resumes_, false) || !form_) form_ = {kind, aim_.cutoff(incumbents_)};
+  Pass& pass = pass_.emplace(*this, kind, form_->second, open);
+  Checkpoint& checkpoint = context_.checkpoint;
+  if (!checkpoint.is_on()) return pass;
+  const std::string name =
+      entry_name("wide/nodes", *form_, digest_of_tree(pass.form->tree()), pass.form->root);
+  if (std::optional<Reader> saved = checkpoint.recall(name)) {
+    incumbents_.take_in(*saved);
+    (*saved)(pass.seconds);
+    pass.walk.read(*saved);
+  }
+  checkpoint.forget("wide/nodes");
+  pass.entry.emplace(checkpoint, name, [this, &pass](Writer& writer) {
+    incumbents_.write(writer);  // which the nodes were pruned against
+    writer(pass.seconds);
+    pass.walk.write(writer);
+  });
+  return pass;
+}
+
 void WideSearch::improve(double seconds) {
   side_seconds_ += seconds / cores_;
   // Nothing else finds good solutions among units.
@@ -79,7 +117,7 @@ void WideSearch::improve(double seconds) {
 void WideSearch::search_locally() {
   while (side_seconds_ > 0 && gap() > 0) {
     const std::optional<Sum> before = incumbents_.to_beat();
-    const Work work = local_.advance(context_.threads(), incumbents_);
+    const Work work = local_.advance(context_, incumbents_);
     local_seconds_ += work.seconds(cores_);
     side_seconds_ -= work.seconds(cores_);
     if (incumbents_.to_beat() > before) {
@@ -98,13 +136,15 @@ bool WideSearch::prove(TreeKind kind, const SiteOpener& open) {
         if (kFinerGrid * gap() > pass_->gap) return false;
         pass_.reset();
       }
-      advance(pass_ ? *pass_ : pass_.emplace(*this, kind, open));
+      advance(pass_ ? *pass_ : begin_pass(kind, open));
     }
     if (aim_.cutoff(incumbents_) > aim_.floor || reach_ >= greatest_loss()) return true;
     incumbents_.bound_by(aim_.problem.unscaled_above(aim_.floor.rounded_up()));
     const auto visits = static_cast<double>(pass_ ? pass_->walk.visits() : 0);
     growth_ = next_growth(growth_, visits, std::exchange(last_visits_, visits));
     pass_.reset();
+    form_.reset();
+    resumes_ = false;
     const double reach = reach_.value_or(0);
     reach_to(kind == TreeKind::groups ? halfway(reach) : reach * growth_);
   }

@@ -35,13 +35,18 @@ class WideSearch {
   /// Stopped, and the next call then goes on from there.
   bool prove(TreeKind kind, const SiteOpener& open);
 
+  /// From now on the checkpoint has the search. Returns the kind of tree that it goes on with, if
+  /// an earlier call had begun one.
+  std::optional<TreeKind> join_checkpoint();
+
   /// Drops the open nodes, so that the next call can start over on another device.
   void leave_site() { pass_.reset(); }
 
  private:
   /// One walk of the tree, for what lies above the aim's floor.
   struct Pass {
-    Pass(const WideSearch& search, TreeKind kind, const SiteOpener& open);
+    /// Its form leaves out what cannot beat the cutoff.
+    Pass(const WideSearch& search, TreeKind kind, Sum cutoff, const SiteOpener& open);
 
     double gap;
     std::unique_ptr<TreeForm> form;
@@ -51,6 +56,7 @@ class WideSearch {
     double next_look = 0;
     /// What local search gets for each second of that.
     double side_share = 0;
+    std::optional<LiveEntry> entry;
   };
 
   [[nodiscard]] double gap() const { return root_.gap_to(aim_.cutoff(incumbents_)); }
@@ -60,6 +66,7 @@ class WideSearch {
 
   void search_locally();
   void reach_to(double loss);
+  Pass& begin_pass(TreeKind kind, const SiteOpener& open);
   void advance(Pass& pass);
   void look_at_bound(Pass& pass);
 
@@ -77,7 +84,12 @@ class WideSearch {
   std::optional<double> reach_;
   double growth_ = 2;
   double last_visits_ = 0;
+  /// What the last pass's form was made of.
+  std::optional<std::pair<TreeKind, Sum>> form_;
+  /// Whether that was an earlier call's, whose open nodes are yet to be taken up.
+  bool resumes_ = false;
   std::optional<Pass> pass_;
+  std::optional<LiveEntry> entry_;
 };
 
 }  // namespace coalix::detail
