@@ -28,7 +28,7 @@ PATIENCE = 15
 #: Between them, they use every option that bears on the work.
 RUNS = (
     "solve --generate uniform -n 36 --seed 2",
-    "solve --generate trucks -n 26 --method dp --threads 3",
+    "solve --generate trucks -n 26 --method dp --threads 3 --checkpoint saved/dp --checkpoint-every 1",
     "solve --generate trucks -n 30 --method prune",
     "solve --generate uniform -n 25 --layout natural --maximize",
     "solve --generate uniform -n 25 --layout cardinality --minimize",
@@ -56,6 +56,7 @@ RUNS = (
     "solve tangle.csv --top 3 --gap 1e-6 --start alone.csv",
     "solve tangle.csv --max-coalitions 200",
     "auction wide.txt --reserve 1 --gap 1e-6 --start unsold.json",
+    "auction wide.txt --checkpoint saved/wide --checkpoint-every 1",
     "auction narrow.txt --top 10000",
     "auction narrow.txt --payments core",
     "auction narrow.txt --max-winners 5 --max-units 4 --shortfalls",
@@ -91,6 +92,7 @@ def write_inputs(coalix: str, folder: Path) -> None:
 
     write("crowd.edges", (f"{i % 1500} {random.integers(1500)}" for i in range(9000)))
     write("roles.csv", ["agent,role"], (f"{i},{i % 5}" for i in range(1500)))
+    (folder / "saved").mkdir()
     heading = ["coalition,value"]
     write("pairs.csv", heading, pairs(20_000))
     write("million.csv", heading, pairs(500_000))

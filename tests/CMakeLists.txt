@@ -6,6 +6,7 @@ add_executable(
   cli/auction_cli_test.cpp
   cli/batch_cli_test.cpp
   cli/bench_test.cpp
+  cli/checkpoint_cli_test.cpp
   cli/cli_test.cpp
   cli/formats_test.cpp
   cli/mends_test.cpp
@@ -32,6 +33,7 @@ add_executable(
   solve/auction_generators_test.cpp
   solve/auction_test.cpp
   solve/batch_test.cpp
+  solve/checkpoint_test.cpp
   solve/cover_test.cpp
   solve/decimals_test.cpp
   solve/evolve_test.cpp
@@ -43,6 +45,7 @@ add_executable(
   solve/markets_test.cpp
   solve/payoffs_test.cpp
   solve/presolve_test.cpp
+  solve/ranks_test.cpp
   solve/rules_test.cpp
   solve/set_problem_test.cpp
   solve/sharing_test.cpp
@@ -53,6 +56,7 @@ add_executable(
   support/files.cpp
   support/games.cpp
   support/lists.cpp
+  support/long_runs.cpp
   support/set_problems.cpp
   verify/verify_auction_test.cpp
   verify/verify_money_test.cpp
@@ -66,6 +70,12 @@ if(coalix_has_cuda)
   target_sources(coalix_tests PRIVATE kernels/gpu_batch_test.cpp kernels/gpu_layout_test.cu
                                       kernels/gpu_memory_test.cpp)
   target_link_libraries(coalix_tests PRIVATE CUDA::cudart_static)
+endif()
+target_compile_definitions(coalix_tests PRIVATE COALIX_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+if(TARGET coalix_mpi)
+  target_sources(coalix_tests PRIVATE cli/mpi_test.cpp)
+  target_compile_definitions(coalix_tests PRIVATE COALIX_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+  add_dependencies(coalix_tests coalix_mpi)
 endif()
 if(COALIX_SANITIZE)
   target_compile_definitions(coalix_tests PRIVATE COALIX_SANITIZE)
