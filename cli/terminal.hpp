@@ -63,7 +63,7 @@ class ProgressLine {
   bool shown_ = false;
 };
 
-/// From now on Ctrl-C and SIGTERM only make `interrupted` true, and a limit on the size of
+/// From now on Ctrl-C, SIGTERM and SIGHUP only make `interrupted` true, and a limit on the size of
 /// files only makes a write fail.
 void catch_interrupts();
 bool interrupted();

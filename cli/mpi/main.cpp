@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   using namespace coalix::cli;
   catch_interrupts();
   World world;
+  catch_interrupts();  // again, since MPI's transports take SIGHUP for themselves
   coalix::detail::prefer_gpu(world.rank_on_host());
   return world.finish(run_program(argc, argv, world));
 }

@@ -1,5 +1,6 @@
 import dataclasses
 import itertools
+import random
 
 import numpy as np
 import pytest
@@ -120,3 +121,23 @@ def test_a_procurement_names_what_it_lacks():
     short = coalix.auction(asks, procure=True, goods={"x": 2, "y": 1})
     assert short.status == "infeasible"
     assert "{x}" in short.message
+
+
+def test_payments_are_right_when_the_allocation_comes_from_a_checkpoint(tmp_path):
+    """Without a winner, the best is a bundle that only pruning's later passes bring."""
+
+    def bid(mask):
+        pairs = sum(mask >> shift & 3 == 3 for shift in (0, 2, 4))
+        if pairs > 1:
+            return 1000 + dice.randint(0, 60) + 2 * mask.bit_count()
+        is_small = pairs == 1 and mask >> 6 == 7 and (mask & 63).bit_count() == 2
+        return 400 + dice.randint(0, 60) if is_small else 0
+
+    for seed in range(8):
+        dice = random.Random(seed)
+        tables = np.zeros((32, 1024))
+        tables[:4] = [[bid(mask) for mask in range(1024)] for _ in range(4)]
+        path = tmp_path / str(seed)
+        coalix.auction(tables, method="prune", checkpoint=path)
+        resumed = coalix.auction(tables, method="prune", checkpoint=path, payments="vcg")
+        assert resumed.revenue == coalix.auction(tables, method="dp", payments="vcg").revenue

@@ -30,6 +30,7 @@ void refuse_what_has_no_cover(const Options& options) {
     throw InputError(
         fmt::format("{} is about one partition of all agents, so a cover cannot have it", name));
   }
+  if (options.checkpoint) throw InputError("a cover takes no checkpoint");
   if (rules_out_dp(options.method)) {
     throw InputError(
         fmt::format("the method {} finds one optimum, not every subset's; choose dp or auto",

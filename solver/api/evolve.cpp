@@ -77,6 +77,7 @@ class EvolvingSolve {
                         [&](const Standing& inner) { return incumbents_.standing(inner); });
       const Chapter chapter(planner_.context.checkpoint, "evolving");
       if (evolve()) {
+        evolution_.keep_as_proved();
         result.status = incumbents_.empty() ? Status::infeasible : Status::optimal;
       } else {
         listed = listed_game(game_, source_, options_, [&] { planner_.context.poll(); });
@@ -110,8 +111,11 @@ class EvolvingSolve {
       view_.without_stops(
           [&] { evolution_.start_from(start_by_members(game_, source_, options_)); });
     }
-    evolution_.join_checkpoint();
     const bool is_alone = options_.method == Method::evolve;
+    if (evolution_.join_checkpoint()) {
+      planner_.note(weights == nullptr || is_alone ? Method::evolve : Method::prune, Device::cpu);
+      return true;
+    }
     const bool is_listable = !is_alone && has_few_coalitions(rules_);
     if (!is_listable && (options_.method == Method::dp || options_.layout)) {
       throw OutOfMemory(fmt::format(

@@ -22,7 +22,8 @@ void require_of_this(const Identity& saved, const Identity& own, std::string_vie
   throw InputError(
       saved.values != own.values
           ? fmt::format("it is the checkpoint of another {}; choose another place", noun)
-          : fmt::format("it is the checkpoint of this {} under other rules; give those, or choose "
+          : fmt::format("it is the checkpoint of this {} under other rules, such as its sense or "
+                        "its limits; give the same options as before, or choose "
                         "another place",
                         noun));
 }

@@ -49,6 +49,7 @@ Result share_out(const Game& game, const Options& options, std::vector<Coalition
   if (options.payoffs == Payoffs::none) {
     throw InputError("sharing needs a rule for " + option_name("payoffs"));
   }
+  if (options.checkpoint) throw InputError("sharing takes no checkpoint");
   if (partition.empty() && game.agents() > 0) {
     std::vector<int>& all = partition.emplace_back().members;
     all.resize(game.agents());

@@ -13,6 +13,8 @@ namespace {
 /// The work between two saves takes at least so many times as long as the first of them.
 constexpr double kWorkPerSave = 40;
 
+constexpr double kSecondsToRetry = 0.1;
+
 /// The leader hands an entry to the others in blocks of this size.
 constexpr std::size_t kBlockBytes = 1 << 24;
 
@@ -81,6 +83,9 @@ void Checkpoint::save() {
     store(contents);
     failure_.reset();
   } catch (const SaveLater&) {
+    failure_ = "the other ranks had moved on";
+    pause_ = kSecondsToRetry;
+    since_saved_ = {};
     return;
   } catch (const std::bad_alloc&) {
     failure_ = "memory ran out";
@@ -93,6 +98,11 @@ void Checkpoint::save() {
 
 void Checkpoint::save_if_due() {
   if (store_ && since_saved_.seconds() >= pause_) save();
+}
+
+void Checkpoint::save_before_all_leave(Ranks& ranks) {
+  save();
+  if (is_open() && ranks.errand.run) ranks.agree(digest_of(chapter_));
 }
 
 void Checkpoint::close() {

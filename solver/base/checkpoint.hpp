@@ -66,6 +66,9 @@ class Checkpoint {
   void save();
   void save_if_due();
 
+  /// For a stop that every rank comes to by itself. Those with an errand stay until it is saved.
+  void save_before_all_leave(Ranks& ranks);
+
   /// Saves for the last time.
   void close();
 

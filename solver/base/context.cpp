@@ -44,12 +44,14 @@ void Context::finish() const {
   report_(last);
 }
 
-void Context::poll_gap() {
+// A Watch may stop at a gap of its own.
+void Context::poll_gap() try {
   if (gap_ == 0) return;
   update_standing();
-  if (!standing_.stops_at(gap_)) return;
-  if (!std::exchange(has_reached_gap_, true)) checkpoint.save();
-  throw Stopped(Status::gap_limit);
+  if (standing_.stops_at(gap_)) throw Stopped(Status::gap_limit);
+} catch (const Stopped&) {
+  if (!std::exchange(has_reached_gap_, true)) checkpoint.save_before_all_leave(ranks());
+  throw;
 }
 
 void Context::conclude(double optimum) {

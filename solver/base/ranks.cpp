@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace coalix::detail {
+namespace {
+
+/// These gather as many bytes as each other, so only their topics tell them apart.
+constexpr Digest kOfShares = 1;
+constexpr Digest kOfBroadcast = 2;
+constexpr Digest kOfLeast = 3;
+constexpr Digest kOfPlaces = 4;
+
+}  // namespace
 
 Ranks& Ranks::alone() {
   thread_local Ranks one;
@@ -20,7 +29,7 @@ void Ranks::agree(Digest topic) { exchange(nullptr, equal_cuts(0), topic); }
 void Ranks::share(const Write& write, const std::function<void(int, Reader&)>& read) {
   const std::string own = bytes_by(write);
   std::vector<std::uint64_t> cuts{0};
-  for (const std::uint64_t length : gather(std::uint64_t{own.size()})) {
+  for (const std::uint64_t length : gather(std::uint64_t{own.size()}, kOfShares)) {
     cuts.push_back(cuts.back() + length);
   }
   std::string all(cuts.back(), '\0');
@@ -33,16 +42,17 @@ void Ranks::share(const Write& write, const std::function<void(int, Reader&)>& r
 }
 
 std::string Ranks::broadcast(std::string bytes) {
-  std::vector<std::uint64_t> cuts(size() + 1, gather(std::uint64_t{bytes.size()}).front());
+  std::vector<std::uint64_t> cuts(size() + 1,
+                                  gather(std::uint64_t{bytes.size()}, kOfBroadcast).front());
   bytes.resize(std::exchange(cuts.front(), 0));
   exchange_items(bytes.data(), cuts);
   return bytes;
 }
 
-double Ranks::least(double own) { return std::ranges::min(gather(own)); }
+double Ranks::least(double own) { return std::ranges::min(gather(own, kOfLeast)); }
 
 double Ranks::room(double free, std::uint64_t place) {
-  return least(free / static_cast<double>(std::ranges::count(gather(place), place)));
+  return least(free / static_cast<double>(std::ranges::count(gather(place, kOfPlaces), place)));
 }
 
 }  // namespace coalix::detail

@@ -69,11 +69,11 @@ class Ranks {
 
   /// Each rank's, in their order.
   template <class T>
-  std::vector<T> gather(T own) {
+  std::vector<T> gather(T own, Digest topic = 0) {
     std::vector<T> all(size());
     all[rank()] = std::move(own);
     if constexpr (Plain<T>) {
-      exchange_items(all.data(), equal_cuts(size()));
+      exchange_items(all.data(), equal_cuts(size()), topic);
     } else {
       share_dealt(std::span(all));
     }

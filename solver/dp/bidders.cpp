@@ -83,7 +83,8 @@ struct BidderDp::Chains {
     Valuations trial = valuations;
     trial.unsold.resize(valuations.goods() - kGoodsLeftOutOfTrial);
     context.plan(DpDemand(trial.goods(), trial.bidders(), false).steps);
-    Chain<Short> small(trial, *backend, name + "/trial", context, scorings<std::int16_t>());
+    Chain<Short> small(trial, *backend, entry_name(name + "/trial", duals, span), context,
+                       scorings<std::int16_t>());
     Incumbents unused(1, trial.bidders() + trial.goods());
     return ChainWalk(small, std::nullopt, unused).run();
   }

@@ -1,6 +1,7 @@
 #include "io/checkpoint_file.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <vector>
 
 #include "io/file.hpp"
@@ -75,6 +76,18 @@ SavedRun parse_checkpoint(const FileBytes& file, const std::function<void()>& po
   return run;
 }
 
+/// Another job may have been given the same path.
+void require_no_other(const std::filesystem::path& path, std::string_view head) {
+  if (std::error_code ignored; !is_regular_file(path, ignored)) return;
+  if (std::string start(head.size(), '\0');
+      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) &&
+      start == head) {
+    return;
+  }
+  throw InputError(
+      fmt::format("something else has been put at {}, and would be lost", path.string()));
+}
+
 }  // namespace
 
 std::optional<SavedRun> read_checkpoint(const std::filesystem::path& path,
@@ -85,6 +98,11 @@ std::optional<SavedRun> read_checkpoint(const std::filesystem::path& path,
 
 void write_checkpoint(const std::filesystem::path& path, const Identity& identity,
                       const std::map<std::string, Write>& entries) {
+  const std::string head = bytes_by([&](Writer& writer) {
+    writer.array(kCheckpointMagic.data(), kCheckpointMagic.size());
+    writer(kCheckpointVersion, identity);
+  });
+  require_no_other(path, head);
   OutputFile file(path);
   Hash hash;
   std::uint64_t written = 0;
@@ -93,8 +111,7 @@ void write_checkpoint(const std::filesystem::path& path, const Identity& identit
     hash.update(bytes.data(), bytes.size());
     written += bytes.size();
   });
-  writer.array(kCheckpointMagic.data(), kCheckpointMagic.size());
-  writer(kCheckpointVersion, identity);
+  writer.array(head.data(), head.size());
   EntryIndex index;
   for (const auto& [name, write] : entries) {
     const std::uint64_t start = written;
@@ -103,6 +120,7 @@ void write_checkpoint(const std::filesystem::path& path, const Identity& identit
   }
   writer(index, std::uint64_t{written});
   writer(Digest{hash.result()});
+  require_no_other(path, head);
   file.commit();
 }
 

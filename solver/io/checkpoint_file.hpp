@@ -1,4 +1,4 @@
-// A Checkpoint on disk. docs/formats.md has the layout.
+// A Checkpoint on disk. docs/clusters.md has the layout.
 #pragma once
 
 #include <filesystem>
@@ -23,7 +23,7 @@ struct SavedRun {
 std::optional<SavedRun> read_checkpoint(const std::filesystem::path& path,
                                         const std::function<void()>& poll);
 
-/// Whole or not at all. Throws InputError.
+/// Whole or not at all, and over no file but a checkpoint of the same. Throws InputError.
 void write_checkpoint(const std::filesystem::path& path, const Identity& identity,
                       const std::map<std::string, Write>& entries);
 

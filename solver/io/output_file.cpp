@@ -33,6 +33,10 @@ std::string temporary_prefix(const std::filesystem::path& target) {
 std::filesystem::path resolved(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::path target = weakly_canonical(absolute(path), error);
+  // That stops at a link to a file that is not there yet. A circle of links is an error.
+  for (std::error_code ignored; !error && is_symlink(target, ignored);) {
+    target = weakly_canonical(target.parent_path() / read_symlink(target, ignored), error);
+  }
   if (error) fail(path, error.message());
   return target;
 }

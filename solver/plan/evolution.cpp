@@ -19,6 +19,8 @@ constexpr double kShareOfCpu = 0.06;
 /// What a proof gives up to evolution once it is under way.
 constexpr double kShareBesideProof = 0.04;
 
+constexpr const char* kBestEntry = "evolve/best";
+
 }  // namespace
 
 void Evolution::start_from(const Labelling& labels) {
@@ -26,21 +28,31 @@ void Evolution::start_from(const Labelling& labels) {
   migrant_ = labels;
 }
 
-void Evolution::join_checkpoint() {
-  const std::string name = "evolve/best";
+bool Evolution::join_checkpoint() {
   Checkpoint& checkpoint = planner_.context.checkpoint;
-  if (entry_) return;
-  if (std::optional<Reader> saved = checkpoint.recall(name)) {
+  if (entry_) return false;
+  if (std::optional<Reader> saved = checkpoint.recall(kBestEntry)) {
     if (const auto labels = saved->take<Labelling>(); !labels.empty()) start_from(labels);
+    incumbents_->bound_by(saved->take<double>());
+    (*saved)(is_proved_);
   }
-  entry_.emplace(checkpoint, name, [this](Writer& writer) {
-    Labelling labels(incumbents_->empty() ? 0 : rules.agents);
-    for (std::size_t k = 0; !labels.empty() && k < incumbents_->best().parts.size(); ++k) {
-      for (const int agent : members(incumbents_->best().parts[k]))
-        labels[agent] = static_cast<int>(k);
+  entry_.emplace(checkpoint, kBestEntry, [this](Writer& writer) { write_best(writer); });
+  return is_proved_ && incumbents_->top() == 1;
+}
+
+void Evolution::keep_as_proved() {
+  is_proved_ = true;
+  planner_.context.checkpoint.keep(kBestEntry, [this](Writer& writer) { write_best(writer); });
+}
+
+void Evolution::write_best(Writer& writer) const {
+  Labelling labels(incumbents_->empty() ? 0 : rules.agents);
+  for (std::size_t k = 0; !labels.empty() && k < incumbents_->best().parts.size(); ++k) {
+    for (const int agent : members(incumbents_->best().parts[k])) {
+      labels[agent] = static_cast<int>(k);
     }
-    writer(labels);
-  });
+  }
+  writer(labels, incumbents_->standing({}).bound.rounded_up(), is_proved_);
 }
 
 std::uint64_t Evolution::id_of(const std::vector<int>& members) {

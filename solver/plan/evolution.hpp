@@ -25,8 +25,12 @@ class Evolution {
   /// A partition that obeys the rules.
   void start_from(const Labelling& labels);
 
-  /// From now on the checkpoint has the best partition. It starts from an earlier call's.
-  void join_checkpoint();
+  /// From now on the checkpoint has the best partition and the bound. It starts from an earlier
+  /// call's, and returns whether that makes the incumbents final.
+  bool join_checkpoint();
+
+  /// Leaves the best partition in the checkpoint for good, as the optimum.
+  void keep_as_proved();
 
   /// Offers any partition with no skipped numbers. Returns whether it is allowed.
   bool offer(const Labelling& labels);
@@ -65,6 +69,7 @@ class Evolution {
     double seconds = 0;
   };
 
+  void write_best(Writer& writer) const;
   std::uint64_t id_of(const std::vector<int>& members);
   [[nodiscard]] PairProblem pair_problem() const { return {*source.pair_weights(), sense, rules}; }
   /// Founded when it is first wanted.
@@ -86,6 +91,7 @@ class Evolution {
   Fitness fittest_;
   double seconds_ = 0;
   double seconds_to_last_gain_ = 0;
+  bool is_proved_ = false;
   std::optional<LiveEntry> entry_;
 };
 

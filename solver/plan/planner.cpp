@@ -56,9 +56,10 @@ Planner::Planner(const Planner& other, Context& own_context)
 // A tree starts and ends with too few nodes to keep a device busy.
 bool Planner::favours_together(std::size_t count) const {
   constexpr std::size_t kMany = 200;
+  if (context.checkpoint.is_open()) return false;  // which keeps solves only in turn
   if (!tree_device_ && wishes.device != Device::gpu) return count >= kMany;
-  // Ranks share a tree, and a checkpoint keeps it, only in turn.
-  return tree_device_ && context.ranks().size() == 1 && !context.checkpoint.is_open() &&
+  // Ranks share a tree only in turn.
+  return tree_device_ && context.ranks().size() == 1 &&
          static_cast<double>(count) >= (tree_device_ == Device::gpu ? 2 : 2 * cores_);
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "plan/costs.hpp"
 
 namespace coalix::detail {
@@ -38,6 +40,8 @@ void ValuationPlan::solve(ValuationProblem& problem, bool is_plain) {
   if (std::optional<Reader> saved = checkpoint.recall(name)) {
     problem.incumbents.take_in(*saved);
     (*saved)(problem.duals, planner_.record);
+    // The bundles that those prices brought are not in this pool.
+    std::ranges::fill(problem.duals.cutoffs, -kInfinity);
     return;
   }
   prove(problem, has_absences_ && is_plain);

@@ -90,10 +90,11 @@ class SharedPass {
 
   /// All ranks throw the same InvalidValue, if any meets one.
   Shortlist read(const PricingRequest& part) {
-    Shortlist found;
+    Shortlist found{.candidates = {}, .cutoffs = part.ceilings, .step = 1};
     Part invalid{kNoCoalition};
     try {
-      found = backend_.price_columns(part, context_);
+      // A request for no slices would cost the backend its summary.
+      if (Slices(source_, part.turns).count() > 0) found = backend_.price_columns(part, context_);
     } catch (const InvalidValue& value) {
       invalid = value.part;
     }

@@ -66,6 +66,17 @@ TEST_CASE("A signal to any one rank ends all, with the nodes of all in the check
   CHECK(Json::parse(launch(folder, "-n 2 " + rank).out)["winners"] == whole["winners"]);
 }
 
+TEST_CASE("A stop at a gap leaves the open nodes in the checkpoint") {
+  const int ranks = GENERATE(1, 3);
+  const Folder folder;
+  REQUIRE(shell(folder, kWideBids).exit == 0);
+  const Run run = launch(
+      folder,
+      fmt::format("-n {} coalix-mpi auction bids.txt --gap 0.02 --checkpoint run --json", ranks));
+  CHECK(Json::parse(run.out)["status"] == "gap_limit");
+  CHECK_THAT(folder.read("run"), ContainsSubstring("wide/nodes"));
+}
+
 TEST_CASE("What fails on one rank alone ends all, and the leader says what it was") {
   const Folder folder;
   folder.write("game.csv", "coalition,value\na,1\nb,2\n");

@@ -70,6 +70,47 @@ TEST_CASE("A callback that throws leaves a checkpoint, and evolution goes on fro
   CHECK(solve(game, options).value >= best);
 }
 
+TEST_CASE("Each of many further solves is kept, though the first came from the checkpoint") {
+  const Folder folder;
+  const Auction auction = scattered_bids(12, 220);
+  AuctionOptions options{.checkpoint = folder.path() / "run"};
+  solve_auction(auction, options);
+  options.shortfalls = true;
+  const AuctionResult result = solve_auction(auction, options);
+  REQUIRE(result.losers.value_or(std::vector<Loser>()).size() > 200);
+  CHECK(saved_in(folder.path() / "run").entries.size() > 100);
+}
+
+TEST_CASE("A proof among many agents is not made twice") {
+  constexpr int kAgents = 70;
+  Values weights(std::size_t{kAgents} * kAgents);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = i / kAgents % 5 == i % 5 ? 3 : -1;
+    if (i / kAgents + i % kAgents == kAgents) weights[i] = 2;
+  }
+  const Folder folder;
+  const Game game = Game::from_pair_weights(weights);
+  Options options{.checkpoint = folder.path() / "run"};
+  const Result proved = solve(game, options);
+  // Evolution alone could not meet the bound.
+  options.method = Method::evolve;
+  options.time_limit = 20;
+  const Result again = solve(game, options);
+  CHECK(again.status == Status::optimal);
+  CHECK(again.value == proved.value);
+}
+
+TEST_CASE("A save leaves alone what another job has put in its place") {
+  const Folder folder;
+  Options options{.method = Method::evolve, .checkpoint = folder.path() / "run"};
+  options.progress = [&](const Progress& progress) {
+    if (!std::isnan(progress.value)) folder.write("run", "a thesis");
+    return std::isnan(progress.value);
+  };
+  CHECK_THAT(solve(generate("ndcs", 50), options).notes.at(0), ContainsSubstring("would be lost"));
+  CHECK(folder.read("run") == "a thesis");
+}
+
 TEST_CASE("A checkpoint knows its values and its rules, in whatever order those come") {
   const Folder folder;
   Values values = nasty_game("integer ties", 14, 1);

@@ -97,7 +97,9 @@ TEST_ON_EACH_DEVICE(shared_evolution, "Ranks breed the generations that one proc
   check_among(3, [&](Ranks& ranks) {
     const Options options{.method = Method::evolve, .device = device, .gap = 0.6};
     const Result result = solve_among(ranks, Game::from_pair_weights(weights), options);
-    return std::pair(result.value, result.coalitions.size());
+    return detail::digest_by([&](detail::Writer& writer) {
+      for (const Coalition& coalition : result.coalitions) writer(coalition.members);
+    });
   });
 }
 

@@ -20,7 +20,7 @@ struct Cover {
 };
 
 /// The optimum of every subset of the agents. Throws as `solve` does, and InputError for options
-/// that are about one whole partition: a number of coalitions, `top` and `payoffs`.
+/// that are about one whole partition: a number of coalitions, `top`, `payoffs` and `checkpoint`.
 COALIX_API Cover superadditive_cover(const Game& game, const Options& options = {});
 
 }  // namespace coalix

@@ -141,10 +141,14 @@ class SpreadExpander final : public Expander {
     for (const NodeTask& task : tasks) {
       if (++loads[places_[*task.node].rank] > share) leaving.push_back(*task.node);
     }
-    place(leaving, gather_nodes(leaving), [&](NodeWord /*handle*/) {
+    const auto least_loaded = [&](NodeWord /*handle*/) {
       const auto least = std::ranges::min_element(loads);
       ++*least;
       return static_cast<int>(least - loads.begin());
+    };
+    if (leaving.empty()) ranks_.agree(0);
+    for_each_block_of(std::span(leaving), words_, [&](std::span<const NodeWord> some) {
+      place(some, gather_nodes(some), least_loaded);
     });
   }
 
