@@ -28,7 +28,8 @@ PATIENCE = 15
 #: Between them, they use every option that bears on the work.
 RUNS = (
     "solve --generate uniform -n 36 --seed 2",
-    "solve --generate trucks -n 26 --method dp --threads 3 --checkpoint saved/dp --checkpoint-every 1",
+    "solve --generate trucks -n 26 --method dp --threads 3",
+    "solve --generate trucks -n 27 --method dp --checkpoint saved/dp --checkpoint-every 1",
     "solve --generate trucks -n 30 --method prune",
     "solve --generate uniform -n 25 --layout natural --maximize",
     "solve --generate uniform -n 25 --layout cardinality --minimize",
@@ -67,6 +68,8 @@ RUNS = (
     "auction apart.csv --payments core",
     "auction tables.npy --method dp --payments vcg --threads 2",
     "auction tables.npy --method prune --top 1000 --payments core",
+    "sell stays.csv --goods nights.csv --periods 100000 --left 0=2 --values saved/all.npy",
+    "sell stays.csv --goods nights.csv --discount 0.99999 --threads 3",
     "verify --generate ndcs -n 36 priced.json",
     "verify million.csv priced.json",
     "verify --auction tables.npy unsold.json",
@@ -92,6 +95,9 @@ def write_inputs(coalix: str, folder: Path) -> None:
 
     write("crowd.edges", (f"{i % 1500} {random.integers(1500)}" for i in range(9000)))
     write("roles.csv", ["agent,role"], (f"{i},{i % 5}" for i in range(1500)))
+    write("nights.csv", ["good,quantity"], (f"{i},7" for i in range(8)))
+    stays = (f"{i % 8}+{(i + 1 + i // 8) % 8},{90 + i},1e-4" for i in range(56))
+    write("stays.csv", ["bundle,value,probability"], stays)
     (folder / "saved").mkdir()
     heading = ["coalition,value"]
     write("pairs.csv", heading, pairs(20_000))
@@ -132,7 +138,7 @@ class Ending:
 
 def has_time_limit(run: str) -> bool:
     """Whether the run's command takes one."""
-    return run.startswith(("solve", "auction"))
+    return run.startswith(("solve", "auction", "sell"))
 
 
 def stop(
@@ -146,7 +152,7 @@ def stop(
 
     command = [coalix, *run.split()]
     command += [] if run.startswith(("generate", "bench")) else ["--json"]
-    command += ["--device", "cpu"] if run.startswith(("solve", "auction", "bench")) else []
+    command += ["--device", "cpu"] if run.startswith(("solve", "auction", "sell", "bench")) else []
     command += [] if by_signal else ["--time-limit", str(delay)]
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         with subprocess.Popen(

@@ -11,6 +11,8 @@ add_library(
   outcome.cpp
   output.cpp
   program.cpp
+  sell.cpp
+  sell_outcome.cpp
   solve.cpp
   terminal.cpp
   verify.cpp)

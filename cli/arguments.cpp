@@ -17,10 +17,12 @@
 #include "commands.hpp"
 #include "generators/auctions.hpp"
 #include "io/cells/strings.hpp"
+#include "io/write.hpp"
 #include "option_groups.hpp"
 #include "option_types.hpp"
 #include "plan/layouts.hpp"
 #include "race/figures.hpp"
+#include "selling/demand.hpp"
 
 namespace coalix::cli {
 namespace {
@@ -223,6 +225,49 @@ void add_auction(CLI::App& root, Command& chosen) {
   app.callback([=, &chosen] {
     check_one_reads_input({command->auction.path, command->auction.goods_file, command->start});
     check_device(command->options.method, command->options.device);
+    chosen = *command;
+  });
+}
+
+void add_sell(CLI::App& root, Command& chosen) {
+  CLI::App& app =
+      *root.add_subcommand("sell", "Find which requests to take, as they come over time");
+  const auto command = std::make_shared<SellCommand>();
+  SellOptions& options = command->options;
+  command->auction.reading.requests = true;
+  add_auction_file(app, command->auction);
+  add_output_options(app, command->json, command->quiet);
+  add_output_file(app, command->output, "request");
+  app.add_option_function<std::string>(
+         "--values", [&options](const std::string& path) { options.values = path; },
+         "Write the expected revenue from every stock")
+      ->type_name("FILE.npy");
+  for (CLI::Option* option :
+       {add_number(app, "--periods", options.periods, "T",
+                   "How many periods are left, each with one request at most", kLimitRange),
+        add_number(app, "--discount", options.discount, "D",
+                   "What money is worth a period later. Without --periods, it sells for ever",
+                   OptionRange<double>{}),
+        app.add_option_function<std::string>(
+               "--left",
+               [&left = command->left](const std::string& units) { left.push_back(units); },
+               "Begin with fewer units of a good; may be repeated")
+            ->trigger_on_parse()
+            ->type_name("GOOD=N"),
+        add_device(app, options.device, "auto takes the faster one"),
+        add_threads(app, options.threads),
+        add_number(app, "--time-limit", options.time_limit, "SECONDS", "Then give up")}) {
+    option->group("Selling");
+  }
+  app.footer(
+      "FILE is a table with the columns bundle, value and probability, and maybe period.\n\n"
+      "Examples:\n"
+      "  coalix sell stays.csv --goods nights.csv --periods 200 --left Sat=2\n"
+      "  coalix sell rentals.csv --goods fleet.csv --discount 0.999 --values worth.npy");
+  app.callback([=, &chosen] {
+    check_one_reads_input({command->auction.path, command->auction.goods_file});
+    check_horizon(command->options);
+    if (const auto& path = command->options.values) require_array_file(*path);
     chosen = *command;
   });
 }
@@ -435,6 +480,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_solve(root, chosen);
   add_share(root, chosen);
   add_auction(root, chosen);
+  add_sell(root, chosen);
   add_verify(root, std::span(argv, argc), chosen);
   add_generate(root, chosen);
   add_bench(root, std::span(argv, argc), chosen);
@@ -451,7 +497,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   }
   if (root.get_subcommands().empty()) {
     throw InputError(
-        "give a command: solve, share, auction, verify, generate, bench or info; see --help");
+        "give a command: solve, share, auction, sell, verify, generate, bench or info; see --help");
   }
   return chosen;
 }

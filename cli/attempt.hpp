@@ -50,18 +50,18 @@ inline std::optional<Limit> limit_in_reading(const std::string& origin,
   }
 }
 
-/// Fills in an Outcome or an AuctionOutcome.
+/// Fills in an Outcome, an AuctionOutcome or a SellOutcome.
 template <class Outcome>
 class Attempt {
  public:
   template <class AnyCommand>
   Attempt(Outcome& outcome, const AnyCommand& command, Notes& notes, Job& job)
-      : outcome_(outcome),
-        quiet_(command.quiet || !job.leads()),
-        start_(command.start),
-        notes_(notes),
-        job_(job) {
+      : outcome_(outcome), quiet_(command.quiet || !job.leads()), notes_(notes), job_(job) {
     auto& options = outcome_.options;
+    if constexpr (kSearches) {
+      start_ = command.start;
+      checkpoint_ = options.checkpoint;
+    }
     if (options.threads == 0) options.threads = job.threads();
     // Only the leader heeds the clock, but plans go by whether there is a limit.
     if (!job.leads() && std::isfinite(options.time_limit)) options.time_limit = kNeverReached;
@@ -74,7 +74,7 @@ class Attempt {
     if (job_.size() > 1 && std::ranges::count(inputs, "-") > 0) {
       throw InputError("standard input reaches only one rank; save it to a file that all can read");
     }
-    if (output && job_.leads()) destination_.emplace(*output, inputs, outcome_.options.checkpoint);
+    if (output && job_.leads()) destination_.emplace(*output, inputs, checkpoint_);
   }
 
   /// For reading. That is finished in spite of the time limit if there is a start to give back.
@@ -99,7 +99,7 @@ class Attempt {
     ProgressLine line(quiet_);
     auto watched = outcome_.options;
     watched.time_limit = std::max(0.0, watched.time_limit - outcome_.read_seconds);
-    bool may_warn = std::isinf(watched.time_limit);
+    bool may_warn = kSearches && std::isinf(watched.time_limit);
     watched.progress = [&, show = line.callback()](const Progress& progress) {
       if (may_warn && has_no_end_in_sight(progress)) {
         may_warn = false;
@@ -108,7 +108,10 @@ class Attempt {
       }
       return !job_.is_stopped(!show(progress));
     };
+    std::error_code ignored;
+    const bool resumes = checkpoint_ && exists(*checkpoint_, ignored);
     outcome_.result = solver(watched);
+    if (resumes) notes_.add("went on from the checkpoint " + checkpoint_->string());
   }
 
   /// Calls `work`, which reads `origin` and solves it. Writes and prints the outcome, and returns
@@ -133,6 +136,7 @@ class Attempt {
 
  private:
   static constexpr double kNeverReached = 1e15;
+  static constexpr bool kSearches = requires(Outcome outcome) { outcome.result.alternatives; };
 
   void read_and_solve(const std::string& origin, const std::function<void()>& work) try {
     if (const std::optional<Limit> limit = limit_in_reading(origin, work)) {
@@ -157,8 +161,16 @@ class Attempt {
     return table;
   }
 
+  std::string render(bool json)
+    requires(!kSearches)
+  {
+    return json ? as_json(outcome_) : as_text(outcome_);
+  }
+
   /// Thousands of large alternatives take seconds to write out, so limits hold for that too.
-  std::string render(bool json) {
+  std::string render(bool json)
+    requires kSearches
+  {
     constexpr double kPatience = 0.2;
     const auto render_with = [&](const std::function<void()>& poll) {
       return json ? as_json(outcome_, poll) : as_text(outcome_, poll);
@@ -179,6 +191,7 @@ class Attempt {
   Outcome& outcome_;
   bool quiet_;
   std::optional<std::string> start_;
+  std::optional<std::filesystem::path> checkpoint_;
   Notes& notes_;
   Job& job_;
   std::optional<Destination> destination_;

@@ -19,15 +19,7 @@ void write_winners(JsonWriter& json, const std::vector<Winner>& winners, const B
     json.object([&] {
       json.field("bidder", book.bidders[winner.bidder]);
       json.field("bid", book.id(winner.bid));
-      json.field("goods", names_of(winner.goods, book.goods));
-      if (!winner.quantities.empty()) {
-        json.field("quantities", [&] {
-          json.object([&] {
-            for_each_good(winner,
-                          [&](int good, double units) { json.field(book.goods[good], units); });
-          });
-        });
-      }
+      write_bundle(json, winner, book);
       json.field("value", winner.value);
       json.field("payment", winner.payment);
     });
@@ -50,17 +42,6 @@ void write_losers(JsonWriter& json, std::span<const Loser> losers, const Book& b
       json.field("shortfall", loser.shortfall);
     });
   });
-}
-
-std::string with_units(const std::string& name, std::int64_t units) {
-  return units == 1 ? name : fmt::format("{} x {}", units, name);
-}
-
-std::string bundle_as_text(const auto& bid, const Book& book) {
-  std::vector<std::string> lots;
-  for_each_good(bid,
-                [&](int good, int units) { lots.push_back(with_units(book.goods[good], units)); });
-  return printable(fmt::format("{{{}}}", fmt::join(lots, ", ")));
 }
 
 /// In a table the bundle says which bid it is.

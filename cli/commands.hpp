@@ -2,6 +2,7 @@
 #pragma once
 
 #include <coalix/bench.hpp>
+#include <coalix/sell.hpp>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -74,6 +75,17 @@ struct AuctionCommand {
   std::optional<std::string> start;
 };
 
+struct SellCommand {
+  AuctionArgument auction;
+  SellOptions options;
+  /// As they were typed.
+  std::vector<std::string> left;
+  bool json = false;
+  bool quiet = false;
+  /// The file that -o names.
+  std::optional<std::string> output;
+};
+
 struct VerifyAuctionCommand {
   AuctionArgument auction;
   std::string result;
@@ -115,14 +127,16 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<SolveCommand, AuctionCommand, VerifyCommand, VerifyAuctionCommand,
-                             GenerateCommand, BenchCommand, InfoCommand, PrintCommand>;
+using Command =
+    std::variant<SolveCommand, AuctionCommand, SellCommand, VerifyCommand, VerifyAuctionCommand,
+                 GenerateCommand, BenchCommand, InfoCommand, PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_arguments(int argc, const char* const* argv);
 
 int run(const SolveCommand& command, Notes& notes, Job& job);
 int run(const AuctionCommand& command, Notes& notes, Job& job);
+int run(const SellCommand& command, Notes& notes);
 int run(const VerifyCommand& command, Notes& notes);
 int run(const VerifyAuctionCommand& command, Notes& notes);
 int run(const GenerateCommand& command, Notes& notes);

@@ -46,10 +46,10 @@ AuctionReading load(const AuctionArgument& auction, const std::function<void()>&
   AuctionReading reading =
       blaming(file_label(auction.path), [&] { return read_auction(auction.path, options); });
   if (options.stock) std::ranges::copy(options.stock->notes, std::back_inserter(reading.notes));
-  reading.description =
-      fmt::format("Read {} as {}: {}, {}.", file_label(auction.path), reading.description,
-                  format_count(reading.auction.goods().size(), "good"),
-                  format_count(reading.auction.bidders().size(), "bidder"));
+  reading.description = fmt::format(
+      "Read {} as {}: {}{}.", file_label(auction.path), reading.description,
+      format_count(reading.auction.goods().size(), "good"),
+      options.requests ? "" : ", " + format_count(reading.auction.bidders().size(), "bidder"));
   return reading;
 }
 

@@ -114,23 +114,30 @@ inline CLI::Option* add_top(CLI::App& app, std::optional<int>& top, const std::s
   return add_number(app, "--top", top, "K", help, detail::kTopRange);
 }
 
-/// FILE, and the options for reading it.
+/// FILE, and the options for reading it. Requests are always a table, and have no bidders.
 inline void add_auction_file(CLI::App& app, AuctionArgument& auction) {
   detail::ReadOptions& reading = auction.reading;
-  app.add_option("FILE", auction.path, "The bids, or - for standard input")
+  const std::string noun = reading.requests ? "requests" : "bids";
+  app.add_option("FILE", auction.path, "The " + noun + ", or - for standard input")
       ->required()
       ->type_name("");
+  if (!reading.requests) {
+    add_choice(app, "--format", reading.format, detail::kAuctionFormatWords,
+               "Needed unless the name tells it, as .csv, .xlsx, .json, .txt and .npy do")
+        ->group("Reading");
+    add_choice(app, "--bids", reading.bids, detail::kBidsWords,
+               "A bidder wins one bid at most (xor, the default) or any number. In a file that "
+               "names no bidders, xor says that all bids are one's")
+        ->group("Reading");
+  }
   for (CLI::Option* option :
-       {add_choice(app, "--format", reading.format, detail::kAuctionFormatWords,
-                   "Needed unless the name tells it, as .csv, .xlsx, .json, .txt and .npy do"),
-        add_choice(app, "--bids", reading.bids, detail::kBidsWords,
-                   "A bidder wins one bid at most (xor, the default) or any number. In a file that "
-                   "names no bidders, xor says that all bids are one's"),
-        add_names(app, reading.names, "Every good's name"),
-        app.add_option("--value-column", reading.value_column, "The heading of the bids' values")
+       {add_names(app, reading.names, "Every good's name"),
+        app.add_option("--value-column", reading.value_column,
+                       "The heading of the " + noun + "' values")
             ->type_name("NAME"),
         app.add_option("--goods", auction.goods_file,
-                       "A table with a row for each good: good, quantity, reserve")
+                       fmt::format("A table with a row for each good: good, quantity, {}",
+                                   reading.requests ? "restock" : "reserve"))
             ->type_name("FILE"),
         add_encoding(app, reading), add_sheet(app, reading)}) {
     option->group("Reading");

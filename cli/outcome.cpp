@@ -214,11 +214,13 @@ std::string as_json(const Outcome& outcome, const std::function<void()>& poll) {
 std::string failure_as_json(std::string_view command, std::string_view status,
                             std::string_view message, std::span<const std::string> notes) {
   JsonWriter json;
+  const bool sells = command == "sell";
   const auto write_answer = [&] {
-    json.field(command == "auction" ? "winners" : "coalitions", nullptr);
+    if (!sells) return json.field(command == "auction" ? "winners" : "coalitions", nullptr);
+    for (const char* key : {"error", "first_come_value", "requests"}) json.field(key, nullptr);
   };
-  return CommonKeys{.status = status, .message = message, .notes = notes}.line(json, write_answer,
-                                                                               [] {});
+  const CommonKeys keys{.status = status, .message = message, .notes = notes, .is_search = !sells};
+  return keys.line(json, write_answer, [] {});
 }
 
 }  // namespace coalix::cli

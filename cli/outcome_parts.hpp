@@ -1,4 +1,4 @@
-// What the results of games and of auctions have in common, as text and as JSON.
+// What the results of games, of auctions and of selling have in common, as text and as JSON.
 #pragma once
 
 #include <fmt/format.h>
@@ -17,6 +17,7 @@
 
 #include "base/text.hpp"
 #include "io/json_writer.hpp"
+#include "model/book.hpp"
 #include "terminal.hpp"
 
 namespace coalix::cli {
@@ -41,22 +42,29 @@ struct CommonKeys {
   std::string_view input = {};
   std::string_view message = {};
   std::span<const std::string> notes = {};
+  /// Selling is no search, and lacks the keys of one.
+  bool is_search = true;
 
   template <class AnyOutcome>
   static CommonKeys of(const AnyOutcome& outcome) {
     const auto& result = outcome.result;
-    return {.status = to_string(result.status),
-            .sense = "maximize",
-            .value = result.value,
-            .bound = result.bound,
-            .gap = result.gap,
-            .method = result.method,
-            .device = result.device,
-            .read_seconds = outcome.read_seconds,
-            .seconds = result.seconds,
-            .input = outcome.input ? std::string_view(outcome.input->description) : "",
-            .message = result.message,
-            .notes = outcome.notes};
+    CommonKeys keys{.status = to_string(result.status),
+                    .sense = "maximize",
+                    .value = result.value,
+                    .device = result.device,
+                    .read_seconds = outcome.read_seconds,
+                    .seconds = result.seconds,
+                    .input = outcome.input ? std::string_view(outcome.input->description) : "",
+                    .message = result.message,
+                    .notes = outcome.notes,
+                    .is_search = false};
+    if constexpr (requires { result.bound; }) {
+      keys.is_search = true;
+      keys.bound = result.bound;
+      keys.gap = result.gap;
+      keys.method = result.method;
+    }
+    return keys;
   }
 
   /// The functions write the field of the coalitions or the winners, and any further ones.
@@ -67,15 +75,18 @@ struct CommonKeys {
     };
     json.line([&] {
       text("status", status);
-      text("sense", sense);
+      if (is_search) text("sense", sense);
       json.field("value", value);
-      json.field("bound", bound);
-      json.field("gap", gap);
-      json.field("agents", agents);
+      if (is_search) {
+        json.field("bound", bound);
+        json.field("gap", gap);
+        json.field("agents", agents);
+      }
       write_answer();
-      json.field_or_null("method", method != Method::automatic, to_string(method));
-      json.field_or_null("device", method != Method::automatic, to_string(device));
-      text("layout", layout);
+      const bool has_worked = is_search ? method != Method::automatic : device != Device::automatic;
+      if (is_search) json.field_or_null("method", has_worked, to_string(method));
+      json.field_or_null("device", has_worked, to_string(device));
+      if (is_search) text("layout", layout);
       json.field_or_null("seconds", read_seconds.has_value(), [&] {
         json.object([&] {
           json.field("read", read_seconds);
@@ -97,6 +108,29 @@ inline void write_amounts(detail::JsonWriter& json, std::span<const double> amou
   json.object([&] {
     for (std::size_t i = 0; i < amounts.size(); ++i) json.field(names[i], amounts[i]);
   });
+}
+
+/// The fields for a Bid's or a Winner's goods.
+void write_bundle(detail::JsonWriter& json, const auto& bid, const detail::Book& book) {
+  json.field("goods", names_of(bid.goods, book.goods));
+  if (bid.quantities.empty()) return;
+  json.field("quantities", [&] {
+    json.object([&] {
+      detail::for_each_good(bid,
+                            [&](int good, double units) { json.field(book.goods[good], units); });
+    });
+  });
+}
+
+inline std::string with_units(const std::string& name, std::int64_t units) {
+  return units == 1 ? name : fmt::format("{} x {}", units, name);
+}
+
+std::string bundle_as_text(const auto& bid, const detail::Book& book) {
+  std::vector<std::string> lots;
+  detail::for_each_good(
+      bid, [&](int good, int units) { lots.push_back(with_units(book.goods[good], units)); });
+  return detail::printable(fmt::format("{{{}}}", fmt::join(lots, ", ")));
 }
 
 /// The shortest form that reads back the same, with a whole number in full.

@@ -44,12 +44,12 @@ std::string number_cell(double number) {
 
 /// If no bundle in a file has a comma, the reader asks whether {AB} is one good or two. So with
 /// `needs_comma` that is {AB,}.
-std::string bundle_cell(const Winner& winner, const detail::Book& book, bool needs_comma) {
+std::string bundle_cell(const auto& bid, const detail::Book& book, bool needs_comma) {
   std::string inside;
-  detail::for_each_good(winner, [&](int good, int units) {
+  detail::for_each_good(bid, [&](int good, int units) {
     detail::append_member(inside += inside.empty() ? "" : ", ", book.goods[good], units);
   });
-  if (needs_comma && winner.goods.size() == 1 && !detail::is_digits(inside)) inside += ',';
+  if (needs_comma && bid.goods.size() == 1 && !detail::is_digits(inside)) inside += ',';
   return text_cell(detail::in_brackets(inside));
 }
 
@@ -139,6 +139,19 @@ std::optional<std::string> as_csv(const AuctionOutcome& outcome) {
                         number_cell(winner.value));
     if (payments) text += ',' + number_cell(winner.payment);
     text += "\r\n";
+  }
+  return text;
+}
+
+std::optional<std::string> as_csv(const SellOutcome& outcome) {
+  if (!outcome.input || outcome.result.requests.empty()) return std::nullopt;
+  const detail::Book& book = detail::Book::of(outcome.input->auction);
+  std::string text = fmt::format("{}bid,goods,value,floor,accept\r\n", kByteOrderMark);
+  for (std::size_t i = 0; const auto& [floor, accept] : outcome.result.requests) {
+    const Bid& bid = book.bids[i];
+    text +=
+        fmt::format("{},{},{},{},{}\r\n", text_cell(book.id(i++)), bundle_cell(bid, book, false),
+                    number_cell(bid.value), number_cell(floor), accept);
   }
   return text;
 }

@@ -9,6 +9,7 @@
 
 #include "auction_outcome.hpp"
 #include "outcome.hpp"
+#include "sell_outcome.hpp"
 
 namespace coalix::cli {
 
@@ -33,8 +34,9 @@ class Destination {
   bool is_json_;
 };
 
-/// A row for each agent, or each winning bid. Empty if the run has no answer.
+/// A row for each agent, winning bid or request. Empty if the run has no answer.
 std::optional<std::string> as_csv(const Outcome& outcome);
 std::optional<std::string> as_csv(const AuctionOutcome& outcome);
+std::optional<std::string> as_csv(const SellOutcome& outcome);
 
 }  // namespace coalix::cli

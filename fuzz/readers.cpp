@@ -12,6 +12,7 @@
 
 #include "io/cells/workbook.hpp"
 #include "io/formats/formats.hpp"
+#include "io/goods.hpp"
 #include "io/read.hpp"
 #include "io/result_file.hpp"
 #include "model/book.hpp"
@@ -179,6 +180,23 @@ bool read_auction_as(std::string_view input) try {
   return false;
 }
 
+/// The goods come first, up to a form feed.
+bool read_requests(std::string_view input) try {
+  ReadOptions options{.requests = true};
+  if (const std::size_t end = input.find('\f'); end != std::string_view::npos) {
+    std::vector<std::string> notes;
+    options.stock = goods_in(parse_attributes(file_in(input.substr(0, end)), {}, notes), options);
+    input.remove_prefix(end + 1);
+  }
+  const Auction requests = parse_auction(file_in(input), Format::csv, options).auction;
+  check_book(Book::of(requests));
+  require(Book::of(requests).arrivals.size() == Book::of(requests).bids.size(),
+          "a bid has no chance");
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
 bool read_auction_result(std::string_view input) try {
   const Auction auction = Auction::from_bids(2, {{0, {0}, 10}, {0, {1}, 9}, {1, {0}, 4}});
   const reference::Verdict verdict =
@@ -202,7 +220,7 @@ std::string wide_csv() {
 std::vector<Reader> readers() {
   const std::string doubles(4 * sizeof(double), '?');
   return {
-      {"npy", read_as<Format::npy>, {npy_header(4) + doubles}},
+      {"npy", read_as<Format::npy>, {npy_header({4}) + doubles}},
       {"raw", read_as<Format::raw>, {doubles}},
       {"text", read_as<Format::text>, {"N = 2\nv <- c(0, 2.5,\n-3, 4)", "[1] 0 1e3 -inf 4 # end"}},
       {"csv",
@@ -265,7 +283,11 @@ std::vector<Reader> readers() {
        {"bidder,bid,bundle,value\nAda,1,\"a,b\",2.5\nBen,2,{},3\n",
         "bidder,lots,price\nAda,\"1-3, 2\",$5\nBen,Lot 4+Lot 5,$6\nTotal,,$11\n",
         "Title\nBidder;a;b;c;Bid\n0;1;0;x;2,5\n1;0;1;;3\n"}},
-      {"valuations", read_auction_as<Format::npy>, {npy_header(2, 2) + doubles}},
+      {"requests",
+       read_requests,
+       {"period,bundle,value,probability\n1,a+b,3,1/3\n,2 x a,4,0.25\n",
+        "good;quantity;restock\na;2;0,1\nb;1;\n\fa,b,price,chance\n2,0,5,10%\n1,1,4,20%\n"}},
+      {"valuations", read_auction_as<Format::npy>, {npy_header({2, 2}) + doubles}},
       {"auction-result",
        read_auction_result,
        {R"({"status": "optimal", "value": 13, "bound": 13, "revenue": 1, "prices": {"0": 1, "1": 0},

@@ -22,7 +22,7 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/coalix)
 nanobind_add_module(
   coalix_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN coalix
   native/arrays.cpp native/auctions.cpp native/claims.cpp native/function.cpp native/games.cpp
-  native/module.cpp native/options.cpp)
+  native/module.cpp native/options.cpp native/selling.cpp)
 coalix_compile_by_folder(coalix_python)
 target_link_libraries(coalix_python PRIVATE coalix_internals)
 # It exports one function, so nothing in it can clash with another package's or another Coalix's.

@@ -29,9 +29,10 @@ coalix_add_layer(evolve SEES device)
 coalix_add_layer(plan SEES evolve prune)
 coalix_add_layer(payoffs SEES plan)
 coalix_add_layer(auction SEES plan)
+coalix_add_layer(selling SEES plan)
 coalix_add_layer(verify SEES model)
 coalix_add_layer(io SEES device lp verify)
-coalix_add_layer(api SEES auction payoffs io)
+coalix_add_layer(api SEES auction payoffs selling io)
 set(coalix_solver_objects ${coalix_solver_objects} PARENT_SCOPE)
 
 target_include_directories(coalix_base PUBLIC include)
@@ -70,6 +71,7 @@ if(coalix_has_cuda)
     device/cuda/rules.cu
     device/cuda/runtime.cpp
     device/cuda/subset_sums.cu
+    device/cuda/sweeper.cu
     device/cuda/pricing_pass.cu)
   target_link_libraries(coalix_cuda PRIVATE CUDA::cudart_static)
 else()

@@ -12,6 +12,7 @@ add_executable(
   cli/mends_test.cpp
   cli/output_test.cpp
   cli/rules_cli_test.cpp
+  cli/sell_cli_test.cpp
   cli/start_cli_test.cpp
   files/auction_files_test.cpp
   files/csv_test.cpp
@@ -47,6 +48,7 @@ add_executable(
   solve/presolve_test.cpp
   solve/ranks_test.cpp
   solve/rules_test.cpp
+  solve/selling_test.cpp
   solve/set_problem_test.cpp
   solve/sharing_test.cpp
   solve/start_test.cpp

@@ -24,6 +24,7 @@ from ._results import (
     Verdict,
     Winner,
 )
+from ._selling import Request, SellResult, sell
 from ._solve import share, solve, superadditive_cover
 from ._verify import verify, verify_auction
 
@@ -42,8 +43,10 @@ __all__ = [
     "LimitError",
     "Loser",
     "Progress",
+    "Request",
     "Result",
     "Seconds",
+    "SellResult",
     "Tempted",
     "Verdict",
     "Winner",
@@ -52,6 +55,7 @@ __all__ = [
     "generate_auction",
     "read",
     "read_auction",
+    "sell",
     "share",
     "solve",
     "solve_batch",

@@ -97,11 +97,11 @@ class Auction:
         native = _native.Auction.from_bids(labels(bidders), numbers, rows, counts, reading)
         return cls._of(native, named_goods, bidders)._with(goods)
 
-    def _with(self, goods: Goods) -> Auction:
+    def _with(self, goods: Goods, *, restocks: bool = False) -> Auction:
         """Give the same bids on these goods, if there are any."""
         if goods is None:
             return self
-        names, table = stock_of(goods)
+        names, table = stock_of(goods, restocks=restocks)
         own = dict(zip(labels(self.goods), self.goods, strict=True))
 
         def make() -> _native.Auction:

@@ -2,7 +2,7 @@
 
 import html
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 _MOST_MEMBERS = 64
@@ -17,6 +17,12 @@ def group(names: Sequence[object]) -> str:
     """Give "{Ada, Ben}". Of a crowd, name the first and count the rest."""
     others = f" and {len(names) - _MOST_MEMBERS} more" if len(names) > _MOST_MEMBERS else ""
     return "{" + ", ".join(map(text, names[:_MOST_MEMBERS])) + others + "}"
+
+
+def lots(goods: Sequence[object], quantities: Mapping[Any, int] | None) -> str:
+    """Give "{2 x A, B}"."""
+    units = quantities or {}
+    return group([f"{units[g]} x {g}" if units.get(g, 1) > 1 else g for g in goods])
 
 
 def number(value: float) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -17,10 +17,13 @@ Goods = Any
 UnitLimits = int | Mapping[Any, int] | Sequence[int | Mapping[Any, int]]
 
 
-def stock_of(goods: Goods, encoding: str | None = None) -> tuple[Names, _native.Goods]:
+def stock_of(
+    goods: Goods, encoding: str | None = None, *, restocks: bool = False
+) -> tuple[Names, _native.Goods]:
     """Give their names, and the table as the C++ code takes it."""
+    reading = _native.ReadOptions(encoding=encoding, requests=restocks)
     if isinstance(goods, str | os.PathLike):
-        table = _native.Goods.read(encoded(goods), _native.ReadOptions(encoding=encoding))
+        table = _native.Goods.read(encoded(goods), reading)
         names: Names = tuple(table.names)
     else:
         if isinstance(goods, Mapping) or (_frames.is_labelled(goods) and goods.ndim == 1):
@@ -29,7 +32,7 @@ def stock_of(goods: Goods, encoding: str | None = None) -> tuple[Names, _native.
         if records is None:
             raise InputError("`goods` takes a path, a frame, or a dict like {'A': 3}")
         names = tuple(name for name, _ in records)
-        table = _native.Goods.from_rows(_frames.text_rows("good", labels(names), records))
+        table = _native.Goods.from_rows(_frames.text_rows("good", labels(names), records), reading)
     warn_of(table.notes)
     return names, table
 
@@ -49,22 +52,28 @@ def counts_in(bundles: Sequence[Collection[Hashable]]) -> list[int]:
     return [*map(int, counts)]
 
 
+def numberer(goods: Names) -> Callable[[Hashable, str], int]:
+    """Give what finds the number of a good that some keyword names."""
+    index = {name: i for i, name in enumerate(goods)}
+
+    def number(name: Hashable, keyword: str) -> int:
+        for known in name, str(name):  # a file's names are strings
+            if isinstance(known, Hashable) and known in index:
+                return index[known]
+        raise InputError(f"`{keyword}` names {name!r}, which is not among the goods")
+
+    return number
+
+
 def unit_limits(limits: UnitLimits | None, goods: Names) -> list[tuple[int | None, Any]] | None:
     """Give each limit as the number of its good, or None, and the most units."""
     if limits is None:
         return None
-    index = {name: i for i, name in enumerate(goods)}
-
-    def number(name: Hashable) -> int:
-        for known in name, str(name):  # a file's names are strings
-            if known in index:
-                return index[known]
-        raise InputError(f"`max_units` names {name!r}, which is not in the auction")
-
+    number = numberer(goods)
     found: list[tuple[int | None, Any]] = []
     for limit in limits if isinstance(limits, list | tuple) else [limits]:
         if isinstance(limit, Mapping):
-            found += [(number(name), most) for name, most in limit.items()]
+            found += [(number(name, "max_units"), most) for name, most in limit.items()]
         else:
             found.append((None, limit))
     return found

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ._display import Block, Displayed, Table, group, number, text
+from ._display import Block, Displayed, Table, group, lots, number, text
 from ._errors import Error
 from ._frames import frame
 from ._options import Payments, Payoffs
@@ -52,7 +52,9 @@ class Alternative:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class _Ending(Displayed):
+class Ending(Displayed):
+    """The fields that every kind of result has."""
+
     status: Status
     device: Literal["cpu", "gpu"] | None
     seconds: Seconds
@@ -85,7 +87,7 @@ def ending(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Result(_Ending):
+class Result(Ending):
     """What `solve` or `share` found.
 
     Attributes:
@@ -198,7 +200,7 @@ class Result(_Ending):
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
-class BatchResult(_Ending):
+class BatchResult(Ending):
     """What `solve_batch` found.
 
     Attributes:
@@ -250,8 +252,7 @@ class Loser:
 
 
 def _bundle(winner: Winner) -> str:
-    units = winner.quantities or {}
-    return group(tuple(f"{units[g]} x {g}" if units.get(g, 1) > 1 else g for g in winner.goods))
+    return lots(winner.goods, winner.quantities)
 
 
 @dataclass(frozen=True)
@@ -263,7 +264,7 @@ class Allocation:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class AuctionResult(_Ending):
+class AuctionResult(Ending):
     """What `auction` found.
 
     Attributes:

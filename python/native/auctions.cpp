@@ -66,8 +66,8 @@ GoodsTable goods_from_file(const nb::bytes& file, ReadOptions options) {
   });
 }
 
-GoodsTable goods_from_rows(std::vector<Labels> rows) {
-  return blaming(option_name("goods"), [&] { return goods_in({std::move(rows)}); });
+GoodsTable goods_from_rows(std::vector<Labels> rows, const ReadOptions& options) {
+  return blaming(option_name("goods"), [&] { return goods_in({std::move(rows)}, options); });
 }
 
 /// Its goods are called so.

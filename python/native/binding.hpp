@@ -57,5 +57,6 @@ void bind_options(nb::module_& module);
 void bind_claims(nb::module_& module);
 void bind_games(nb::module_& module);
 void bind_auctions(nb::module_& module);
+void bind_selling(nb::module_& module);
 
 }  // namespace coalix::python

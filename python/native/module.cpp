@@ -38,6 +38,7 @@ void bind(nb::module_& module) {
   bind_claims(module);
   bind_games(module);
   bind_auctions(module);
+  bind_selling(module);
 }
 
 }  // namespace

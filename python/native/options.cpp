@@ -1,4 +1,5 @@
 // The options for reading, solving and checking.
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/pair.h>
 
 #include <coalix/coalix.hpp>
@@ -105,6 +106,7 @@ void bind_reading_options(nb::module_& module) {
                             {"sheet", &ReadOptions::sheet, as_text},
                             {"bids", &ReadOptions::bids, as_word(kBidsWords)},
                             {"stock", &ReadOptions::stock, as<GoodsTable>},
+                            {"requests", &ReadOptions::requests, as_switch},
                             {"auction_format", &ReadOptions::format, as_auction_format}});
 }
 
@@ -133,6 +135,11 @@ void bind_options(nb::module_& module) {
               for_searching(with_terms<AuctionOptions>(
                   {{"payments", &AuctionOptions::payments, as_word(kPaymentsWords)},
                    {"shortfalls", &AuctionOptions::shortfalls, as_switch}})));
+  bind_struct(module, "SellOptions",
+              for_solving<SellOptions>({{"periods", &SellOptions::periods, as_number(kLimitRange)},
+                                        {"discount", &SellOptions::discount, as_number<double>()},
+                                        {"left", &SellOptions::left, as<UnitsLeft>},
+                                        {"values", &SellOptions::values, as_path}}));
   bind_struct(
       module, "VerifyOptions",
       with_rules<VerifyOptions>({{"threads", &VerifyOptions::threads, as_number(kThreadsRange)}}));

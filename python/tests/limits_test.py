@@ -56,7 +56,7 @@ def test_what_cannot_fit_ends_with_memory_limit(folder, run):
     assert (ending.code, json.loads(ending.output)["status"]) == (5, "memory_limit")
 
 
-@pytest.mark.parametrize("command", ["solve", "auction"])
+@pytest.mark.parametrize("command", ["solve", "auction", "sell"])
 def test_the_runs_use_every_option_that_bears_on_the_work(command):
     text = subprocess.check_output([COALIX, command, "--help"], text=True)
     without_reading = re.sub(r"\nReading:.*?\n\n", "\n", text, flags=re.DOTALL)

@@ -162,7 +162,11 @@ class Attributes {
 
 AttributeTable read_attributes(const std::string& path, const ReadOptions& options,
                                std::vector<std::string>& notes) {
-  const FileBytes file = unpack(open_file(path, options.poll), path, options);
+  return parse_attributes(unpack(open_file(path, options.poll), path, options), options, notes);
+}
+
+AttributeTable parse_attributes(const FileBytes& file, const ReadOptions& options,
+                                std::vector<std::string>& notes) {
   CellTable cells({as_utf8(file.bytes), file.is_tabbed}, CellTable::Style::list,
                   rate_as_attributes);
   AttributeTable table{.rows = {}, .has_semicolons = cells.delimiter() == ';'};

@@ -21,6 +21,10 @@ struct AttributeTable {
 AttributeTable read_attributes(const std::string& path, const ReadOptions& options,
                                std::vector<std::string>& notes);
 
+/// The same for bytes that are at hand, and unpacked.
+AttributeTable parse_attributes(const FileBytes& file, const ReadOptions& options,
+                                std::vector<std::string>& notes);
+
 /// Each is written COLUMN=VALUE:MIN..MAX. Throws InputError.
 std::vector<Quota> find_quotas(std::span<const std::string> quotas, const AttributeTable& table,
                                const Game& game);

@@ -86,9 +86,9 @@ AuctionReading BookDraft::finish(std::string_view format, Bids rule) && {
   }
   book.rule = rule;
   book.bidders = bidders_.names();
-  std::string description =
-      fmt::format("{}, {}", format,
-                  format_count(book.bids.size(), rule == Bids::exclusive ? "XOR bid" : "OR bid"));
+  const std::string_view noun = rule == Bids::exclusive ? "XOR bid" : "OR bid";
+  std::string description = fmt::format(
+      "{}, {}", format, format_count(book.bids.size(), options_.requests ? "request" : noun));
   return {std::move(book).wrap(), std::move(description), std::move(notes)};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <coalix/error.hpp>
+#include <functional>
 #include <numeric>
 
 #include "base/option_names.hpp"
@@ -22,16 +23,8 @@
 namespace coalix::detail {
 namespace {
 
-/// A column, by its plainest heading and by all.
-struct GoodsColumn {
-  std::string_view name;
-  bool (*is_headed)(std::string_view);
-};
-
-bool heads_reserves(std::string_view heading) {
-  return !heading.empty() &&
-         is_among(plain_heading(heading), "|reserve|reserveprice|reserveperunit|reserveperlot|");
-}
+constexpr Headings kReserves{"reserve", "|reserve|reserveprice|reserveperunit|reserveperlot|"};
+constexpr Headings kRestocks{"restock", "|restock|restockprobability|restockchance|"};
 
 class GoodsSheet {
  public:
@@ -41,8 +34,9 @@ class GoodsSheet {
                        {table.rows[i].begin(), table.rows[i].end()},
                        {}});
     }
-    const auto header = std::ranges::find_if(
-        rows_, [](const Record& row) { return std::ranges::any_of(row.cells, heads_goods); });
+    const auto header = std::ranges::find_if(rows_, [](const Record& row) {
+      return std::ranges::any_of(row.cells, std::bind_front(&Headings::has, kGoodHeadings));
+    });
     if (header == rows_.end() || header + 1 == rows_.end()) {
       throw InputError("found no goods; head their column 'good', beside 'quantity' or 'reserve'");
     }
@@ -50,16 +44,21 @@ class GoodsSheet {
     rows_.erase(rows_.begin(), header + 1);
   }
 
-  GoodsTable read() && {
+  GoodsTable read(bool restocks) && {
     read_names();
-    const auto quantities = column({"quantity", heads_quantities});
+    const auto quantities = column(kQuantityHeadings);
     for (std::size_t i = 0; i < rows_.size() && quantities; ++i) {
       if (rows_[i].cell(*quantities).empty()) continue;
       goods_.stock[i].quantity = units_in(rows_[i].key(*quantities), 0);
     }
     for (std::size_t i = 0;
-         const std::optional<double> reserve : amounts({"reserve", heads_reserves})) {
+         const std::optional<double> reserve : amounts(kReserves, kLargestValue)) {
       goods_.stock[i++].reserve = reserve;
+    }
+    if (restocks) {
+      for (std::size_t i = 0; const std::optional<double> chance : amounts(kRestocks, 1)) {
+        goods_.stock[i++].restock = chance.value_or(0);
+      }
     }
     for (std::size_t i = 0; i < header_.cells.size(); ++i) {
       if (header_.cells[i].empty() || std::ranges::count(used_, i) > 0) continue;
@@ -70,26 +69,14 @@ class GoodsSheet {
   }
 
  private:
-  /// The only one with such a heading, or else the one with the plainest.
-  std::optional<std::size_t> column(GoodsColumn wanted) {
-    std::vector<std::size_t> found;
-    for (std::size_t i = 0; i < header_.cells.size(); ++i) {
-      if (wanted.is_headed(header_.cells[i])) found.push_back(i);
-    }
-    const std::string_view plainest = wanted.name;
-    if (found.size() > 1) {
-      const std::optional<std::size_t> named = column_named(header_, plainest);
-      if (!named) {
-        header_.key(found[1]).fail(fmt::format("may mean {0}, like {1}; head the right one {0}",
-                                               quote(plainest), quote(header_.cells[found[0]])));
-      }
-      found = {*named};
-    }
-    return found.empty() ? std::nullopt : std::optional(used_.emplace_back(found.front()));
+  std::optional<std::size_t> column(Headings headings) {
+    const std::optional<std::size_t> found = column_headed(header_, headings);
+    if (found) used_.push_back(*found);
+    return found;
   }
 
   void read_names() {
-    const std::size_t names = column({"good", heads_goods}).value_or(0);
+    const std::size_t names = column(kGoodHeadings).value_or(0);
     NameIndex index({}, kMaxListedAgents, "good");
     for (int next = 0; const Record& row : rows_) {
       const KeyText name = row.key(names);
@@ -109,21 +96,22 @@ class GoodsSheet {
   }
 
   /// One for each row, which is nothing where its cell is blank.
-  std::vector<std::optional<double>> amounts(GoodsColumn wanted) {
+  std::vector<std::optional<double>> amounts(Headings wanted, double most) {
     std::vector<std::optional<double>> all(rows_.size());
     const std::optional<std::size_t> place = column(wanted);
     NumberColumn numbers("give a number, or leave it blank");
     std::vector<std::size_t> filled;
     for (std::size_t i = 0; i < rows_.size() && place; ++i) {
       if (rows_[i].cell(*place).empty()) continue;
+      check_percent(header_.key(*place), rows_[i].cell(*place));
       numbers.add(rows_[i].cell(*place), rows_[i].line);
       filled.push_back(i);
     }
     for (std::size_t k = 0;
          const double amount : std::move(numbers).finish(table_.has_semicolons, goods_.notes)) {
       const std::size_t i = filled[k++];
-      if (amount < 0 || !(amount <= kLargestValue)) {
-        rows_[i].key(place.value_or(0)).fail(fmt::format("is not from 0 to {}", kLargestValue));
+      if (amount < 0 || !(amount <= most)) {
+        rows_[i].key(place.value_or(0)).fail(fmt::format("is not from 0 to {}", most));
       }
       all[i] = amount;
     }
@@ -153,15 +141,39 @@ std::vector<int> places_in(const GoodsTable& table, const Book& book) {
   return places;
 }
 
+std::vector<UnitLimit> find_units(std::span<const std::string> texts, const Auction& auction,
+                                  std::string_view option, bool needs_good) {
+  std::vector<UnitLimit> found;
+  if (texts.empty()) return found;
+  const NameIndex index = NameIndex::of_auction(auction.goods());
+  for (const std::string_view text : texts) {
+    const std::size_t equals = text.rfind('=');
+    const std::optional<int> units = parse_whole<int>(trim(text.substr(equals + 1)));
+    if (!units || *units < 0 || (needs_good && equals == std::string_view::npos)) {
+      throw InputError(fmt::format("{} takes {}, for a whole number of 0 or more, not {}",
+                                   option_name(option), needs_good ? "GOOD=N" : "K or GOOD=K",
+                                   quote(text)));
+    }
+    UnitLimit& limit = found.emplace_back(UnitLimit{*units});
+    if (equals == std::string_view::npos) continue;
+    const std::string_view name = trim(text.substr(0, equals));
+    limit.good = index.find(name);
+    if (!limit.good) throw InputError(option_name(option) + ' ' + index.unknown(name));
+  }
+  return found;
+}
+
 }  // namespace
 
-GoodsTable goods_in(const AttributeTable& table) { return GoodsSheet(table).read(); }
+GoodsTable goods_in(const AttributeTable& table, const ReadOptions& options) {
+  return GoodsSheet(table).read(options.requests);
+}
 
 GoodsTable read_goods(const std::string& path, const ReadOptions& options) {
   std::vector<std::string> notes;
   const auto encoding = FileName(path).is_workbook() ? std::nullopt : options.encoding;
   GoodsTable goods =
-      goods_in(read_attributes(path, {.encoding = encoding, .poll = options.poll}, notes));
+      goods_in(read_attributes(path, {.encoding = encoding, .poll = options.poll}, notes), options);
   goods.notes.insert(goods.notes.begin(), notes.begin(), notes.end());
   return goods;
 }
@@ -187,23 +199,18 @@ Auction with_goods(const Auction& auction, const GoodsTable& table) {
 
 std::vector<UnitLimit> find_unit_limits(std::span<const std::string> limits,
                                         const Auction& auction) {
-  std::vector<UnitLimit> found;
-  if (limits.empty()) return found;
-  const NameIndex index = NameIndex::of_auction(auction.goods());
-  for (const std::string_view text : limits) {
-    const std::size_t equals = text.rfind('=');
-    const std::optional<int> most = parse_whole<int>(trim(text.substr(equals + 1)));
-    if (!most || *most < 0) {
-      throw InputError(fmt::format("{} takes K or GOOD=K, for a whole number of 0 or more, not {}",
-                                   option_name("max_units"), quote(text)));
-    }
-    UnitLimit& limit = found.emplace_back(UnitLimit{*most});
-    if (equals == std::string_view::npos) continue;
-    const std::string_view name = trim(text.substr(0, equals));
-    limit.good = index.find(name);
-    if (!limit.good) throw InputError(option_name("max_units") + ' ' + index.unknown(name));
+  return find_units(limits, auction, "max_units", false);
+}
+
+UnitsLeft find_units_left(std::span<const std::string> counts, const Auction& auction) {
+  UnitsLeft left;
+  for (const auto& [units, good] : find_units(counts, auction, "left", true)) {
+    const int named = good.value_or(0);
+    if (left.emplace(named, units).second) continue;
+    throw InputError(
+        fmt::format("{} has {} twice", option_name("left"), quote(auction.goods()[named])));
   }
-  return found;
+  return left;
 }
 
 }  // namespace coalix::detail

@@ -1,6 +1,7 @@
 // The table of an auction's goods, and the options that name them.
 #pragma once
 
+#include <coalix/sell.hpp>
 #include <span>
 
 #include "io/attributes.hpp"
@@ -8,9 +9,9 @@
 
 namespace coalix::detail {
 
-/// These all throw InputError. Of the options, only the encoding and the poll count.
+/// These all throw InputError. Of the options, only the encoding, `requests` and the poll count.
 GoodsTable read_goods(const std::string& path, const ReadOptions& options);
-GoodsTable goods_in(const AttributeTable& table);
+GoodsTable goods_in(const AttributeTable& table, const ReadOptions& options);
 
 /// The same bids on the table's goods, which are found by name. Goods that only have numbers may
 /// take the table's names in turn.
@@ -19,5 +20,8 @@ Auction with_goods(const Auction& auction, const GoodsTable& table);
 /// Each is written K or GOOD=K.
 std::vector<UnitLimit> find_unit_limits(std::span<const std::string> limits,
                                         const Auction& auction);
+
+/// Each is written GOOD=N.
+UnitsLeft find_units_left(std::span<const std::string> counts, const Auction& auction);
 
 }  // namespace coalix::detail

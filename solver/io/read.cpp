@@ -170,6 +170,7 @@ Reading read_game(const std::string& path, const ReadOptions& options) {
 
 AuctionReading read_auction(const std::string& path, ReadOptions options) {
   options.goods = true;
+  if (options.requests) options.format = Format::csv;
   return read_with(path, options, [&](const FileBytes& file, Format format) {
     return parse_auction(file, format, options);
   });

@@ -76,6 +76,8 @@ struct ReadOptions {
   std::optional<GoodsTable> stock = {};
   /// Whether the bids are known to be asks, so that a column of costs may hold them.
   bool procure = false;
+  /// Whether the bids are requests that come over time: they have chances, and need no bidders.
+  bool requests = false;
   /// Called now and then. It may throw to stop the reading.
   std::function<void()> poll = [] {};
   /// Whether the agents are an auction's goods. The readers of auctions set it.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <coalix/error.hpp>
 #include <iterator>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -56,7 +57,7 @@ void write_tables(const Book& book, const std::string& path, Context& context) {
   const int goods = static_cast<int>(book.goods.size());
   const double values = std::ldexp(book.tables.size(), goods);
   OutputFile file(path, values * sizeof(double));
-  file.write(npy_header(bit(goods), book.tables.size()));
+  file.write(npy_header({book.tables.size(), bit(goods)}));
   context.plan(values);
   for (const auto& table : book.tables) write_values(*table, Format::npy, file, context);
   file.commit();
@@ -103,7 +104,7 @@ void write_game(const Game& game, const std::string& path, Context& context) {
   const int agents = game.agents();
   const std::string extension = extension_of(path);
   Format format = Format::npy;
-  std::string header = npy_header(bit(agents));
+  std::string header = npy_header({bit(agents)});
   double least_bytes_a_value = sizeof(double);
   if (extension == ".txt") {
     format = Format::text;
@@ -149,6 +150,29 @@ void write_auction(const Auction& auction, const std::string& path,
                                                      : ".npy, for complete valuations"));
   }
   if (goods) goods->commit();
+}
+
+void require_array_file(const std::filesystem::path& path) {
+  if (extension_of(path.string()) != ".npy") {
+    throw InputError(fmt::format("cannot write {}: end its name in .npy", path.string()));
+  }
+  require_writable(path);
+}
+
+void write_array(const std::vector<std::uint64_t>& shape, const ArrayReader& read,
+                 const std::filesystem::path& path, Context& context) {
+  const std::uint64_t count =
+      std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies());
+  OutputFile file(path, static_cast<double>(count) * sizeof(double));
+  file.write(npy_header(shape));
+  std::vector<double> block;
+  for (std::uint64_t first = 0; first < count; first += block.size()) {
+    block.resize(std::min(bit(kBlockBits), count - first));
+    read(first, block);
+    file.write(format_block(Format::npy, 0, block));
+    context.poll();
+  }
+  file.commit();
 }
 
 }  // namespace coalix::detail

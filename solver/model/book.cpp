@@ -14,12 +14,10 @@
 #include "base/text.hpp"
 
 namespace coalix {
-namespace {
 
 using namespace detail;
 
-/// Sorts the bid's goods and dummies, and says what is wrong with it, if anything is.
-std::optional<std::string> tidy(Bid& bid, int goods) {
+std::optional<std::string> detail::tidy_bid(Bid& bid, int goods) {
   if (!bid.quantities.empty() && bid.quantities.size() != bid.goods.size()) {
     return fmt::format("it has {} quantities for {} goods", bid.quantities.size(),
                        bid.goods.size());
@@ -42,8 +40,6 @@ std::optional<std::string> tidy(Bid& bid, int goods) {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::optional<int> detail::sort_goods(Bid& bid) {
   if (std::ranges::count(bid.quantities, 1) == std::ssize(bid.quantities)) bid.quantities = {};
@@ -82,7 +78,7 @@ Auction Auction::from_bids(int goods, std::vector<Bid> bids, Bids rule) {
   require_auction_size(goods, "goods");
   std::int64_t bidders = 0;
   for (std::size_t i = 0; i < bids.size(); ++i) {
-    if (const auto fault = tidy(bids[i], goods)) {
+    if (const auto fault = tidy_bid(bids[i], goods)) {
       throw InputError(fmt::format("bid {}: {}", i, *fault));
     }
     bidders = std::max(bidders, bids[i].bidder + std::int64_t{1});
@@ -96,13 +92,16 @@ Auction Auction::with_goods(std::vector<Good> goods) const {
     throw InputError(fmt::format("the auction has {}, not {}",
                                  format_count(book_->goods.size(), "good"), goods.size()));
   }
-  for (std::size_t i = 0; const auto& [quantity, reserve] : goods) {
+  for (std::size_t i = 0; const auto& [quantity, reserve, restock] : goods) {
     const std::string name = quote(book_->goods[i++]);
     if (quantity < 0 || quantity > kMostUnits) {
       throw InputError(fmt::format("the quantity of {} must be from 0 to {}", name, kMostUnits));
     }
     if (reserve && (*reserve < 0 || !(*reserve <= kLargestValue))) {
       throw InputError(fmt::format("the reserve of {} must be from 0 to {}", name, kLargestValue));
+    }
+    if (restock < 0 || !(restock <= 1)) {
+      throw InputError(fmt::format("the chance to restock {} must be from 0 to 1", name));
     }
   }
   Book book = *book_;

@@ -28,6 +28,17 @@ void for_each_good(const auto& bid, auto visit) {
 /// Sorts a bid's goods, and drops its quantities if all are 1. Returns a good that it has twice.
 std::optional<int> sort_goods(Bid& bid);
 
+/// Sorts a bid's goods and dummies, and says what is wrong with it, if anything is.
+std::optional<std::string> tidy_bid(Bid& bid, int goods);
+
+/// When a bid may come, if bids come over time.
+struct Arrival {
+  double probability = 0;
+  std::optional<int> period = {};
+  /// In its file.
+  std::optional<std::size_t> line = {};
+};
+
 /// What an Auction holds: either a list of bids, or a table for each bidder.
 struct Book {
   std::vector<std::string> goods;
@@ -50,6 +61,9 @@ struct Book {
 
   /// Their agents are the goods.
   std::vector<std::shared_ptr<const Source>> tables = {};
+
+  /// For `sell`: one for each bid.
+  std::vector<Arrival> arrivals = {};
 
   [[nodiscard]] int quantity(int good) const { return stock.empty() ? 1 : stock[good].quantity; }
 

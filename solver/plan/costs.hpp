@@ -98,4 +98,10 @@ inline Work dp_cost(const Source& source, const DpJob& job, Device device) {
   return value_cost(source, device) * values + convolution_cost(job.steps(), values, device);
 }
 
+/// One period of a seller's recursion.
+inline Work sweep_cost(double states, double events, Device device) {
+  if (device == Device::gpu) return {5e-5 + states * (8 + events) * 1e-12};
+  return {.parallel = states * (4 + events) * 2e-10};
+}
+
 }  // namespace coalix::detail

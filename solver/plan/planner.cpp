@@ -153,6 +153,11 @@ std::unique_ptr<Chains> Planner::open(const ChainGraph& graph) {
   return gpu_chains(graph, room(Device::gpu) / 8);
 }
 
+std::unique_ptr<Sweeper> Planner::open(const StockStates& states, Device device) {
+  note(Method::dp, device);
+  return device == Device::gpu ? gpu_sweeper(states) : cpu_sweeper(states, context.threads());
+}
+
 SubsetSums Planner::sum_subsets(const Source& source, Mask members, Sense sense) {
   const auto time = [&](Device device) {
     return seconds(value_cost(source, device) * std::ldexp(1, size_of(members)));

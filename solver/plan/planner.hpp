@@ -10,6 +10,7 @@
 #include "base/context.hpp"
 #include "base/threads.hpp"
 #include "device/chain/chains.hpp"
+#include "device/stock/sweeper.hpp"
 #include "device/subset_sums.hpp"
 #include "device/tree/expander.hpp"
 #include "dp/bidders.hpp"
@@ -89,6 +90,9 @@ class Planner {
 
   /// On the GPU. Throws NoGpu.
   std::unique_ptr<Chains> open(const ChainGraph& graph);
+
+  /// Opens that device, and notes it. The states must outlive the result. Throws NoGpu.
+  std::unique_ptr<Sweeper> open(const StockStates& states, Device device);
 
   /// A few values of a source, wherever it lives. Throws NoGpu.
   std::vector<double> values_of(const Source& source, std::span<const Mask> coalitions,

@@ -35,11 +35,12 @@ TEST_CASE("A run that is killed at 20 seeded moments ends with the same partitio
   CHECK(folder.list() == std::vector<std::string>{"run"});
 }
 
-TEST_CASE("SIGTERM leaves a checkpoint, which a full disk does not harm") {
+TEST_CASE("SIGTERM or SIGHUP leaves a checkpoint, which a full disk does not harm") {
+  const std::string signal = GENERATE("TERM", "HUP");
   const Folder folder;
   const std::string command =
       "coalix solve --generate ndcs -n 40 --method evolve --json --checkpoint run";
-  const Run stopped = shell(folder, "timeout -s TERM 0.5 " + command);
+  const Run stopped = shell(folder, fmt::format("timeout -s {} 0.5 {}", signal, command));
   CHECK(Json::parse(stopped.out)["status"] == "interrupted");
   const std::string saved = folder.read("run");
   REQUIRE(!saved.empty());
@@ -49,9 +50,19 @@ TEST_CASE("SIGTERM leaves a checkpoint, which a full disk does not harm") {
                         " --time-limit 0.2 --checkpoint-every 0 --quiet) 2>&1 | head -1");
   const Json result = Json::parse(full.out);
   CHECK(result["status"] == "time_limit");
-  CHECK_THAT(result["notes"][0], ContainsSubstring("the checkpoint was not brought up to date"));
+  CHECK(result["notes"][0] == "went on from the checkpoint run");
+  CHECK_THAT(result["notes"][1], ContainsSubstring("the checkpoint was not brought up to date"));
   CHECK(folder.read("run") == saved);
   CHECK(folder.list() == std::vector<std::string>{"run"});
+}
+
+TEST_CASE("A checkpoint goes where a link points, and outlasts a run on another layout") {
+  const Folder folder;
+  const std::string command = "coalix solve --generate uniform -n 12 --checkpoint link";
+  REQUIRE(shell(folder, "ln -s run link && " + command).exit == 0);
+  REQUIRE(shell(folder, command + " --layout natural").exit == 0);
+  CHECK_THAT(folder.read("run"),
+             ContainsSubstring("game/1/solved") && ContainsSubstring("natural/1/solved"));
 }
 
 TEST_CASE("A checkpoint takes the place of no other file") {

@@ -231,8 +231,8 @@ TEST_CASE("info and each --help say what there is") {
   const Json info = Json::parse(shell(folder, "coalix info --json").out);
   CHECK(info["version"] == version());
   CHECK(info["gpu"]["available"] == has_gpu());
-  for (const std::string command : {"", "solve", "share", "auction", "verify", "verify --auction",
-                                    "generate", "bench", "info"}) {
+  for (const std::string command : {"", "solve", "share", "auction", "sell", "verify",
+                                    "verify --auction", "generate", "bench", "info"}) {
     const Run help = shell(folder, fmt::format("coalix {} --help", command));
     CHECK(help.exit == 0);
     CHECK_THAT(help.out,
@@ -277,7 +277,7 @@ TEST_ON_EACH_DEVICE(known_answers, "Other people's files have their known answer
         (row.starts_with("markets\t") && row.find("mknapcb") == std::string::npos &&
          row.find("scp") == std::string::npos);
     if (row.starts_with("faults\t") || row.starts_with("sharing\t") ||
-        (is_quick && device == Device::cpu)) {
+        row.starts_with("selling\t") || (is_quick && device == Device::cpu)) {
       table << row << '\n';
     }
   }

@@ -5,6 +5,7 @@
 
 #include "base/threads.hpp"
 #include "device/backend.hpp"
+#include "device/stock/sweeper.hpp"
 #include "device/tree/expander.hpp"
 #include "model/source.hpp"
 
@@ -16,6 +17,9 @@ std::unique_ptr<Backend> cpu_backend(const Source& source, Sense sense, int thre
 
 /// For so many tasks at once. The tree's arrays must outlive it.
 std::unique_ptr<Expander> cpu_expander(const AnyTree& tree, std::size_t width, int threads);
+
+/// The states must outlive it.
+std::unique_ptr<Sweeper> cpu_sweeper(const StockStates& states, int threads);
 
 struct VectorUnit {
   std::string name;

@@ -28,6 +28,8 @@ std::unique_ptr<Chains> gpu_chains(const ChainGraph& /*graph*/, double /*scratch
   throw NoGpu(kReason);
 }
 
+std::unique_ptr<Sweeper> gpu_sweeper(const StockStates& /*states*/) { throw NoGpu(kReason); }
+
 SubsetSums sum_subsets_on_gpu(const Source& /*source*/, Mask /*members*/, Sense /*sense*/,
                               Context& /*context*/) {
   throw NoGpu(kReason);

@@ -9,6 +9,7 @@
 
 #include "device/backend.hpp"
 #include "device/chain/chains.hpp"
+#include "device/stock/sweeper.hpp"
 #include "device/subset_sums.hpp"
 #include "device/tree/expander.hpp"
 #include "model/source.hpp"
@@ -50,6 +51,9 @@ std::unique_ptr<Expander> gpu_expander(const AnyTree& tree, double scratch_bytes
 
 /// The same for evolution's searches. It copies the graph.
 std::unique_ptr<Chains> gpu_chains(const ChainGraph& graph, double scratch_bytes);
+
+/// On the current GPU. Throws NoGpu.
+std::unique_ptr<Sweeper> gpu_sweeper(const StockStates& states);
 
 /// For a source that a GPU can read, and one member or more. Throws NoGpu and Stopped.
 SubsetSums sum_subsets_on_gpu(const Source& source, Mask members, Sense sense, Context& context);

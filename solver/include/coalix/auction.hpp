@@ -39,6 +39,8 @@ struct Good {
   int quantity = 1;
   /// For a unit, in place of AuctionOptions::reserve.
   std::optional<double> reserve = {};
+  /// For `sell` alone: the chance in one period that a unit comes back, if any is out.
+  double restock = 0;
 };
 
 /// How many of her bids a bidder can win.

@@ -11,6 +11,7 @@
 #include <coalix/error.hpp>
 #include <coalix/game.hpp>
 #include <coalix/generate.hpp>
+#include <coalix/sell.hpp>
 #include <coalix/solve.hpp>
 #include <coalix/tables.hpp>
 // IWYU pragma: end_exports

@@ -86,17 +86,22 @@ bool is_cost(std::string_view heading) {
          !has_any("|saving|savings|saved|reduction|gain|benefit|profit|");
 }
 
-bool heads_goods(std::string_view heading) {
-  return !heading.empty() &&
-         is_among(plain_heading(heading),
-                  "|good|goods|item|items|lot|lane|band|product|name|license|licence|resource|");
+bool Headings::has(std::string_view heading) const {
+  return !heading.empty() && is_among(plain_heading(heading), all);
 }
 
-bool heads_quantities(std::string_view heading) {
-  return !heading.empty() &&
-         is_among(plain_heading(heading),
-                  "|quantity|qty|units|supply|demand|capacity|stock|lots|volume|loads|"
-                  "count|available|numberoflots|numberofunits|");
+std::optional<std::size_t> column_headed(const Record& header, Headings headings) {
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    if (headings.has(header.cells[i])) found.push_back(i);
+  }
+  if (found.size() < 2) return found.empty() ? std::nullopt : std::optional(found.front());
+  const std::optional<std::size_t> named = column_named(header, headings.plainest);
+  if (!named) {
+    header.key(found[1]).fail(fmt::format("may mean {0}, like {1}; head the right one {0}",
+                                          quote(headings.plainest), quote(header.cells[found[0]])));
+  }
+  return named;
 }
 
 std::vector<std::size_t> columns_with(const Record& header, std::initializer_list<Role> roles) {

@@ -40,9 +40,25 @@ Role role_of(std::string_view heading);
 /// Whether it speaks of something that people want less of, such as "Total cost" or "distance_km".
 bool is_cost(std::string_view heading);
 
+/// The headings of a column that only some tables have, so that they give no role.
+struct Headings {
+  std::string_view plainest;
+  /// As for `is_among`.
+  std::string_view all;
+
+  [[nodiscard]] bool has(std::string_view heading) const;
+};
+
 /// In a table of goods, and beside one.
-bool heads_goods(std::string_view heading);
-bool heads_quantities(std::string_view heading);
+constexpr Headings kGoodHeadings{
+    "good", "|good|goods|item|items|lot|lane|band|product|name|license|licence|resource|"};
+constexpr Headings kQuantityHeadings{
+    "quantity",
+    "|quantity|qty|units|supply|demand|capacity|stock|lots|volume|loads|count|available|"
+    "numberoflots|numberofunits|"};
+
+/// The only column with such a heading, or else the one with the plainest. Throws InputError.
+std::optional<std::size_t> column_headed(const Record& header, Headings headings);
 
 /// The columns with these roles, the plainest word for each first.
 std::vector<std::size_t> columns_with(const Record& header, std::initializer_list<Role> roles);

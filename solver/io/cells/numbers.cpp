@@ -114,6 +114,14 @@ void NumberColumn::note_unit(std::string_view unit, const KeyText& number) {
                           quote(other->text), other->line));
 }
 
+void check_percent(const KeyText& heading, std::string_view number) {
+  if (!has(heading.text, '%') || has(number, '%') || number_in(number) == 0) return;
+  heading.fail(
+      fmt::format("leaves open whether {} is in percent; write 20% or 0.2, and take the sign out "
+                  "of the heading",
+                  quote(number)));
+}
+
 void NumberColumn::add(std::string_view text, std::size_t line) {
   std::optional<double> point = parse_whole<double>(text);
   std::optional<double> comma;

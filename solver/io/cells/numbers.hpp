@@ -14,6 +14,9 @@ namespace coalix::detail {
 std::optional<double> number_in(std::string_view text);
 bool is_number(std::string_view text);
 
+/// Throws InputError for a number with no percent sign under a heading that has one.
+void check_percent(const KeyText& heading, std::string_view number);
+
 /// Parses the values of one file. "1,5", "1.234,5", "$5", "20%" and "1/3" are numbers too, and the
 /// whole file decides which mark is the decimal one.
 class NumberColumn {

@@ -33,13 +33,17 @@ std::optional<CountedName> split_at_mark(std::string_view member, std::string_vi
 }  // namespace
 
 // Three zeros after a mark may be thousands.
-int units_in(const KeyText& cell, int least) {
-  std::string_view rest = cell.text;
-  const auto units =
-      parse_whole<int>(take_until(rest, [](char c) { return c == '.' || c == ','; }));
+std::optional<int> whole_in(std::string_view text) {
+  const auto number =
+      parse_whole<int>(take_until(text, [](char c) { return c == '.' || c == ','; }));
   const bool is_whole =
-      rest.find_first_not_of('0', 1) == std::string_view::npos && rest.size() != 4;
-  if (!units || !is_whole || *units < least || *units > kMostUnits) {
+      text.find_first_not_of('0', 1) == std::string_view::npos && text.size() != 4;
+  return is_whole ? number : std::nullopt;
+}
+
+int units_in(const KeyText& cell, int least) {
+  const std::optional<int> units = whole_in(cell.text);
+  if (!units || *units < least || *units > kMostUnits) {
     cell.fail(
         fmt::format("is no number of units; write a whole number from {} to {}, in digits alone",
                     least, kMostUnits));

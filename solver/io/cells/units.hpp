@@ -7,7 +7,10 @@
 
 namespace coalix::detail {
 
-/// A whole number from `least` up, such as 2 or 2.0. Throws InputError for anything else.
+/// Such as 2 or 2.0.
+std::optional<int> whole_in(std::string_view text);
+
+/// One of those, from `least` up. Throws InputError for anything else.
 int units_in(const KeyText& cell, int least);
 
 struct CountedName {

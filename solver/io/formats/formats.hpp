@@ -39,6 +39,6 @@ bool starts_with_counts(std::string_view text);
 bool is_edge_table(const Text& text);
 
 /// What comes before `count` native doubles in an .npy file, or before `rows` rows of them.
-std::string npy_header(std::uint64_t count, std::optional<std::uint64_t> rows = {});
+std::string npy_header(const std::vector<std::uint64_t>& shape);
 
 }  // namespace coalix::detail

@@ -18,6 +18,10 @@
 namespace coalix::detail {
 namespace {
 
+constexpr Headings kProbabilities{"probability",
+                                  "|probability|probabilities|prob|chance|arrivalprobability|"};
+constexpr Headings kPeriods{"period", "|period|timeperiod|"};
+
 ListLayout layout_under(const Record& header, std::optional<std::size_t> members,
                         std::size_t value) {
   return {header, header.line, members, value};
@@ -207,8 +211,9 @@ std::optional<std::size_t> find_bid_values(const Record& header, Records rows, b
 }
 
 /// A column headed "items" or "lot" may hold a count or a label, beside a column for each good.
-std::optional<std::size_t> find_bundles(const Record& header, Records rows, std::size_t value,
+std::optional<std::size_t> find_bundles(const ListLayout& layout, Records rows,
                                         const ReadOptions& options) {
+  const Record& header = layout.header;
   std::optional<std::size_t> bundle = column_with(header, Role::bundle);
   if (const auto lane = bundle ? std::nullopt : column_with(header, Role::lane);
       lane && std::ranges::any_of(rows, [&](const Record& row) {
@@ -221,7 +226,7 @@ std::optional<std::size_t> find_bundles(const Record& header, Records rows, std:
   int ticks = 0;
   for (const std::size_t column : columns_with(header, {Role::none})) {
     if (std::ranges::count(options.names, header.cells[column]) > 0) return std::nullopt;
-    ticks += column != value && tick_votes(rows, column) > 0 ? 1 : 0;
+    ticks += !layout.is_beside_members(column) && tick_votes(rows, column) > 0 ? 1 : 0;
   }
   if (ticks < 2 || !options.names.empty() || lists_several(rows, *bundle)) return bundle;
   throw InputError(fmt::format(
@@ -234,13 +239,15 @@ void find_lots(ListLayout& layout, Records rows, const ReadOptions& options) {
   const Record& header = layout.header;
   for (std::size_t i = 0; i < header.cells.size() && !rows.empty(); ++i) {
     const std::string_view cell = rows.front().cell(i);
-    const bool is_taken = i == layout.value || i == layout.bidder || header.cells[i].empty() ||
+    const bool is_taken = layout.is_beside_members(i) || header.cells[i].empty() ||
                           std::ranges::count(options.names, header.cells[i]) > 0;
     if (is_taken || i == layout.members) continue;
-    if (!layout.units && is_number(cell) && heads_quantities(header.cells[i])) layout.units = i;
-    const bool counts_lots = layout.members && heads_quantities(header.cells[*layout.members]) &&
+    if (!layout.units && is_number(cell) && kQuantityHeadings.has(header.cells[i]))
+      layout.units = i;
+    const bool counts_lots = layout.members &&
+                             kQuantityHeadings.has(header.cells[*layout.members]) &&
                              is_number(rows.front().cell(*layout.members));
-    if (heads_goods(header.cells[i]) && std::ranges::count(options.names, cell) > 0 &&
+    if (kGoodHeadings.has(header.cells[i]) && std::ranges::count(options.names, cell) > 0 &&
         (!layout.members || counts_lots)) {
       if (counts_lots && !layout.units) layout.units = layout.members;
       layout.members = i;
@@ -255,12 +262,17 @@ std::optional<ListLayout> by_bidders(const Record& header, Records rows,
       !bidder || (options.procure && plain_heading(header.cells[*bidder]) == "buyer" &&
                   column_with(header, Role::supplier));
   if (of_suppliers) bidder = column_with(header, Role::supplier);
-  if (!bidder) return std::nullopt;
-  const auto value = options.value_column
-                         ? column_named(header, *options.value_column)
-                         : find_bid_values(header, rows, of_suppliers || options.procure);
-  if (!value || value == bidder) return std::nullopt;
-  ListLayout layout = layout_under(header, find_bundles(header, rows, *value, options), *value);
+  const auto probability = options.requests ? column_headed(header, kProbabilities) : std::nullopt;
+  if (options.requests ? !probability : !bidder) return std::nullopt;
+  const auto value =
+      options.value_column
+          ? column_named(header, *options.value_column)
+          : find_bid_values(header, rows, (of_suppliers && bidder) || options.procure);
+  if (!value || value == bidder || value == probability) return std::nullopt;
+  ListLayout layout = layout_under(header, std::nullopt, *value);
+  layout.probability = probability;
+  if (probability) layout.period = column_headed(header, kPeriods);
+  layout.members = find_bundles(layout, rows, options);
   layout.bidder = bidder;
   layout.units = column_with(header, Role::units);
   if (options.stock) find_lots(layout, rows, options);
@@ -286,9 +298,10 @@ std::optional<ListLayout> by_bidders(const Record& header, Records rows,
   }
   if (options.goods) {
     throw InputError(fmt::format(
-        "line {}: looked for columns headed 'bidder' and {}, and found {}; add or mend the header, "
+        "line {}: looked for columns headed {} and {}, and found {}; add or mend the header, "
         "or choose the bids' values with {}",
-        header->line, options.value_column ? quote(*options.value_column) : "'bid' or 'value'",
+        header->line, options.requests ? "'probability'" : "'bidder'",
+        options.value_column ? quote(*options.value_column) : "'bid' or 'value'",
         list_headings(*header), option_name("value_column")));
   }
   if (has_number(*header) && !options.coalition_column && !options.value_column) {

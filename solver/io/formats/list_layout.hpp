@@ -19,6 +19,14 @@ struct ListLayout {
   std::optional<std::size_t> id = {};
   /// Beside one good.
   std::optional<std::size_t> units = {};
+  /// For requests.
+  std::optional<std::size_t> probability = {};
+  std::optional<std::size_t> period = {};
+
+  /// Whether the column has one of these parts, other than the members.
+  [[nodiscard]] bool is_beside_members(std::size_t i) const {
+    return i == value || i == bidder || i == id || i == units || i == probability || i == period;
+  }
 
   /// A row with more cells than this has been split wrongly.
   [[nodiscard]] std::size_t width() const {

@@ -1,6 +1,7 @@
 // NumPy's .npy: a magic string, a version, the length of the header, a header that is a Python
 // dict with the keys descr, fortran_order and shape, and the array's bytes.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -213,14 +214,17 @@ AuctionReading read_valuations(const FileBytes& file, const ReadOptions& options
   return {std::move(book).wrap(), std::move(reading.description), {}};
 }
 
-std::string npy_header(std::uint64_t count, std::optional<std::uint64_t> rows) {
-  // Version 1.0, padded so that the array starts at byte 128.
-  constexpr int kLength = 128 - 10;
+std::string npy_header(const std::vector<std::uint64_t>& shape) {
+  // Version 1.0, padded so that the array starts at a multiple of 128 bytes.
+  constexpr std::size_t kBefore = 10;
+  constexpr std::size_t kAlignment = 128;
   const std::string dict =
-      fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({}), }}",
-                  std::endian::native == std::endian::big ? '>' : '<',
-                  rows ? fmt::format("{}, {}", *rows, count) : fmt::format("{},", count));
-  return fmt::format("{}{:c}{:c}{:c}{:c}{:{}}\n", kMagic, 1, 0, kLength, 0, dict, kLength - 1);
+      fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({}{}), }}",
+                  std::endian::native == std::endian::big ? '>' : '<', fmt::join(shape, ", "),
+                  shape.size() == 1 ? "," : "");
+  const std::size_t length = ((kBefore + dict.size()) / kAlignment + 1) * kAlignment - kBefore;
+  return fmt::format("{}{:c}{:c}{}{}{:{}}\n", kMagic, 1, 0, static_cast<char>(length),
+                     static_cast<char>(length >> 8), dict, length - 1);
 }
 
 }  // namespace coalix::detail
