@@ -12,6 +12,7 @@ import json
 import subprocess
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,7 @@ def run_coalix(
 
 def run_peer(stock: list[int], requests: list[Request], periods: int) -> tuple[float, float, float]:
     """The same for the sparsest model: a step draws a request, and the next step answers it."""
+    warnings.filterwarnings("ignore", "infinite horizon")
     from quantecon.markov import DiscreteDP
     from scipy import sparse
 

@@ -12,6 +12,8 @@ namespace coalix::detail {
 namespace {
 
 constexpr int kSweepThreads = 256;
+/// On one multiprocessor. With a fourth, its registers are too few to keep all loads in flight.
+constexpr int kSweepBlocks = 3;
 constexpr int kStatesPerThread = kStockTileSize / kSweepThreads;
 
 /// What the kernel needs of StockStates, in GPU memory.
@@ -25,11 +27,11 @@ struct SweptStates {
 /// A thread's states, which lie a block's width apart. Those past its tile's end are never stored.
 struct ThreadStates {
   const double* later;
-  std::array<PackedUnits, kStatesPerThread> units;
+  std::array<TileUnits, kStatesPerThread> units;
   std::array<double, kStatesPerThread> own;
   std::array<double, kStatesPerThread> sum;
 
-  /// No state of the tile has more units than `most`.
+  /// No state of the tile has more units than `most`. One that an event does not fit reads a neighbour or the margin, which is faster than asking first.
   __device__ void add(std::span<const StockEvent> events, PackedUnits most, PackedUnits borders,
                       double discount, double least_gain) {
     for (const StockEvent event : events) {
@@ -37,8 +39,8 @@ struct ThreadStates {
       const double* after = later + event.offset;
 #pragma unroll
       for (int i = 0; i < kStatesPerThread; ++i) {
-        const bool fits = holds(units[i], event.units, borders);
-        const double change = (fits ? __ldg(after + i * kSweepThreads) : own[i]) - own[i];
+        const bool fits = holds<TileUnits>(units[i], event.units, borders);
+        const double change = __ldg(after + i * kSweepThreads) - own[i];
         const double gain = fma(discount, change, event.value);
         if (fits && gain > least_gain) sum[i] = fma(event.chance, gain, sum[i]);
       }
@@ -54,7 +56,7 @@ __device__ void raise_extreme(double& extreme, double own) {
   if (lane_index() == 0 && own > __ldcg(&extreme)) atomic_max(&extreme, own);
 }
 
-__global__ __launch_bounds__(kSweepThreads) void sweep_kernel(SweptStates states,
+__global__ __launch_bounds__(kSweepThreads, kSweepBlocks) void sweep_kernel(SweptStates states,
                                                               PeriodEvents period,
                                                               const double* later, double* now,
                                                               SweepExtremes* extremes) {
@@ -70,7 +72,7 @@ __global__ __launch_bounds__(kSweepThreads) void sweep_kernel(SweptStates states
   const PackedUnits most = tile.stock + states.within_tile[tile.size - 1];
   mine.add(period.sales, most, states.borders, period.discount, period.least_gain);
 #pragma unroll
-  for (PackedUnits& units : mine.units) units = states.full - units;
+  for (TileUnits& units : mine.units) units = states.full - units;
   mine.add(period.returns, states.full - tile.stock, states.borders, period.discount, -kInfinity);
 
   SweepExtremes seen;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <utility>
 
 namespace coalix::detail {
@@ -19,7 +20,7 @@ StockStates::StockStates(std::vector<int> most_units)
     full += one * capacity[good];
     one <<= std::bit_width(static_cast<unsigned>(capacity[good]));
     borders |= one;
-    if (stride > kStockTileSize) continue;
+    if (stride > kStockTileSize || one > std::numeric_limits<TileUnits>::max()) continue;
     run = count;
     tile_size = std::min(count, kStockTileSize / stride * stride);
   }

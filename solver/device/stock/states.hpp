@@ -18,9 +18,14 @@ constexpr double kMostStates = 0x1p40;
 
 /// Whether the stock has at least these units of every good. If not, the subtraction borrows across
 /// one of the `borders`, which are the bits just above the fields.
-COALIX_HOST_DEVICE inline bool holds(PackedUnits stock, PackedUnits units, PackedUnits borders) {
+template <class Packed>
+COALIX_HOST_DEVICE bool holds(Packed stock, Packed units, Packed borders) {
   return (((stock - units) ^ stock ^ units) & borders) == 0;
 }
+
+/// The low half of PackedUnits. It has the fields, and their borders, of all goods whose units
+/// differ within a tile.
+using TileUnits = std::uint32_t;
 
 /// Eight states for each thread of a GPU's block. On a CPU, its 16 KB stay in the first cache.
 constexpr int kStockTileSize = 2048;
