@@ -8,8 +8,8 @@ namespace coalix::detail {
 namespace {
 
 /// A guess aims at so many times the quota, and at a few more where the sample has little of a
-/// size.
-constexpr double kGuessMargin = 1.5;
+/// size. One that falls short costs a second pass, and a sample can be off by a factor of two.
+constexpr double kGuessMargin = 2.5;
 constexpr double kSpareSampled = 100;
 
 BySize<std::size_t> counts_of(const Shortlist& shortlist) {
