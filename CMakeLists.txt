@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   coalix
-  VERSION 0.2.0
+  VERSION 0.3.0
   DESCRIPTION "An exact solver for coalition structure generation and combinatorial auctions"
   LANGUAGES CXX)
 
