@@ -128,8 +128,12 @@ class Attempt {
     const std::optional<std::string> saved = file_contents();
     const auto failure = destination_ && saved ? destination_->write(*saved) : std::nullopt;
     print(json && saved && destination_ && destination_->is_json() ? *saved : render(json));
-    if (!result.message.empty()) tell(to_string(result.status), result.message);
-    if (!failure) return exit_code(result.status);
+    // Beside an answer, a message is about a file that was asked for.
+    const bool lacks_file = result.status == Status::optimal && !result.message.empty();
+    if (!result.message.empty()) {
+      tell(lacks_file ? "error" : to_string(result.status), result.message);
+    }
+    if (!failure) return lacks_file ? kExitOurFault : exit_code(result.status);
     tell("error", *failure + "; the result is on standard output");
     return result.status == Status::interrupted ? kExitInterrupted : kExitOurFault;
   }

@@ -20,7 +20,8 @@ def is_group(thing: object) -> bool:
     return isinstance(thing, Collection) and not isinstance(thing, str | bytes)
 
 
-def _is_nan(name: object) -> bool:
+def is_nan(name: object) -> bool:
+    """Whether it is how NumPy and pandas write a blank."""
     return isinstance(name, float | np.floating) and bool(np.isnan(name))
 
 
@@ -35,7 +36,7 @@ def declared(names: Iterable[Hashable] | None, option: str = "names") -> Names |
     given = tuple(names)
     seen: set[Hashable] = set()
     for name in given:
-        if not isinstance(name, Hashable) or _is_nan(name):
+        if not isinstance(name, Hashable) or is_nan(name):
             raise InputError(f"`{option}` has {name!r:.80}, which cannot be a name")
         if name in seen:
             raise InputError(f"`{option}` has {name!r} twice")
@@ -87,7 +88,7 @@ def sparse_rows(
         raise InputError(f"a {noun} has {error.args[0]!r}, which is not in `names`") from None
     except TypeError as error:
         raise InputError(f"the names in a {noun} must be hashable: {error}") from None
-    if any(map(_is_nan, names)):
+    if any(map(is_nan, names)):
         raise InputError(f"a {noun} has NaN for a name; drop the blanks")
     ends = np.fromiter(map(len, groups), np.int64).cumsum()
     return names, _native.SparseRows(members, ends, doubles(values, len(groups), noun))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
@@ -17,7 +17,7 @@ from ._display import Block, Table, lots
 from ._errors import Error, InputError, warn_of
 from ._frames import frame, is_labelled
 from ._goods import Goods, counts_in, numberer, stock_of
-from ._names import Names, columns, declared, is_group, labels
+from ._names import Names, columns, declared, is_group, is_nan, labels
 from ._options import Device, Path, encoded
 from ._progress import Callback, reporting
 from ._results import Ending, ending, known
@@ -68,6 +68,7 @@ class SellResult(Ending):
     ) -> float | None:
         """Give the least that is worth taking for a bundle, or None if too few units are left.
 
+        The bundle may be one of the `requests`.
         `left` is as for `sell`, and without it the stock is the one that the selling began with.
         This runs the recursion again, and keeps its tables for later calls as memory allows.
         """
@@ -91,6 +92,10 @@ class SellResult(Ending):
             | {"accept": np.array(column("accept"), bool)},
         )
 
+    def __copy__(self) -> SellResult:
+        """Share the tables."""
+        return replace(self)
+
     def __getstate__(self) -> dict[str, Any]:
         """Leave the tables behind."""
         return {**vars(self), "_policy": None}
@@ -111,6 +116,10 @@ class SellResult(Ending):
 
 
 def _as_group(bundle: Any) -> Any:
+    if bundle is None:
+        raise InputError("a request has no bundle; give it one, or leave it out")
+    if isinstance(bundle, Request):
+        return bundle.quantities or bundle.goods
     return bundle if is_group(bundle) else (bundle,)
 
 
@@ -143,12 +152,17 @@ def _from_rows(rows: Iterable[Any], goods: Goods, names: Names | None) -> Auctio
         rows = table.astype(object).where(table.notna(), None).to_dict("records")
     listed = map(_in_form, rows) if isinstance(rows, Iterable) else rows
     bundles, values, chances, periods = columns(listed, _FORM)
+    for bundle in bundles if goods is None and names is None else ():
+        if isinstance(bundle, str) and {*bundle} & {*"+,;|:*="}:
+            raise InputError(
+                f"{bundle!r:.80} may be several goods; give a tuple, or a dict of units"
+            )
     offers = [(0, _as_group(bundle), value) for bundle, value in zip(bundles, values, strict=True)]
     bids = Auction.from_bids(offers, names=names)._with(goods, restocks=True)
     native = _native.with_arrivals(
         bids._make(),
         doubles(chances, len(offers), "request"),
-        [None if period is None else _whole(period, "a period") for period in periods],
+        [None if is_nan(p) or p is None else _whole(p, "a period") for p in periods],
     )
     return Auction._of(native, bids.goods)
 

@@ -22,6 +22,7 @@ def test_requests_have_their_names_and_floors(tmp_path):
     assert plan.floor("A") == plan.floor(["A"]) == plan.floor({"A": 1}, left={}) == 5
     assert plan.floor("A", left={"A": 1}) == 1
     assert plan.floor("A", period=2) == 0
+    assert plan.floor(plan.requests[0]) == 6
     assert plan.floor({"A": 2}, left={"A": 1}) is None
     assert "accept  {2 x A, B}" in repr(plan)
 
@@ -67,6 +68,8 @@ def test_a_limit_is_a_status():
         (REQUESTS, {"periods": 2, "left": {"A": 0.5}}, "whole number"),
         (REQUESTS, {"periods": 2, "left": 3}, "takes a dict"),
         (REQUESTS, {"periods": 2, "sheet": "a"}, "only to a file"),
+        ([("A+B", 1, 0.5)], {"periods": 2}, "may be several goods"),
+        ([(None, 1, 0.5)], {"periods": 2}, "has no bundle"),
         ([("A", 1)], {"periods": 2}, "each entry must be"),
         ([{"bundle": "A", "value": 1}], {"periods": 2}, "has the keys"),
         ([("A", 1, 0.6), ("A", 2, 0.6)], {"periods": 2}, "request 1: here the chances"),

@@ -20,6 +20,7 @@ using namespace detail;
 
 std::vector<Decision> decisions_at(StockPlace stock, const Recursion& recursion,
                                    const Demand& demand) {
+  constexpr double kTie = 1e-12;
   boost::unordered_flat_map<std::uint64_t, double> known;  // a read from a GPU is slow
   const auto later = [&](std::uint64_t index) {
     const auto [entry, is_new] = known.try_emplace(index);
@@ -28,51 +29,85 @@ std::vector<Decision> decisions_at(StockPlace stock, const Recursion& recursion,
   };
   std::vector<Decision> decisions;
   for (const Bid& bid : demand.book().bids) {
-    const double floor = floor_of(bid, stock, recursion.states(), demand.discount, later);
+    double floor = floor_of(bid, stock, recursion.states(), demand.discount, later);
+    if (std::abs(floor - bid.value) <= kTie * floor) floor = bid.value;
     decisions.push_back({floor, bid.value >= floor});
   }
   return decisions;
 }
 
-void write_revenues(const Recursion& recursion, const std::filesystem::path& path,
-                    Context& context) {
-  std::vector<std::uint64_t> shape;
-  for (const int units : recursion.states().capacity) shape.push_back(units + 1);
-  write_array(shape, std::bind_front(&Recursion::read_now, &recursion), path, context);
-}
+/// The recursions of one call. Their tables hold only the stocks that can come about, unless all
+/// are to be written.
+class Selling {
+ public:
+  Selling(const SellOptions& options, Planner& planner, SellResult& result)
+      : options_(options), planner_(planner), result_(result) {}
 
-/// The tables hold only the stocks that can come about, unless all are to be written.
-void run_recursions(const FloorTables& tables, const std::optional<std::filesystem::path>& values,
-                    Planner& planner, Revenue& best, SellResult& result) {
-  const Demand& demand = tables.demand;
-  Context& context = planner.context;
-  const std::vector<int> reach = demand.reach(tables.start);
-  const std::vector<int> full = demand.stock({});
-  const double parts = values && reach != full ? 3 : 2;
-  double part = 0;
-  const auto solve = [&](Recursion& recursion, Acceptance acceptance, const std::vector<int>& stock,
-                         Revenue& revenue) {
-    context.begin_part(part / parts, (part + 1) / parts);
-    ++part;
-    recursion.solve(acceptance, recursion.states().place(stock), revenue);
-  };
-  if (values && reach != full) {
-    Recursion whole(demand, full, planner);
-    Revenue from_full;
-    solve(whole, Acceptance::best, full, from_full);
-    write_revenues(whole, *values, context);
+  void run() {
+    Revenue best;
+    std::optional<Recursion> recursion;
+    attempt("expected revenue was found", [&] {
+      if (options_.values && reach_ != full_) {
+        Revenue from_full;
+        solve(recursion.emplace(demand_, full_, planner_), Acceptance::best, full_, from_full);
+        write_values(*recursion);
+      }
+      solve(recursion.emplace(demand_, reach_, planner_), Acceptance::best, start_, best);
+      planner_.context.conclude(best.value);
+      result_.requests = decisions_at(recursion->states().place(start_), *recursion, demand_);
+    });
+    result_.value = best.value;
+    result_.error = best.error;
+    if (recursion && options_.values && reach_ == full_) {
+      attempt("values were written", [&] { write_values(*recursion); });
+    }
+    if (options_.values && !has_written_) {
+      result_.notes.push_back(options_.values->string() + " was not written");
+    }
+    if (!recursion) return;
+    attempt("first-come value was found", [&] {
+      Revenue first_come;
+      solve(*recursion, Acceptance::first_come, start_, first_come);
+      // Where the best policy takes all, the two differ by their errors alone.
+      result_.first_come_value = std::min(first_come.value, best.value);
+      planner_.context.finish();
+    });
   }
-  Recursion recursion(demand, reach, planner);
-  solve(recursion, Acceptance::best, tables.start, best);
-  context.conclude(best.value);
-  result.requests = decisions_at(recursion.states().place(tables.start), recursion, demand);
-  if (values && reach == full) write_revenues(recursion, *values, context);
-  Revenue first_come;
-  solve(recursion, Acceptance::first_come, tables.start, first_come);
-  // Where the best policy takes all, the two differ by their errors alone.
-  result.first_come_value = std::min(first_come.value, best.value);
-  context.finish();
-}
+
+ private:
+  void attempt(std::string_view goal, const std::function<void()>& work) {
+    if (result_.status == Status::optimal) within_limits(result_, goal, without_gpu(), work);
+  }
+
+  void solve(Recursion& recursion, Acceptance acceptance, const std::vector<int>& stock,
+             Revenue& revenue) {
+    const double parts = options_.values && reach_ != full_ ? 3 : 2;
+    planner_.context.begin_part(parts_done_ / parts, (parts_done_ + 1) / parts);
+    recursion.solve(acceptance, recursion.states().place(stock), revenue);
+    ++parts_done_;
+  }
+
+  /// A full disk does not cost the answer.
+  void write_values(const Recursion& recursion) try {
+    std::vector<std::uint64_t> shape(full_.begin(), full_.end());
+    for (std::uint64_t& length : shape) ++length;
+    write_array(shape, std::bind_front(&Recursion::read_now, &recursion),
+                options_.values.value_or(""), planner_.context);
+    has_written_ = true;
+  } catch (const InputError& error) {
+    result_.message = error.what();
+  }
+
+  const SellOptions& options_;
+  Planner& planner_;
+  SellResult& result_;
+  const Demand& demand_ = result_.tables->demand;
+  const std::vector<int>& start_ = result_.tables->start;
+  std::vector<int> reach_ = demand_.reach(start_);
+  std::vector<int> full_ = demand_.stock({});
+  int parts_done_ = 0;
+  bool has_written_ = false;
+};
 
 }  // namespace
 
@@ -83,18 +118,14 @@ SellResult detail::sell_requests(const Auction& requests, const SellOptions& opt
   if (options.values) require_array_file(*options.values);
   Context context(options);
   Planner planner({.device = options.device}, context);
-  Revenue best;
-  within_limits(result, "recursion was finished", without_gpu(),
-                [&] { run_recursions(*result.tables, options.values, planner, best, result); });
-  result.value = best.value;
-  result.error = best.error;
+  Selling(options, planner, result).run();
   if (result.status == Status::optimal && !options.periods &&
-      best.error > kSellingTolerance * std::abs(best.value)) {
+      result.error > kSellingTolerance * std::abs(result.value)) {
     result.status = Status::gap_limit;
     result.message = fmt::format(
-        "in doubles, the error cannot be proved to be less than {:.2g}; a discount that is further "
-        "from 1 would mend that",
-        best.error);
+        "doubles cannot prove an error below {:.2g}, since the discount is too near 1, or the "
+        "value too small beside a full stock's",
+        result.error);
   }
   report_work(planner, result);
   return result;
@@ -106,11 +137,12 @@ SellResult sell(const std::vector<Good>& goods, const std::vector<Request>& requ
 }
 
 double SellResult::floor(const Request& request, const std::optional<UnitsLeft>& left,
-                         int period) const {
+                         std::optional<int> period) const {
   if (!tables) throw InputError("only a result of `sell` has floors");
   SellResult ending;
-  within_limits(ending, "floor was found", without_gpu(),
-                [&] { ending.value = tables->floor(request, left, period); });
+  within_limits(ending, "floor was found", without_gpu(), [&] {
+    ending.value = tables->floor(request, left, period.value_or(request.period.value_or(1)));
+  });
   if (ending.status != Status::optimal) throw Error(ending.message);
   return ending.value;
 }

@@ -24,7 +24,7 @@ namespace coalix::detail {
 namespace {
 
 constexpr Headings kReserves{"reserve", "|reserve|reserveprice|reserveperunit|reserveperlot|"};
-constexpr Headings kRestocks{"restock", "|restock|restockprobability|restockchance|"};
+constexpr Headings kRestocks{"restock", "|restock|restockrate|restockprobability|restockchance|"};
 
 class GoodsSheet {
  public:
@@ -38,7 +38,7 @@ class GoodsSheet {
       return std::ranges::any_of(row.cells, std::bind_front(&Headings::has, kGoodHeadings));
     });
     if (header == rows_.end() || header + 1 == rows_.end()) {
-      throw InputError("found no goods; head their column 'good', beside 'quantity' or 'reserve'");
+      throw InputError("found no goods; head their column 'good', beside 'quantity'");
     }
     header_ = *header;
     rows_.erase(rows_.begin(), header + 1);
@@ -62,6 +62,11 @@ class GoodsSheet {
     }
     for (std::size_t i = 0; i < header_.cells.size(); ++i) {
       if (header_.cells[i].empty() || std::ranges::count(used_, i) > 0) continue;
+      const auto counts = [i](const Record& row) { return whole_in(row.cell(i)).has_value(); };
+      if (!quantities && std::ranges::all_of(rows_, counts)) {
+        header_.key(i).fail(
+            "may count the units; if so head it 'quantity', and otherwise add such a column");
+      }
       goods_.notes.push_back(fmt::format("the column {} of {} was not read",
                                          quote(header_.cells[i]), option_name("goods")));
     }
@@ -103,7 +108,7 @@ class GoodsSheet {
     std::vector<std::size_t> filled;
     for (std::size_t i = 0; i < rows_.size() && place; ++i) {
       if (rows_[i].cell(*place).empty()) continue;
-      check_percent(header_.key(*place), rows_[i].cell(*place));
+      if (most == 1) check_percent(header_.key(*place), rows_[i].cell(*place));
       numbers.add(rows_[i].cell(*place), rows_[i].line);
       filled.push_back(i);
     }

@@ -21,13 +21,15 @@ class ChanceSum {
   static constexpr double kUnseen = 1e-9;
 
   /// A chance with three decimals or more, such as 0.167, may stand for one that is a little less.
+  /// So may one with very many, if it was a float32.
   void add(double chance) {
     total += chance;
-    for (double scale = 1; scale <= 1e9; scale *= 10) {
+    for (const double scale : {1e2, 1e3, 1e4, 1e5, 1e6, 1e7}) {
       if (std::round(chance * scale) / scale != chance) continue;
-      if (scale >= 1000) rounding_ += 0.499 / scale;
-      break;
+      if (scale > 1e2) rounding_ += 0.499 / scale;
+      return;
     }
+    rounding_ += 5e-9 + 0x1p-23 * chance;
   }
 
   [[nodiscard]] bool is_too_much() const {
@@ -103,10 +105,12 @@ void Demand::check_terms() const {
     if (probability < 0 || !(probability <= 1)) {
       fail(fmt::format("the probability is {}, but must be from 0 to 1", probability));
     }
-    if (period && *period < 1)
+    if (period && *period < 1) {
       fail(fmt::format("there is no period {}; they count from 1", *period));
-    if (period && !periods)
+    }
+    if (period && !periods) {
       fail("the request has a period, so give the last with " + option_name("periods"));
+    }
     if (std::abs(all.bids[i++].value) * sales > kLargestValue) {
       fail("the sum of this value over all periods may overflow; scale the values down");
     }

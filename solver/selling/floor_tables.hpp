@@ -26,13 +26,16 @@ class FloorTables {
   const std::vector<int> start;
 
  private:
+  [[nodiscard]] std::vector<int> capacity_for(const std::vector<int>& stock) const;
   void work_out(int period, const std::vector<int>& capacity, Planner& planner);
 
   Device device_;
   int threads_;
   std::optional<double> most_bytes_;
   std::mutex mutex_;
-  std::optional<StockStates> states_;
+  /// The most tables that the next recursion leaves.
+  double wanted_ = 1;
+  StockStates states_{std::vector<int>()};
   /// For some periods, the expected revenue from the next one on.
   std::map<int, std::vector<double>> later_;
 };

@@ -33,8 +33,7 @@ std::string format_states(std::span<const int> capacity, double count) {
 /// Throws OutOfMemory if the tables do not fit there.
 Device device_for(const Demand& demand, std::span<const int> capacity, Planner& planner) {
   constexpr double kUsualSweeps = 2000;  // value iteration seldom needs all that its rate allows
-  double count = 1;
-  for (const int units : capacity) count *= units + 1;
+  const double count = count_states(capacity);
   const double bytes = count * kBytesPerState;
   const double sweeps =
       demand.periods ? *demand.periods
@@ -87,7 +86,10 @@ Recursion::Recursion(const Demand& demand, const std::vector<int>& capacity, Pla
 void Recursion::solve(Acceptance acceptance, StockPlace start, Revenue& revenue) {
   resume(nullptr);
   acceptance_ = acceptance;
-  if (!demand_.periods) return iterate(start, revenue);
+  if (!demand_.periods) {
+    iterate(start, revenue);
+    return;
+  }
   context_.plan(*demand_.periods);
   double error = 0;
   for (int period = *demand_.periods; period > 0; --period) {
@@ -105,12 +107,17 @@ void Recursion::iterate(StockPlace start, Revenue& revenue) {
   double last_spread = kInfinity;
   double planned = 1;
   context_.plan(planned);
-  for (double sweep = 1; sweep <= last_sweep; ++sweep) {
+  for (double sweep = 0; sweep < last_sweep;) {
+    ++sweep;
     const SweepExtremes extremes = step(1);
     const double spread = discount * (extremes.rise + extremes.fall) / 2;
     const double rounding = rounding_of(extremes);
     shift_ = discount * (extremes.rise - extremes.fall) / 2 / (1 - discount);
-    revenue = {now_at(start), (spread + rounding) / (1 - discount)};
+    revenue.value = now_at(start);
+    // This sweep's rounding at the start itself, whose gains add up to no more than its value.
+    const double own =
+        kRoundoff * ((events() + 9) * std::abs(revenue.value) + 5 * discount * extremes.size);
+    revenue.error = own + (spread + discount * rounding) / (1 - discount);
     const double allowed = kSellingTolerance * std::abs(revenue.value);
     if (revenue.error <= allowed) return;
     // The spread is down to noise, and gets as long again to settle.
@@ -128,8 +135,7 @@ void Recursion::iterate(StockPlace start, Revenue& revenue) {
 double Recursion::rounding_of(const SweepExtremes& extremes) const {
   const double change = std::max(extremes.rise, extremes.fall);
   const double gains = change + (1 - demand_.discount) * extremes.size;
-  const auto events = static_cast<double>(sales_.size() + returns_.size());
-  return kRoundoff * (5 * extremes.size + (events + 8) * gains);
+  return kRoundoff * (5 * extremes.size + (events() + 8) * gains);
 }
 
 void Recursion::resume(const double* table) {
@@ -147,17 +153,16 @@ void Recursion::resume(const double* table) {
 SweepExtremes Recursion::step(int period) {
   constexpr double kEventsPerStore = 8;  // what it costs to read and write a state
   if (const Demand::Group* own = demand_.only_in(period); own != listed_) list_events(own);
-  const PeriodEvents events{sales_, returns_, demand_.discount,
-                            acceptance_ == Acceptance::best ? 0 : -kInfinity};
-  const double per_tile =
-      kStockTileSize * (kEventsPerStore + static_cast<double>(sales_.size() + returns_.size()));
+  const PeriodEvents terms{sales_, returns_, demand_.discount,
+                           acceptance_ == Acceptance::best ? 0 : -kInfinity};
+  const double per_tile = kStockTileSize * (kEventsPerStore + events());
   const auto at_once = static_cast<std::size_t>(std::ceil(sweeper_->events_at_once() / per_tile));
   const std::size_t tiles = states_.tiles.size();
   std::swap(now_, later_);
   SweepExtremes extremes;
   for (std::size_t first = 0; first < tiles; first += at_once) {
     const std::size_t count = std::min(at_once, tiles - first);
-    extremes.merge(sweeper_->sweep(events, later_.get() + kStockMargin, now_.get() + kStockMargin,
+    extremes.merge(sweeper_->sweep(terms, later_.get() + kStockMargin, now_.get() + kStockMargin,
                                    first, count));
     context_.advance(static_cast<double>(count) / static_cast<double>(tiles));
   }

@@ -62,6 +62,9 @@ class Recursion {
  private:
   void iterate(StockPlace start, Revenue& revenue);
   void list_events(const Demand::Group* own);
+  [[nodiscard]] double events() const {
+    return static_cast<double>(sales_.size() + returns_.size());
+  }
   [[nodiscard]] double rounding_of(const SweepExtremes& extremes) const;
   [[nodiscard]] double now_at(StockPlace stock) const;
 

@@ -37,6 +37,9 @@ TEST_CASE("sell prints the revenue and the floors, and writes them") {
   CHECK_THAT(folder.read("v.npy"),
              ContainsSubstring("'shape': (3, 2)") &&
                  ContainsSubstring(bytes_of<double>({0, 0, 1.75, 1.75, 2, 8})));
+  run_sell(folder, "period,bundle,value,probability\n2,A,4,0.5\n", "--periods 2 -o floors.csv");
+  CHECK_THAT(folder.read("floors.csv"),
+             ContainsSubstring("value,period,floor,accept\r\n0,{A},4,2,,\r\n"));
   CHECK_THAT(run_sell(folder, kRequests, "--periods 2 --left B=0").out,
              ContainsSubstring("in 2 periods is 2.\n") &&
                  ContainsSubstring("10      -  refuse  {2 x A, B}, of which too few are left"));
@@ -76,6 +79,7 @@ TEST_CASE("sell names the cause of what it refuses, and leaves the files alone")
   check("bundle,value\nA,1\n", "--periods 2", "headed 'probability'");
   check("bundle,value,probability (%)\nA,1,0.5\n", "--periods 2", "in percent");
   check("bundle,value,probability\nA,1,0.2\nTotal,1,0.2\n", "--periods 2", "row of totals");
+  check("bundle;value;probability\nA;1,200;0.125\n", "--periods 2", "1,200");
   check(kRequests, "", "--periods");
   check(kRequests, "--periods 2 --left 1", "GOOD=N");
   check(kRequests, "--periods 2 --left A=1 --left A=2", "'A' twice");
@@ -84,10 +88,24 @@ TEST_CASE("sell names the cause of what it refuses, and leaves the files alone")
   check(kRequests, "--periods 2 -o goods.csv", "it is the input");
 }
 
+TEST_CASE("A tie is accepted, and a table that cannot be written costs no answer") {
+  const Folder folder;
+  folder.write("tie.csv", "period,bundle,value,probability\n1,A,55,1\n2,A,100,0.55\n");
+  const Run run = shell(
+      folder,
+      "(ulimit -f 0; coalix sell tie.csv --periods 2 --values v.npy; echo exit $?) 2>&1 | cat");
+  CHECK_THAT(run.out, ContainsSubstring("55  accept") && ContainsSubstring("error: cannot write") &&
+                          ContainsSubstring("exit 1"));
+  CHECK(folder.list().size() == 1);
+}
+
 TEST_CASE("A column that is not read gets a note: a time's, or a restock's in an auction") {
   const Folder folder;
   CHECK_THAT(run_sell(folder, "day,bundle,value,probability\n3,A,1,0.5\n", "--periods 2").err,
              ContainsSubstring("'day' was not read"));
+  folder.write("goods.csv", "good,berths\nA,4\n");
+  CHECK_THAT(shell(folder, "coalix sell requests.csv --goods goods.csv --periods 2").err,
+             ContainsSubstring("error: goods.csv: line 1: 'berths' may count"));
   folder.write("goods.csv", "good,restock\nA,0.5\n");
   folder.write("bids.csv", "bidder,bundle,value\nAda,A,1\n");
   CHECK_THAT(shell(folder, "coalix auction bids.csv --goods goods.csv").err,

@@ -32,8 +32,9 @@ struct Shop {
 
   [[nodiscard]] std::size_t index(const Stock& stock) const {
     std::size_t place = 0;
-    for (std::size_t g = 0; g < goods.size(); ++g)
+    for (std::size_t g = 0; g < goods.size(); ++g) {
       place = place * (goods[g].quantity + 1) + stock[g];
+    }
     return place;
   }
 
@@ -141,6 +142,24 @@ long double largest_difference(const std::string& file, const Revenues& expected
   return most;
 }
 
+TEST_CASE("Tiles cover the states, and differ within only where a GPU looks") {
+  const Stock capacity = GENERATE(Stock{524'288, 4, 4, 4, 4}, Stock{262'143, 4, 4, 4, 4},
+                                  Stock{8, 16, 16, 2, 4, 4, 4, 4, 4, 4, 2, 2});
+  const detail::StockStates states(capacity);
+  std::uint64_t next = 0;
+  detail::PackedUnits varying = 0;
+  for (const detail::StockTile& tile : states.tiles) {
+    if (tile.first == next) next += tile.size;
+    varying |= tile.stock ^ (tile.stock + states.within_tile[tile.size - 1]);
+  }
+  CHECK(next == states.count);
+  CHECK(4 * states.count >= states.tiles.size() * detail::kStockTileSize);
+  // Some border lies above all that varies.
+  CHECK(static_cast<detail::TileUnits>(states.borders) > varying);
+  const detail::StockTile last = states.tiles.back();
+  CHECK(last.stock + states.within_tile[last.size - 1] == states.place(capacity).units);
+}
+
 TEST_ON_EACH_DEVICE(plain_selling, "Selling gives a plain recursion's revenue from every stock") {
   // Tiles of all goods, of some, of part of one, and with a short one at the end of each run.
   const Stock quantities =
@@ -213,6 +232,8 @@ TEST_CASE("A discount near 1 ends soon: with a proof, or else with what doubles 
   CHECK_THAT(selling.value, WithinAbs(10, selling.error));
   CHECK(sell({Good()}, requests, {.discount = 0.999999}).status == Status::optimal);
 
+  CHECK(sell({{.restock = 0.5}}, requests, {.discount = 0, .left = {{0, 0}}}).status ==
+        Status::optimal);
   const SellResult sold_out = sell({Good()}, requests, {.discount = discount, .left = {{0, 0}}});
   CHECK(sold_out.status == Status::optimal);
   CHECK(sold_out.value == 0);
@@ -290,6 +311,7 @@ TEST_CASE("Chances may pass 1 by their rounding, and by no more") {
     return sell({{.restock = restock}}, requests, {.periods = 1});
   };
   CHECK(with(Values(9, 1.0 / 9)).notes.empty());
+  CHECK_THAT(with(Values(10, 0.1F)).value, WithinRel(6, 1e-15));
   for (const double sixth : {0.167, 0.1667, 0.166666667}) {
     const SellResult rounded = with(Values(6, sixth));
     CHECK_THAT(rounded.value, WithinRel(6, 1e-15));
@@ -314,7 +336,10 @@ TEST_ON_EACH_DEVICE(selling_limits, "Selling ends with a status at a limit") {
   // Only the stocks that can come about take room.
   UnitsLeft few;
   for (int good = 3; good < 45; ++good) few[good] = 0;
-  CHECK(sell(std::vector<Good>(45), requests, {.periods = 1, .left = few}).value == 1e-7);
+  const SellResult small = sell(std::vector<Good>(45), requests, {.periods = 2, .left = few});
+  CHECK(small.floor(requests[0]) == 1e-7);
+  few.erase(3);
+  CHECK(small.floor({{3}}, few) == 0);
 
   SellOptions options{.periods = 1'000'000'000, .device = device, .time_limit = 0.05};
   const SellResult late = sell({Good()}, requests, options);

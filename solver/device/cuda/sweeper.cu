@@ -31,7 +31,8 @@ struct ThreadStates {
   std::array<double, kStatesPerThread> own;
   std::array<double, kStatesPerThread> sum;
 
-  /// No state of the tile has more units than `most`. One that an event does not fit reads a neighbour or the margin, which is faster than asking first.
+  /// No state of the tile has more units than `most`. One that an event does not fit reads a
+  /// neighbour or the margin, which is faster than asking first.
   __device__ void add(std::span<const StockEvent> events, PackedUnits most, PackedUnits borders,
                       double discount, double least_gain) {
     for (const StockEvent event : events) {
@@ -56,10 +57,11 @@ __device__ void raise_extreme(double& extreme, double own) {
   if (lane_index() == 0 && own > __ldcg(&extreme)) atomic_max(&extreme, own);
 }
 
-__global__ __launch_bounds__(kSweepThreads, kSweepBlocks) void sweep_kernel(SweptStates states,
-                                                              PeriodEvents period,
-                                                              const double* later, double* now,
-                                                              SweepExtremes* extremes) {
+__global__ __launch_bounds__(kSweepThreads,
+                             kSweepBlocks) void sweep_kernel(SweptStates states,
+                                                             PeriodEvents period,
+                                                             const double* later, double* now,
+                                                             SweepExtremes* extremes) {
   const StockTile tile = states.tiles[blockIdx.x];
   const int thread = static_cast<int>(threadIdx.x);
   ThreadStates mine{later + tile.first + thread, {}, {}, {}};
@@ -80,7 +82,7 @@ __global__ __launch_bounds__(kSweepThreads, kSweepBlocks) void sweep_kernel(Swep
   for (int i = 0; i < kStatesPerThread; ++i) {
     if (thread + i * kSweepThreads >= tile.size) break;
     const double value = fma(period.discount, mine.own[i], mine.sum[i]);
-    __stcs(now + tile.first + thread + i * kSweepThreads, value);
+    now[tile.first + thread + i * kSweepThreads] = value;
     seen.merge({value - mine.own[i], mine.own[i] - value, fabs(value)});
   }
   raise_extreme(extremes->rise, seen.rise);

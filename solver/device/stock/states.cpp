@@ -7,6 +7,12 @@
 
 namespace coalix::detail {
 
+double count_states(std::span<const int> capacity) {
+  double count = 1;
+  for (const int units : capacity) count *= units + 1;
+  return count;
+}
+
 // A tile has all stocks of the last few goods, for a range of the units of the good before them.
 StockStates::StockStates(std::vector<int> most_units)
     : capacity(std::move(most_units)), within_tile(kStockTileSize), ones_(capacity.size()) {
@@ -35,7 +41,7 @@ StockStates::StockStates(std::vector<int> most_units)
 
 std::optional<StockPlace> StockStates::place(int good, int units) const {
   if (units > capacity[good]) return std::nullopt;
-  return StockPlace{ones_[good].index * units, ones_[good].units * units};
+  return ones_[good] * units;
 }
 
 bool StockStates::covers(std::span<const int> stock) const {
@@ -44,7 +50,7 @@ bool StockStates::covers(std::span<const int> stock) const {
 
 StockPlace StockStates::place(std::span<const int> stock) const {
   StockPlace sum;
-  for (int good = 0; good < std::ssize(stock); ++good) sum = sum + place(good, stock[good]).value();
+  for (int good = 0; good < std::ssize(stock); ++good) sum = sum + ones_[good] * stock[good];
   return sum;
 }
 

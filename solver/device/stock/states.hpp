@@ -46,7 +46,11 @@ struct StockPlace {
   StockPlace operator+(const StockPlace& other) const {
     return {index + other.index, units + other.units};
   }
+  StockPlace operator*(int times) const { return {index * times, units * times}; }
 };
+
+/// How many stocks there are up to this one. It may be infinite.
+double count_states(std::span<const int> capacity);
 
 class StockStates {
  public:

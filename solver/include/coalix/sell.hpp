@@ -69,19 +69,20 @@ struct COALIX_API SellResult {
   std::vector<Decision> requests;
   Device device = Device::automatic;
   Seconds seconds;
-  /// Why the status is not `optimal`.
+  /// Why the status is not `optimal`, or else why `values` could not be written.
   std::string message;
   std::vector<std::string> notes;
   /// What `floor` has worked out. Copies of a result share it.
   std::shared_ptr<detail::FloorTables> tables;
 
   /// The least that is worth taking for a request's goods, with so many units left in that period.
-  /// NaN if too few are. Without `left`, the stock is the one that the selling began with.
+  /// NaN if too few are. Without `left`, the stock is the one that the selling began with. Without
+  /// a period, it is the request's own, or else the first.
   ///
   /// It runs the recursion again, and keeps its tables for later calls as memory allows. Any
   /// number of threads may call it. Throws InputError, and Error if memory or the GPU is lacking.
   [[nodiscard]] double floor(const Request& request, const std::optional<UnitsLeft>& left = {},
-                             int period = 1) const;
+                             std::optional<int> period = {}) const;
 };
 
 /// Finds which requests to take, so that the expected revenue is greatest. In a period, at most one

@@ -51,11 +51,11 @@ struct Headings {
 
 /// In a table of goods, and beside one.
 constexpr Headings kGoodHeadings{
-    "good", "|good|goods|item|items|lot|lane|band|product|name|license|licence|resource|"};
+    "good", "|good|goods|item|items|lot|lane|band|product|name|license|licence|resource|night|"};
 constexpr Headings kQuantityHeadings{
     "quantity",
     "|quantity|qty|units|supply|demand|capacity|stock|lots|volume|loads|count|available|"
-    "numberoflots|numberofunits|"};
+    "numberoflots|numberofunits|rooms|seats|"};
 
 /// The only column with such a heading, or else the one with the plainest. Throws InputError.
 std::optional<std::size_t> column_headed(const Record& header, Headings headings);

@@ -105,8 +105,10 @@ class BidRows {
       return row.cell(*layout_.members).empty() || row.cell(*layout_.members) == "-";
     }
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
-      if (!layout_.is_beside_members(i) && !row.cells[i].empty() && !layout_.header.cell(i).empty())
+      if (!layout_.is_beside_members(i) && !row.cells[i].empty() &&
+          !layout_.header.cell(i).empty()) {
         return false;
+      }
     }
     return true;
   }
@@ -244,7 +246,9 @@ AuctionReading read_bid_csv(const Text& text, const ReadOptions& options) {
   ArrivalRows arrivals(layout);
   draft.fill_in(rows.read([&](const Record& row) {
     if (!bids.add(row)) return false;
-    if (options.requests) arrivals.add(row);
+    if (!layout.probability) return true;
+    arrivals.add(row);
+    if (has(row.cell(*layout.probability), '.')) rows.commas_likely = false;
     return true;
   }));
   std::vector<std::string> columns;
@@ -253,7 +257,7 @@ AuctionReading read_bid_csv(const Text& text, const ReadOptions& options) {
     if (column) columns.push_back(rows.heading(*column));
   }
   if (options.requests) {
-    draft.book.arrivals = std::move(arrivals).finish(table.delimiter() == ';', draft.notes);
+    draft.book.arrivals = std::move(arrivals).finish(rows.commas_likely, draft.notes);
     draft.give_to_one_bidder();
     note_unread_numbers(layout, table.head().back(), draft);
   } else {

@@ -20,7 +20,7 @@ namespace {
 
 constexpr Headings kProbabilities{"probability",
                                   "|probability|probabilities|prob|chance|arrivalprobability|"};
-constexpr Headings kPeriods{"period", "|period|timeperiod|"};
+constexpr Headings kPeriods{"period", "|period|timeperiod|periodno|periodnumber|"};
 
 ListLayout layout_under(const Record& header, std::optional<std::size_t> members,
                         std::size_t value) {
@@ -242,8 +242,9 @@ void find_lots(ListLayout& layout, Records rows, const ReadOptions& options) {
     const bool is_taken = layout.is_beside_members(i) || header.cells[i].empty() ||
                           std::ranges::count(options.names, header.cells[i]) > 0;
     if (is_taken || i == layout.members) continue;
-    if (!layout.units && is_number(cell) && kQuantityHeadings.has(header.cells[i]))
+    if (!layout.units && is_number(cell) && kQuantityHeadings.has(header.cells[i])) {
       layout.units = i;
+    }
     const bool counts_lots = layout.members &&
                              kQuantityHeadings.has(header.cells[*layout.members]) &&
                              is_number(rows.front().cell(*layout.members));

@@ -25,6 +25,7 @@ class ListRows {
  public:
   ListRows(CellTable& table, const ReadOptions& options)
       : layout(find_list_layout(table.head(), options)),
+        commas_likely(table.delimiter() == ';'),
         table_(table),
         options_(options),
         values_(options.goods ? NumberColumn(kMendBid) : NumberColumn()) {
@@ -54,7 +55,7 @@ class ListRows {
           fmt::format("found a header, but no {}", options_.goods ? "bids" : "coalitions"));
     }
     ListDraft list = ticks ? std::move(*ticks).finish() : read_keys();
-    list.values = std::move(values_).finish(table_.delimiter() == ';', notes_);
+    list.values = std::move(values_).finish(commas_likely, notes_);
     if (ticks && options_.names.empty() && !options_.goods) check_no_flag(list, layout.header.line);
     list.notes.insert(list.notes.begin(), notes_.begin(), notes_.end());
     return list;
@@ -66,6 +67,8 @@ class ListRows {
 
   const ListLayout layout;
   std::vector<KeyText> keys;
+  /// As for a NumberColumn. Another column may show that they are not.
+  bool commas_likely;
 
  private:
   /// One that has no part in the layout.
