@@ -3,7 +3,8 @@
     python bench/ranks.py REPEATS "OPTIONS" "WAY"...
 
 Each way is the start of a command, such as "build/bin/coalix solve" or "mpiexec -n 4
-build/bin/coalix-mpi solve". CHECKPOINT in one stands for a new file. The times are the results' own.
+build/bin/coalix-mpi solve". CHECKPOINT in one stands for a new file.
+The times are the results' own.
 """
 
 import json

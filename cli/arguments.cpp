@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "api/validate.hpp"
+#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "generators/auctions.hpp"
@@ -97,9 +98,7 @@ void check_solving(const SolveCommand& command) {
       {command.game.path, command.rules.graph_file, command.rules.attributes_file, command.start});
   const Options& options = command.options;
   check_device(options.method, options.device);
-  if (options.minimize && options.maximize) {
-    throw InputError("give --minimize or --maximize, not both");
-  }
+  require_one_sense(options.minimize, options.maximize);
   if (options.samples && options.payoffs != Payoffs::shapley) {
     throw InputError("--samples goes with --payoffs shapley");
   }
@@ -400,9 +399,10 @@ void add_race_options(CLI::App& app, BenchOptions& options) {
         add_list(app, "--mapping", options.mapping, "thread,block",
                  "What takes each coalition on the GPU: either, or both in turn (default thread)",
                  mapping),
-        add_list(app, "--block-size", options.block_size, "N,M",
-                 "GPU threads in a block: one size or several, from 32 to 1024 (default 256)",
-                 block_size),
+        add_list(
+            app, "--block-size", options.block_size, "N,M",
+            "GPU threads in a block: one or several powers of two, from 32 to 1024 (default 256)",
+            block_size),
         app.add_flag("--huge-pages", options.huge_pages, "Put the CPU's tables on huge pages"),
         add_threads(app, options.threads),
         add_number(app, "--repeats", options.repeats, "N", "Timed runs of each (default 3)"),
@@ -472,7 +472,10 @@ void add_info(CLI::App& root, Command& chosen) {
 }  // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
-  CLI::App root("Coalix finds the best partition of agents into coalitions, exactly.", "coalix");
+  CLI::App root(
+      "Coalix finds the best partition of agents into coalitions, or of goods among bidders, "
+      "exactly.",
+      "coalix");
   root.set_version_flag("--version", fmt::format("coalix {}", version()));
   root.require_subcommand(0, 1);
   root.get_formatter()->enable_footer_formatting(false);

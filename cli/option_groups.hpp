@@ -93,7 +93,7 @@ void add_solving_options(CLI::App& app, AnyCommand& command, const std::string& 
        {add_device(app, options.device, "auto takes the faster one"),
         add_choice(app, "--method", options.method, detail::kMethodWords,
                    "auto prunes, and turns to the dynamic program when that would be faster; mip "
-                   "is HiGHS, and evolve a heuristic alone"),
+                   "is HiGHS, and evolve, for games, a heuristic alone"),
         add_threads(app, options.threads),
         add_number(app, "--time-limit", options.time_limit, "SECONDS",
                    "Then give the best " + answer + " so far, and a bound"),

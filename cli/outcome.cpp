@@ -216,8 +216,11 @@ std::string failure_as_json(std::string_view command, std::string_view status,
   JsonWriter json;
   const bool sells = command == "sell";
   const auto write_answer = [&] {
-    if (!sells) return json.field(command == "auction" ? "winners" : "coalitions", nullptr);
-    for (const char* key : {"error", "first_come_value", "requests"}) json.field(key, nullptr);
+    if (sells) {
+      for (const char* key : {"error", "first_come_value", "requests"}) json.field(key, nullptr);
+    } else {
+      json.field(command == "auction" ? "winners" : "coalitions", nullptr);
+    }
   };
   const CommonKeys keys{.status = status, .message = message, .notes = notes, .is_search = !sells};
   return keys.line(json, write_answer, [] {});

@@ -14,6 +14,7 @@
 
 #include "io/cells/key_syntax.hpp"
 #include "io/cells/strings.hpp"
+#include "io/csv_writer.hpp"
 #include "io/file.hpp"
 #include "io/output_file.hpp"
 #include "model/book.hpp"
@@ -21,26 +22,10 @@
 namespace coalix::cli {
 namespace {
 
+using detail::number_cell, detail::text_cell;
+
 /// Without it, Excel takes the text to be in the machine's own code page.
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-/// A name such as -1, which SATS gives its bidders, is only a number.
-bool would_run_as_formula(std::string_view text) {
-  return text.find_first_of("=+-@\t\r") == 0 &&
-         (text[0] != '-' || !detail::is_digits(text.substr(1)));
-}
-
-/// Semicolons and tabs are quoted too, since some spreadsheets split at them.
-std::string text_cell(std::string_view text) {
-  std::string cell = would_run_as_formula(text) ? "'" : "";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
-}
-
-/// As in the JSON, with a blank for null.
-std::string number_cell(double number) {
-  return std::isfinite(number) ? fmt::format("{}", number + 0.0) : "";
-}
 
 /// If no bundle in a file has a comma, the reader asks whether {AB} is one good or two. So with
 /// `needs_comma` that is {AB,}.
@@ -146,12 +131,18 @@ std::optional<std::string> as_csv(const AuctionOutcome& outcome) {
 std::optional<std::string> as_csv(const SellOutcome& outcome) {
   if (!outcome.input || outcome.result.requests.empty()) return std::nullopt;
   const detail::Book& book = detail::Book::of(outcome.input->auction);
-  std::string text = fmt::format("{}bid,goods,value,floor,accept\r\n", kByteOrderMark);
-  for (std::size_t i = 0; const auto& [floor, accept] : outcome.result.requests) {
-    const Bid& bid = book.bids[i];
-    text +=
-        fmt::format("{},{},{},{},{}\r\n", text_cell(book.id(i++)), bundle_cell(bid, book, false),
-                    number_cell(bid.value), number_cell(floor), accept);
+  const bool periods = std::ranges::any_of(
+      book.arrivals, [](const detail::Arrival& arrival) { return arrival.period.has_value(); });
+  std::string text =
+      fmt::format("{}bid,goods,value,{}floor,accept\r\n", kByteOrderMark, periods ? "period," : "");
+  for (std::size_t i = 0; i < book.bids.size(); ++i) {
+    const auto [floor, accept] = outcome.result.requests[i];
+    const std::optional<int> period = book.arrivals[i].period;
+    text += fmt::format("{},{},{},", text_cell(book.id(i)), bundle_cell(book.bids[i], book, false),
+                        number_cell(book.bids[i].value));
+    if (periods) text += (period ? std::to_string(*period) : "") + ',';
+    // The first period's answer would be bad advice for a later one.
+    text += period > 1 ? ",\r\n" : fmt::format("{},{}\r\n", number_cell(floor), accept);
   }
   return text;
 }

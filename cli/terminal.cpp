@@ -124,8 +124,9 @@ void ProgressLine::show(const Progress& progress) {
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     const auto before = std::signal(signal, [](int seen) { signal_seen = seen; });
-    if (signal == SIGHUP && before == SIG_IGN)
+    if (signal == SIGHUP && before == SIG_IGN) {
       static_cast<void>(std::signal(signal, before));  // nohup
+    }
   }
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }

@@ -36,12 +36,9 @@ struct Ending {
 
 Ending ending_of(const CheckOutcome& report) {
   if (report.verdict) {
-    switch (report.verdict->conclusion) {
-      case Conclusion::optimal: return {"optimal", 0};
-      case Conclusion::infeasible: return {"infeasible", 0};
-      case Conclusion::valid: return {"valid", kExitNotProved};
-      case Conclusion::wrong: return {"wrong", kExitWrong};
-    }
+    const Conclusion conclusion = report.verdict->conclusion;
+    if (conclusion == Conclusion::wrong) return {to_string(conclusion), kExitWrong};
+    return {to_string(conclusion), conclusion == Conclusion::valid ? kExitNotProved : 0};
   }
   return {"interrupted", kExitInterrupted};
 }

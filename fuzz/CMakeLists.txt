@@ -11,7 +11,7 @@ target_link_libraries(coalix_fuzz_entry PUBLIC coalix_readers)
 if(COALIX_FUZZ)
   add_custom_target(fuzzers)
   foreach(reader npy raw text csv json spp edges matrix triangle mtx pajek gml xlsx ods result cats sats
-                 bid-csv valuations auction-result)
+                 bid-csv requests valuations auction-result)
     add_executable(fuzz-${reader} entry.cpp)
     target_compile_definitions(fuzz-${reader} PRIVATE COALIX_READER="${reader}")
     target_link_libraries(fuzz-${reader} PRIVATE coalix_readers)

@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "io/cells/strings.hpp"
+#include "io/csv_writer.hpp"
 #include "io/json_writer.hpp"
 #include "io/output_file.hpp"
 #include "race/charts.hpp"
@@ -117,15 +117,10 @@ std::string as_json(const BenchReport& report) {
   return json.take();
 }
 
-/// An apostrophe keeps a spreadsheet from taking text for a formula.
 std::string csv_cell(const Cell& value) {
-  if (const double* number = std::get_if<double>(&value)) {
-    return std::isfinite(*number) ? fmt::to_string(*number) : "";
-  }
-  const std::string text = printable(std::get<std::string_view>(value));
-  std::string cell = !text.empty() && has("=+-@", text.front()) ? "'" : "";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return has(text, ',') || has(text, ';') || has(text, '"') ? '"' + cell + '"' : cell;
+  const double* number = std::get_if<double>(&value);
+  return number != nullptr ? number_cell(*number)
+                           : text_cell(printable(std::get<std::string_view>(value)));
 }
 
 std::string as_csv(const BenchReport& report) {

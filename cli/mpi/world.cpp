@@ -106,8 +106,9 @@ void World::divide_cores() {
   MPI_Comm_free(&neighbours);
 
   double share = 0;
-  for (int core = 0; core < CPU_SETSIZE; ++core)
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
     share += CPU_ISSET(core, &own) ? 1.0 / users[core] : 0;
+  }
   const double quota = std::ceil(detail::ControlGroups().cores());
   const auto in_use = static_cast<double>(CPU_SETSIZE - std::ranges::count(users, 0));
   threads_ = std::clamp(static_cast<int>(std::min(share + 1e-9, quota / ranks_on_host)), 1,

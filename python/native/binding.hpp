@@ -7,7 +7,6 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include <array>
 #include <coalix/error.hpp>
 #include <coalix/solve.hpp>
 #include <string>
@@ -35,9 +34,8 @@ nb::dict ending_of(const AnyResult& result) {
 }
 
 inline nb::tuple tuple_of(const reference::Verdict& verdict) {
-  constexpr std::array kStatuses{"optimal", "infeasible", "valid", "wrong"};
-  return nb::make_tuple(kStatuses.at(static_cast<std::size_t>(verdict.conclusion)), verdict.value,
-                        verdict.bound, "The result is " + verdict.message + ".", verdict.findings);
+  return nb::make_tuple(to_string(verdict.conclusion), verdict.value, verdict.bound,
+                        "The result is " + verdict.message + ".", verdict.findings);
 }
 
 inline void require_on_host(const detail::Source& checked) {

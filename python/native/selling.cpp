@@ -20,8 +20,9 @@ AuctionReading parse_requests(const std::string& csv, const ReadOptions& options
 AuctionReading with_arrivals(const AuctionReading& reading, const HostVector<double>& chances,
                              const std::vector<std::optional<int>>& periods) {
   Book book = Book::of(reading.auction);
-  for (std::size_t i = 0; i < periods.size(); ++i)
+  for (std::size_t i = 0; i < periods.size(); ++i) {
     book.arrivals.push_back({chances(i), periods[i]});
+  }
   return {std::move(book).wrap(), {}, {}};
 }
 

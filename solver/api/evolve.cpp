@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <coalix/error.hpp>
 #include <set>
 
 #include "api/infeasible.hpp"

@@ -26,9 +26,8 @@ Digest digest_of_table(const Source& source, Scrutiny scrutiny, Planner& planner
   Context& context = planner.context;
   const Blocks runs({0, first_agents(source.agents())}, kRunBits);
   const bool is_function = source.watched([] {}) != nullptr;
-  const std::uint64_t most = scrutiny == Scrutiny::sample ? kSampledRuns
-                             : is_function                ? kMostRunsOfFunction
-                                                          : runs.count();
+  const std::uint64_t of_whole = is_function ? kMostRunsOfFunction : runs.count();
+  const std::uint64_t most = scrutiny == Scrutiny::sample ? kSampledRuns : of_whole;
   const std::uint64_t count = std::min(most, runs.count());
   const std::shared_ptr<Backend> gpu =
       source.home() == Home::gpu ? planner.open(source, Device::gpu) : nullptr;
@@ -106,8 +105,9 @@ Identity identity_of(const AuctionTerms& terms, Scrutiny scrutiny, Planner& plan
   const Book& book = terms.book;
   const Digest values = digest_by([&](Writer& writer) {
     writer(book.goods.size(), book.bids.size());
-    for (const Bid& bid : book.bids)
+    for (const Bid& bid : book.bids) {
       writer(bid.bidder, bid.goods, bid.quantities, bid.dummies, bid.value);
+    }
     for (const auto& table : book.tables) writer(digest_of_values(*table, scrutiny, planner));
   });
   const Digest rules = digest_by([&](Writer& writer) {

@@ -79,9 +79,7 @@ void require_readable(const Source& source, Device device) {
 void validate(const Source& source, const Options& options) {
   const DpJob job{source.agents(), preferences_of(options).layout, {}, count_of(options)};
   validate_how(options);
-  if (options.minimize && options.maximize) {
-    throw InputError("choose minimize or maximize, not both");
-  }
+  require_one_sense(options.minimize, options.maximize);
   validate_rules(options, source.agents());
   if (options.samples && (options.samples < 1 || options.payoffs != Payoffs::shapley)) {
     throw InputError(fmt::format("{} takes 1 or more, and goes with {}", option_name("samples"),

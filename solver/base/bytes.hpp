@@ -30,7 +30,7 @@ template <class T>
 concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 
 template <class T>
-concept Tuple = requires { std::tuple_size<T>::value; };
+concept Tuple = requires { sizeof(std::tuple_size<T>); };
 
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T> && !HasFields<T> && !Optional<T> &&
@@ -114,7 +114,7 @@ class Reader {
  private:
   template <class T>
   void get(T& value) {
-    const auto get_all = [this](auto&... members) { (get(members), ...); };
+    const auto get_all = [&](auto&... members) { (get(members), ...); };
     if constexpr (HasFields<T>) {
       std::apply(get_all, T::fields(value));
     } else if constexpr (Optional<T>) {

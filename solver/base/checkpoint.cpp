@@ -77,8 +77,9 @@ void Checkpoint::save() {
   try {
     std::map<std::string, Write> contents = live_;
     for (const auto& [name, entry] : kept_) {
+      const std::string_view bytes = entry.bytes;
       contents.try_emplace(
-          name, [&entry](Writer& writer) { writer.array(entry.bytes.data(), entry.bytes.size()); });
+          name, Write([bytes](Writer& writer) { writer.array(bytes.data(), bytes.size()); }));
     }
     store(contents);
     failure_.reset();

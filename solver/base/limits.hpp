@@ -24,7 +24,7 @@ inline std::string describe_stop(Status status, std::string_view goal) {
 /// "before the `goal`", and `without_gpu` says what to try if there is none.
 template <class Outcome, class Work>
 void within_limits(Outcome& outcome, std::string_view goal, std::string_view without_gpu,
-                   Work work) {
+                   const Work& work) {
   try {
     work();
   } catch (const Stopped& stop) {

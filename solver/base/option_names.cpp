@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <coalix/error.hpp>
 
 namespace coalix::detail {
 namespace {
@@ -26,6 +27,12 @@ std::string option_name(std::string_view name) {
 std::string option_with(std::string_view name, std::string_view word) {
   return names_keywords ? fmt::format("{}='{}'", name, word)
                         : fmt::format("{} {}", option_name(name), word);
+}
+
+void require_one_sense(bool minimize, bool maximize) {
+  if (!minimize || !maximize) return;
+  throw InputError(
+      fmt::format("give {} or {}, not both", option_name("minimize"), option_name("maximize")));
 }
 
 }  // namespace coalix::detail

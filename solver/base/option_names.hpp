@@ -16,4 +16,7 @@ std::string option_name(std::string_view name);
 /// For "format" and "csv": --format csv, or format='csv'.
 std::string option_with(std::string_view name, std::string_view word);
 
+/// Throws InputError if both were given.
+void require_one_sense(bool minimize, bool maximize);
+
 }  // namespace coalix::detail

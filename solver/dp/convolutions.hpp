@@ -117,12 +117,14 @@ class Convolutions {
       if (staged.back() == 0) return;
       const auto count = [&](int r) { return staged[r + 1] - staged[r]; };
       const int own = ranks.rank();
-      if (count(own) > 0)
+      if (count(own) > 0) {
         kernels_.copy(scores + cuts[own] + offset, count(own), staging() + staged[own]);
+      }
       ranks.exchange_items(staging(), staged);
       for (int r = 0; r < ranks.size(); ++r) {
-        if (r != own && count(r) > 0)
+        if (r != own && count(r) > 0) {
           kernels_.copy(staging() + staged[r], count(r), scores + cuts[r] + offset);
+        }
       }
     }
   }

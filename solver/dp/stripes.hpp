@@ -30,8 +30,9 @@ inline std::uint64_t stripes_within(Stretch stripes, double work) {
 inline std::vector<std::uint64_t> even_cuts(Stretch stripes, int parts) {
   const auto cuts_for = [&](double most) {
     std::vector cuts{stripes.begin};
-    while (std::ssize(cuts) <= parts)
+    while (std::ssize(cuts) <= parts) {
       cuts.push_back(stripes_within({cuts.back(), stripes.end}, most));
+    }
     return cuts;
   };
   double high = work_of(stripes);

@@ -91,8 +91,9 @@ class SubsetTable {
       bool has_scores = false;
       const auto score_once = [&] {
         const Stopwatch watch;
-        if (!std::exchange(has_scores, true))
+        if (!std::exchange(has_scores, true)) {
           score({bit(k), first_agents(k)}, scores.get(), context);
+        }
         seconds -= watch.seconds();
       };
       for (int taken = 1; taken <= layers && taken + k < agents; ++taken) {

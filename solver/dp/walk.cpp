@@ -41,8 +41,9 @@ class Walk {
 
     // What it has decided holds whatever the path. So a later call need only find its way back.
     const std::string name = entry_name(table_.name() + "/walk", all_);
-    if (std::optional<Reader> saved = context_.checkpoint.recall(name))
+    if (std::optional<Reader> saved = context_.checkpoint.recall(name)) {
       (*saved)(memo_, budget_, proved_);
+    }
     const LiveEntry live(context_.checkpoint, name,
                          [this](Writer& writer) { writer(memo_, budget_, proved_); });
     decide(all_, 0, chunks);

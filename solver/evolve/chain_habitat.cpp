@@ -48,8 +48,9 @@ class ChainHabitat final : public Habitat {
     make_room(births);
     Ranks& ranks = context.ranks();
     std::vector<Birth*> own;
-    for (std::size_t i = ranks.rank(); i < births.size(); i += ranks.size())
+    for (std::size_t i = ranks.rank(); i < births.size(); i += ranks.size()) {
       own.push_back(&births[i]);
+    }
     context.advance_blindly();
     if (!own.empty()) run(own, context.threads());
     ranks.share_dealt(births);

@@ -118,7 +118,8 @@ void write_checkpoint(const std::filesystem::path& path, const Identity& identit
     write(writer);
     index.emplace_back(name, written - start);
   }
-  writer(index, std::uint64_t{written});
+  const std::uint64_t index_start = written;
+  writer(index, index_start);
   writer(Digest{hash.result()});
   require_no_other(path, head);
   file.commit();

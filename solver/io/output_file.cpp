@@ -1,6 +1,7 @@
 #include "io/output_file.hpp"
 
 #include <fmt/format.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -33,8 +34,10 @@ std::string temporary_prefix(const std::filesystem::path& target) {
 std::filesystem::path resolved(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::path target = weakly_canonical(absolute(path), error);
-  // That stops at a link to a file that is not there yet. A circle of links is an error.
-  for (std::error_code ignored; !error && is_symlink(target, ignored);) {
+  // That stops at a link to a file that is not there yet.
+  std::error_code ignored;
+  for (int links = 0; !error && is_symlink(target, ignored); ++links) {
+    if (links == MAXSYMLINKS) fail(path, "its links go round in a circle");
     target = weakly_canonical(target.parent_path() / read_symlink(target, ignored), error);
   }
   if (error) fail(path, error.message());

@@ -70,10 +70,7 @@ auto read_with(const std::string& path, const ReadOptions& options, auto parse) 
 }  // namespace
 
 bool Reading::minimizes(bool minimize, bool maximize) const {
-  if (minimize && maximize) {
-    throw InputError(
-        fmt::format("give {} or {}, not both", option_name("minimize"), option_name("maximize")));
-  }
+  require_one_sense(minimize, maximize);
   if (sense_in_doubt && !minimize && !maximize) throw InputError(*sense_in_doubt);
   if (!sense) return minimize;
   if (*sense == Sense::minimize ? !maximize : !minimize) return *sense == Sense::minimize;

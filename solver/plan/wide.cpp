@@ -99,8 +99,9 @@ class WidePlan {
     kind_ = begun.value_or(is_dense ? TreeKind::groups : TreeKind::prices);
     // A move to the GPU drops the open nodes, so an earlier call's go straight there.
     if (begun) consider_gpu();
-    if (std::optional<Reader> saved = planner.context.checkpoint.recall(kTurnEntry))
+    if (std::optional<Reader> saved = planner.context.checkpoint.recall(kTurnEntry)) {
       (*saved)(turn_);
+    }
   }
 
   /// Takes turns with HiGHS, if that is allowed. Returns false if the tree has given up, since it

@@ -101,8 +101,9 @@ BySize<double> guess_ceilings(const Shortlist& sample, Mask first, const Pricing
       std::ranges::transform(list.of_size(size), std::back_inserter(losses[size]),
                              &Candidate::loss);
     }
-    if (shares[size] > 0)
+    if (shares[size] > 0) {
       expected[size] = std::llround(static_cast<double>(losses[size].size()) / shares[size]);
+    }
   }
   const auto quota = static_cast<double>(quota_for(expected, request.capacity));
   BySize<double> ceilings = request.ceilings;

@@ -2,6 +2,7 @@
 // through its values.
 #pragma once
 
+#include <array>
 #include <coalix/solve.hpp>
 #include <cstdint>
 #include <functional>
@@ -53,6 +54,11 @@ enum class Conclusion : std::uint8_t {
   valid,       ///< nothing was found wrong, and no more was proved
   wrong,
 };
+
+constexpr std::string_view to_string(Conclusion conclusion) {
+  constexpr std::array kWords{"optimal", "infeasible", "valid", "wrong"};
+  return kWords.at(static_cast<std::size_t>(conclusion));
+}
 
 struct Verdict {
   Conclusion conclusion = Conclusion::valid;

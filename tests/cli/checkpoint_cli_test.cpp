@@ -84,6 +84,8 @@ TEST_CASE("A checkpoint takes the place of no other file") {
   check("--checkpoint-every 5", "requires --checkpoint");
   CHECK(folder.read("game.csv") == game);
   CHECK(folder.list().size() == 2);
+  std::filesystem::create_symlink("nowhere/../loop", folder.path() / "loop");
+  check("--checkpoint loop", "circle");
 }
 
 }  // namespace

@@ -78,8 +78,9 @@ TEST_CASE("A schedule has each pair of tiles once, heaviest items first") {
       const WorkItem item = schedule[begin];
       REQUIRE(item.first.size() <= std::exchange(last_weight, item.first.size()));
       for_each_coalition(item.first, [&](std::uint64_t, Mask tile) {
-        if ((item.output & ~outputs.free) == outputs.fixed && (tile & ~item.output) == 0)
+        if ((item.output & ~outputs.free) == outputs.fixed && (tile & ~item.output) == 0) {
           pairs.emplace(item.output, tile);
+        }
       });
     }
     REQUIRE(pairs.size() - before == batch.pairs);

@@ -60,7 +60,8 @@ TEST_CASE("A callback that throws leaves a checkpoint, and evolution goes on fro
   Options options{.method = Method::evolve, .checkpoint = folder.path() / "run"};
   double best = NAN;
   options.progress = [&](const Progress& progress) {
-    if (!std::isnan(best = progress.value)) throw std::range_error("enough");
+    best = progress.value;
+    if (!std::isnan(best)) throw std::range_error("enough");
     return true;
   };
   CHECK_THROWS_AS(solve(game, options), std::range_error);
@@ -175,9 +176,10 @@ TEST_CASE("Checkpoints of format 1 open, and each of their entries is taken up")
           .value;
     }
     Values table(bit(19));
-    for (Mask i = 0; i < table.size(); ++i)
+    for (Mask i = 0; i < table.size(); ++i) {
       table[i] = static_cast<double>(i * i % 10'007 * size_of(i));
-    return solve(name == "dp" ? generate("ndcs", 18) : Game::from_table(std::move(table)),
+    }
+    return solve(name == "dp" ? generate("ndcs", 18) : Game::from_table(table),
                  {.method = name == "dp" ? Method::dp : Method::prune,
                   .device = Device::cpu,
                   .checkpoint = checkpoint})

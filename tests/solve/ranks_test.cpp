@@ -42,8 +42,9 @@ class ThreadRank final : public Ranks {
     const bool agree =
         std::ranges::all_of(room_.posts, [&](auto post) { return post.second == step; });
     for (int r = 0; r < size() && agree; ++r) {
-      if (r != rank_)
+      if (r != rank_) {
         std::copy_n(room_.posts[r].first + cuts[r], cuts[r + 1] - cuts[r], all + cuts[r]);
+      }
     }
     room_.barrier.arrive_and_wait();
     if (!agree) throw std::logic_error("the ranks are out of step");

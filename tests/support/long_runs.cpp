@@ -20,8 +20,9 @@ LongRun game_run(std::string name, const Game& game, const Options& rules) {
             const Result result = solve_among(ranks, game, options);
             if (result.status != Status::optimal) return Answer();
             Answer answer = fmt::format("{} {} {}", result.value, masks_of(result), result.prices);
-            for (const Alternative& other : result.alternatives)
+            for (const Alternative& other : result.alternatives) {
               answer += fmt::format(" {}", other.value);
+            }
             return answer;
           }};
 }

@@ -10,7 +10,6 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
-#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/cells/headings.hpp"
 #include "io/cells/json_text.hpp"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <coalix/error.hpp>
 #include <set>
 
 #include "base/option_names.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <coalix/error.hpp>
 #include <numeric>
 
 #include "base/option_names.hpp"

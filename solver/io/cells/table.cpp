@@ -7,7 +7,6 @@
 #include <ranges>
 #include <tuple>
 
-#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/cells/headings.hpp"
 #include "io/cells/numbers.hpp"

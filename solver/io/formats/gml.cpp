@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <boost/nowide/utf/convert.hpp>
-#include <coalix/error.hpp>
 #include <map>
 
-#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/cells/key_syntax.hpp"
 #include "io/cells/numbers.hpp"

@@ -7,7 +7,6 @@
 #include <map>
 #include <ranges>
 
-#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/cells/strings.hpp"
 #include "io/cells/words.hpp"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <coalix/error.hpp>
 
-#include "base/option_names.hpp"
 #include "base/text.hpp"
 #include "io/cells/numbers.hpp"
 #include "io/cells/strings.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
+#include <random>
 
 #include "base/repeats.hpp"
 #include "base/shared_work.hpp"

@@ -6,7 +6,6 @@
 // Many are tried at once, and their gains are put together wherever they still fit.
 #pragma once
 
-#include <random>
 #include <vector>
 
 #include "sparse/tree/value_grid.hpp"

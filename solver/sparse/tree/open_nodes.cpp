@@ -51,8 +51,9 @@ OpenNode OpenNodes::pop() {
 
 std::vector<OpenNode> OpenNodes::queued() const {
   std::vector<OpenNode> nodes;
-  for (const Bucket& bucket : buckets_)
+  for (const Bucket& bucket : buckets_) {
     nodes.insert(nodes.end(), bucket.nodes.begin(), bucket.nodes.end());
+  }
   return nodes;
 }
 
