@@ -53,6 +53,7 @@ int run_program(int argc, const char* const* argv, Job& job) {
       return code;
     }
     static_cast<void>(std::fputs(output_for(status, message).c_str(), stdout));
+    static_cast<void>(std::fflush(stdout));
     tell(status, message);
     return code;
   };

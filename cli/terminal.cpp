@@ -48,8 +48,9 @@ void print(std::string_view text) {
   }
 }
 
+// In one piece, since Open MPI's launcher can send part of a line to the wrong stream.
 void tell(std::string_view label, std::string_view text) {
-  std::cerr << label << ": " << detail::printable(text) << '\n';
+  std::cerr << fmt::format("{}: {}\n", label, detail::printable(text));
 }
 
 void Notes::add(std::string note) {
