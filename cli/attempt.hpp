@@ -127,14 +127,17 @@ class Attempt {
     // The file comes first, since a closed pipe on standard output ends the process.
     const std::optional<std::string> saved = file_contents();
     const auto failure = destination_ && saved ? destination_->write(*saved) : std::nullopt;
-    print(json && saved && destination_ && destination_->is_json() ? *saved : render(json));
+    const std::string text =
+        json && saved && destination_ && destination_->is_json() ? *saved : render(json);
+    if (!job_.is_launched()) print(text);
     // Beside an answer, a message is about a file that was asked for.
     const bool lacks_file = result.status == Status::optimal && !result.message.empty();
     if (!result.message.empty()) {
       tell(lacks_file ? "error" : to_string(result.status), result.message);
     }
+    if (failure) tell("error", *failure + "; the result is on standard output");
+    if (job_.is_launched()) print(text);
     if (!failure) return lacks_file ? kExitOurFault : exit_code(result.status);
-    tell("error", *failure + "; the result is on standard output");
     return result.status == Status::interrupted ? kExitInterrupted : kExitOurFault;
   }
 

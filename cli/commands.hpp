@@ -136,7 +136,7 @@ Command parse_arguments(int argc, const char* const* argv);
 
 int run(const SolveCommand& command, Notes& notes, Job& job);
 int run(const AuctionCommand& command, Notes& notes, Job& job);
-int run(const SellCommand& command, Notes& notes);
+int run(const SellCommand& command, Notes& notes, Job& job);
 int run(const VerifyCommand& command, Notes& notes);
 int run(const VerifyAuctionCommand& command, Notes& notes);
 int run(const GenerateCommand& command, Notes& notes);

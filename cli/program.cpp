@@ -52,9 +52,9 @@ int run_program(int argc, const char* const* argv, Job& job) {
       job.fail(status, message, code);
       return code;
     }
+    tell(status, message);
     static_cast<void>(std::fputs(output_for(status, message).c_str(), stdout));
     static_cast<void>(std::fflush(stdout));
-    tell(status, message);
     return code;
   };
   const auto start = [&](const auto& command) {

@@ -8,11 +8,11 @@
 
 namespace coalix::cli {
 
-int run(const SellCommand& command, Notes& notes) {
+int run(const SellCommand& command, Notes& notes, Job& job) {
+  if (!job.leads()) return 0;
   const std::string origin = detail::file_label(command.auction.path);
   SellOutcome outcome{.options = command.options};
-  Job alone;
-  Attempt attempt(outcome, command, notes, alone);
+  Attempt attempt(outcome, command, notes, job);
   attempt.use_files(command.output, {command.auction.path, command.auction.goods_file});
   return attempt.run(origin, command.json, [&] {
     const detail::AuctionReading reading = load(command.auction, attempt.poll());

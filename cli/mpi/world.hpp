@@ -27,6 +27,7 @@ class World final : public Job {
   [[nodiscard]] std::uint64_t host() const override { return host_; }
   [[nodiscard]] int cores() const override { return cores_; }
   [[nodiscard]] int threads() const override { return threads_; }
+  [[nodiscard]] bool is_launched() const override { return true; }
   [[nodiscard]] int rank_on_host() const { return rank_on_host_; }
 
   void exchange(std::byte* all, std::span<const std::uint64_t> cuts, detail::Digest topic) override;

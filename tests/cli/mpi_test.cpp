@@ -37,16 +37,17 @@ constexpr const char* kWideBids = "coalix generate bundles -n 200 --bidders 400 
 TEST_CASE("Several ranks print one process's result, once") {
   const std::string command =
       GENERATE("solve --generate team-skill -n 22", "solve --generate normal -n 24 --payoffs core",
-               "auction bids.txt --gap 0.02", "solve missing.csv",
+               "auction bids.txt --gap 0.02", "solve missing.csv", "sell requests.csv --periods 3",
                "share --generate beta -n 9 --payoffs shapley");
   const Folder folder;
   REQUIRE(shell(folder, kWideBids).exit == 0);
+  folder.write("requests.csv", "bundle,value,probability\nA,1,0.5\n");
   const Run one = shell(folder, "coalix " + command + " --json -o best.json");
   std::filesystem::remove(folder.path() / "best.json");
   const Run three = launch(folder, "-n 3 coalix-mpi " + command + " --json -o best.json");
   CHECK(three.exit == one.exit);
   CHECK(without_seconds(three) == without_seconds(one));
-  CHECK(folder.list().size() == (one.exit == 2 ? 1 : 2));
+  CHECK(folder.list().size() == (one.exit == 2 ? 2 : 3));
 }
 
 TEST_CASE("A signal to any one rank ends all, with the nodes of all in the checkpoint") {
