@@ -103,6 +103,7 @@ void require_writable_folder(const std::filesystem::path& folder) {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  if (bytes.empty()) return;  // whose data may be null
   require(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size(), path_);
 }
 
