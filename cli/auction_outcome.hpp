@@ -16,15 +16,19 @@ struct AuctionInput {
   std::string description;
 };
 
-struct AuctionOutcome {
+/// Of any command that reads bids.
+template <class AnyOptions, class AnyResult>
+struct BidsOutcome {
   /// What was asked for.
-  AuctionOptions options;
-  AuctionResult result = {};
+  AnyOptions options;
+  AnyResult result = {};
   /// Empty if the run ended while reading.
   std::optional<AuctionInput> input = {};
   double read_seconds = 0;
   std::vector<std::string> notes = {};
 };
+
+using AuctionOutcome = BidsOutcome<AuctionOptions, AuctionResult>;
 
 /// `poll` is called before each alternative, and may throw.
 std::string as_text(const AuctionOutcome& outcome, const std::function<void()>& poll);

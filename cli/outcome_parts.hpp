@@ -48,6 +48,7 @@ struct CommonKeys {
   template <class AnyOutcome>
   static CommonKeys of(const AnyOutcome& outcome) {
     const auto& result = outcome.result;
+    constexpr bool kIsSearch = requires { outcome.result.bound; };
     CommonKeys keys{.status = to_string(result.status),
                     .sense = "maximize",
                     .value = result.value,
@@ -57,9 +58,8 @@ struct CommonKeys {
                     .input = outcome.input ? std::string_view(outcome.input->description) : "",
                     .message = result.message,
                     .notes = outcome.notes,
-                    .is_search = false};
-    if constexpr (requires { result.bound; }) {
-      keys.is_search = true;
+                    .is_search = kIsSearch};
+    if constexpr (kIsSearch) {
       keys.bound = result.bound;
       keys.gap = result.gap;
       keys.method = result.method;

@@ -27,7 +27,7 @@ std::string main_input(const AnyCommand& command) {
   return "";
 }
 
-/// The ranks share a solve or an auction. Any other command is the leader's alone.
+/// A command that does not take the job is the leader's alone.
 template <class AnyCommand>
 int run_in(Job& job, const AnyCommand& command, Notes& notes) {
   if constexpr (requires { run(command, notes, job); }) {

@@ -167,19 +167,37 @@ def read_auction(
 
     `goods` is as for `auction`. A file with a column of units for each good needs it here.
     """
-    given = declared(names)
-    stock_names, stock = (None, None) if goods is None else stock_of(goods, encoding)
-    reading = _native.ReadOptions(
+    return read_bids(
+        lambda reading: _native.Auction.read(encoded(path), reading),
+        declared(names),
+        goods,
+        encoding,
         auction_format=format,
         bids=bids,
-        names=labels(given),
-        stock=stock,
         value_column=value_column,
-        encoding=encoding,
         sheet=sheet,
     )
-    native = _native.Auction.read(encoded(path), reading)
-    made = Auction._of(native, stock_names or given or tuple(native.goods), tuple(native.bidders))
+
+
+def read_bids(
+    read: Callable[[_native.ReadOptions], _native.Auction],
+    names: Names | None,
+    goods: Goods,
+    encoding: str | None,
+    *,
+    requests: bool = False,
+    **options: str | None,
+) -> Auction:
+    """Run a reader of bids, or of requests, and give the goods the caller's own names."""
+    stock_names, stock = (
+        (None, None) if goods is None else stock_of(goods, encoding, restocks=requests)
+    )
+    native = read(
+        _native.ReadOptions(
+            requests=requests, names=labels(names), stock=stock, encoding=encoding, **options
+        )
+    )
+    made = Auction._of(native, stock_names or names or tuple(native.goods), tuple(native.bidders))
     made._id = str
     return made
 

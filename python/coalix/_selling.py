@@ -12,12 +12,12 @@ import numpy as np
 
 from . import _native
 from ._arrays import doubles
-from ._auctions import Auction
+from ._auctions import Auction, read_bids
 from ._display import Block, Table, lots
 from ._errors import Error, InputError, warn_of
 from ._frames import frame, is_labelled
-from ._goods import Goods, counts_in, numberer, stock_of
-from ._names import Names, columns, declared, is_group, is_nan, labels
+from ._goods import Goods, counts_in, numberer
+from ._names import Names, columns, declared, is_group, is_nan
 from ._options import Device, Path, encoded
 from ._progress import Callback, reporting
 from ._results import Ending, ending, known
@@ -167,22 +167,11 @@ def _from_rows(rows: Iterable[Any], goods: Goods, names: Names | None) -> Auctio
     return Auction._of(native, bids.goods)
 
 
-def _from_table(
-    table: Any, goods: Goods, names: Names | None, encoding: str | None, **options: str | None
-) -> Auction:
+def _read_table(table: Any, reading: _native.ReadOptions) -> _native.Auction:
     """Read a file, or a frame whose cells are as a file's would be."""
-    stock_names, stock = (None, None) if goods is None else stock_of(goods, encoding, restocks=True)
-    reading = _native.ReadOptions(
-        requests=True, names=labels(names), stock=stock, encoding=encoding, **options
-    )
     if is_labelled(table):
-        has_index = any(table.index.names)
-        native = _native.parse_requests(table.to_csv(index=has_index), reading)
-    else:
-        native = _native.Auction.read(encoded(table), reading)
-    made = Auction._of(native, stock_names or names or tuple(native.goods))
-    made._id = str
-    return made
+        return _native.parse_requests(table.to_csv(index=any(table.index.names)), reading)
+    return _native.Auction.read(encoded(table), reading)
 
 
 def sell(
@@ -227,8 +216,14 @@ def sell(
         is_labelled(given) and given.ndim == 2 and not any(map(is_group, given.to_numpy().flat))
     )
     if isinstance(requests, str | os.PathLike) or is_written:
-        sale = _from_table(
-            given, goods, declared(names), encoding, value_column=value_column, sheet=sheet
+        sale = read_bids(
+            lambda reading: _read_table(given, reading),
+            declared(names),
+            goods,
+            encoding,
+            requests=True,
+            value_column=value_column,
+            sheet=sheet,
         )
     elif value_column or encoding or sheet:
         raise InputError("`value_column`, `encoding` and `sheet` apply only to a file")

@@ -41,7 +41,7 @@ Result solve_whole(const Game& game, const Options& options, Planner& planner) {
     const bool can_evolve = source.agents() > 0 && source.home() != Home::gpu &&
                             (source.pair_weights() == nullptr || std::isfinite(incumbents.bound()));
     // Another layout's run must leave the tiled tables alone.
-    const bool is_tiled = !options.layout || options.layout->name() == "tiled";
+    const bool is_tiled = !options.layout || code_of(*options.layout).is_tiled();
     const std::string name = is_tiled ? "game" : fmt::format("game by {}", options.layout->name());
     planner.solve_once(fmt::format("{}/{}", name, incumbents.top()), incumbents, [&] {
       GamePlan(view.source(), sense, incumbents.count(), planner)

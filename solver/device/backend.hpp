@@ -100,11 +100,15 @@ class DpKernels {
 
   virtual void fill(Score* out, std::uint64_t count, Score score) = 0;
 
-  /// Copies scores to the host.
-  virtual std::vector<Score> fetch(const Score* scores, std::uint64_t count) = 0;
-
   /// Copies scores to the host or from it, into room that is there.
   virtual void copy(const Score* from, std::uint64_t count, Score* to) = 0;
+
+  /// Copies scores to the host.
+  std::vector<Score> fetch(const Score* scores, std::uint64_t count) {
+    std::vector<Score> on_host(count);
+    copy(scores, count, on_host.data());
+    return on_host;
+  }
 
   /// Main memory that suits such copies.
   virtual Buffer<Score> allocate_staging(std::uint64_t count) = 0;

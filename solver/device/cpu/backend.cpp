@@ -28,10 +28,6 @@ class CpuKernels final : public DpKernels<Score> {
     std::fill_n(out, count, score);
   }
 
-  std::vector<Score> fetch(const Score* scores, std::uint64_t count) override {
-    return {scores, scores + count};
-  }
-
   void copy(const Score* from, std::uint64_t count, Score* to) override {
     std::copy_n(from, count, to);
   }

@@ -117,13 +117,8 @@ class GpuKernels final : public DpKernels<Score> {
     check_launch();
   }
 
-  std::vector<Score> fetch(const Score* scores, std::uint64_t count) override {
-    return stream_.fetch(scores, count);
-  }
-
   void copy(const Score* from, std::uint64_t count, Score* to) override {
-    check(cudaMemcpyAsync(to, from, count * sizeof(Score), cudaMemcpyDefault, stream_.get()));
-    stream_.wait();
+    stream_.copy(from, count, to);
   }
 
   Buffer<Score> allocate_staging(std::uint64_t count) override {

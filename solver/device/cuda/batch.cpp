@@ -102,9 +102,7 @@ void solve_batch_on_gpu(const BatchJob& job, Context& context, BatchResult& reco
 
 void copy_anywhere(int device, void* to, const void* from, std::size_t bytes) {
   const CurrentGpu current(device);
-  const Stream stream;
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream.get()));
-  stream.wait();
+  Stream().copy(static_cast<const std::byte*>(from), bytes, static_cast<std::byte*>(to));
 }
 
 void set_anywhere(int device, void* to, int byte, std::size_t bytes) {

@@ -56,20 +56,25 @@ class Stream {
   [[nodiscard]] GpuStream get() const { return stream_; }
   void wait() const { check(cudaStreamSynchronize(stream_)); }
 
-  /// Copies an array to the host once the stream has caught up.
+  /// Copies an array in either direction once the stream has caught up, and waits for it.
   template <class T>
-  std::vector<T> fetch(const T* array, std::uint64_t count) const {
-    std::vector<T> copy(count);
-    check(cudaMemcpyAsync(copy.data(), array, count * sizeof(T), cudaMemcpyDeviceToHost, stream_));
+  void copy(const T* from, std::uint64_t count, T* to) const {
+    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream_));
     wait();
-    return copy;
   }
 
-  /// Copies an array to the GPU, and waits until it is there.
+  /// Such a copy to the host.
   template <class T>
-  void send(std::span<const T> array, T* copy) const {
-    check(cudaMemcpyAsync(copy, array.data(), array.size_bytes(), cudaMemcpyHostToDevice, stream_));
-    wait();
+  std::vector<T> fetch(const T* array, std::uint64_t count) const {
+    std::vector<T> on_host(count);
+    copy(array, count, on_host.data());
+    return on_host;
+  }
+
+  /// Such a copy to the GPU.
+  template <class T>
+  void send(std::span<const T> array, T* on_gpu) const {
+    copy(array.data(), array.size(), on_gpu);
   }
 
  private:

@@ -105,8 +105,7 @@ class GpuSweeper final : public Sweeper {
   }
 
   void copy(const double* from, std::uint64_t count, double* to) override {
-    check(cudaMemcpyAsync(to, from, count * sizeof(double), cudaMemcpyDefault, stream_.get()));
-    stream_.wait();
+    stream_.copy(from, count, to);
   }
 
   [[nodiscard]] double events_at_once() const override { return 4e10; }

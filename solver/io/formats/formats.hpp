@@ -38,7 +38,7 @@ bool is_npy(std::string_view bytes);
 bool starts_with_counts(std::string_view text);
 bool is_edge_table(const Text& text);
 
-/// What comes before `count` native doubles in an .npy file, or before `rows` rows of them.
+/// What comes before the native doubles of an array of this shape, in an .npy file.
 std::string npy_header(const std::vector<std::uint64_t>& shape);
 
 }  // namespace coalix::detail
